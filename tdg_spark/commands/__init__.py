@@ -1,0 +1,1 @@
+"""Flags and settings; wires the rest together."""

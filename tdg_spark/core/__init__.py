@@ -1,0 +1,1 @@
+"""Records, labels, decoding and scores. Standard library only."""

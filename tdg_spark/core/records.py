@@ -1,0 +1,111 @@
+"""The records that flow between readers, parsers and tables.
+
+Offsets count code points in the text as given, end-exclusive.
+"""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Final
+
+from tdg_spark.core.labels import Kind, Slot
+
+DOCTIME_ID: Final = "doctime"
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """What a parser reads."""
+
+    text: str
+    date: datetime.date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """An event or a time. A DOCTIME taken from metadata has no offsets and no text."""
+
+    span_id: str
+    kind: Kind
+    start_char: int | None = None
+    end_char: int | None = None
+    text: str | None = None
+    attributes: Mapping[str, str] = field(default_factory=dict)
+    confidence: float | None = None
+    value: str | None = None
+    earliest: datetime.date | None = None
+    latest: datetime.date | None = None
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        """The offsets of a span that stands in the text."""
+        if self.start_char is None or self.end_char is None:
+            raise ValueError(f"Span {self.span_id} has no offsets.")
+        return self.start_char, self.end_char
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    """One slot of a child, filled. A null parent is ROOT.
+
+    `contradicted` marks an edge that the timeline left out because stronger ones rule it out.
+    """
+
+    child_id: str
+    slot: Slot
+    parent_id: str | None
+    label: str
+    confidence: float | None = None
+    contradicted: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A note with its gold spans and graph."""
+
+    doc_id: str
+    text: str
+    date: datetime.date | None
+    spans: tuple[Span, ...]
+    edges: tuple[Edge, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A sentence, list item or heading, with the heading that it stands under."""
+
+    start_char: int
+    end_char: int
+    section: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class TimelineEvent:
+    """An event with inclusive bounds on the day it began and the day it ended; null is unbounded."""
+
+    span_id: str
+    start_char: int
+    end_char: int
+    event: str
+    earliest: datetime.date | None
+    latest: datetime.date | None
+    end_earliest: datetime.date | None
+    end_latest: datetime.date | None
+    factual: bool
+    polarity: str | None
+    modality: str | None
+    experiencer: str | None
+    doc_time_rel: str | None
+    section: str | None
+    sentence: str
+    confidence: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Parse:
+    """All that is found in one note."""
+
+    sentences: tuple[Sentence, ...]
+    spans: tuple[Span, ...]
+    edges: tuple[Edge, ...]
+    timeline: tuple[TimelineEvent, ...]

@@ -1,0 +1,173 @@
+"""Notes with inline labels, as in the starter's corpus. docs/labelling.md defines the format."""
+
+import datetime
+import graphlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tdg_spark.core import labels
+from tdg_spark.core.errors import TdgError
+from tdg_spark.core.labels import DEPEND_ON, DOCTIME, EVENT, INVERSE, TIMEX3, Slot
+from tdg_spark.core.records import DOCTIME_ID, Document, Edge, Span
+
+_MARK = re.compile(r"\[([^\[\]{}|]+)\|([^\[\]{}|]*)\]|\{([^{}|]+)\|([^\[\]{}|]*)\}")
+_BROKEN_MARK = re.compile(r"\|(?:BO?|O|A|DATE|TIME|DURATION|SET)(?: [a-z#@]|[\]}])")
+_DOC_TIME_RELS = {
+    "B": labels.BEFORE,
+    "O": labels.OVERLAP,
+    "A": labels.AFTER,
+    "BO": labels.BEFORE_OVERLAP,
+}
+_CLASSES = ("DATE", "TIME", "DURATION", "SET", "QUANTIFIER", "PREPOSTEXP")
+_DEFAULTS = {"polarity": "POS", "modality": "ACTUAL", "experiencer": "PATIENT"}
+_FLAGS = {
+    "neg": {"polarity": "NEG"},
+    "hedged": {"modality": "HEDGED"},
+    "hypo": {"modality": "HYPOTHETICAL"},
+    "generic": {"modality": "GENERIC"},
+    "other": {"experiencer": "OTHER"},
+}
+_LINKS = {
+    "in": labels.CONTAINS,
+    "before": labels.AFTER,
+    "after": labels.BEFORE,
+    "overlap": labels.OVERLAP,
+    "from": INVERSE[labels.BEGINS_ON],
+    "until": INVERSE[labels.ENDS_ON],
+    "contains": INVERSE[labels.CONTAINS],
+    "noted": INVERSE[labels.NOTED_ON],
+    "part": labels.CONTAINS_SUBEVENT,
+}
+
+
+@dataclass
+class _Mark:
+    span: Span
+    line: int
+    names: list[str] = field(default_factory=list)
+    links: list[tuple[str, str]] = field(default_factory=list)
+
+
+def read_folder(folder: Path) -> list[Document]:
+    """Read every `.txt` file of a folder, in name order."""
+    documents = []
+    for path in sorted(folder.glob("*.txt")):
+        try:
+            documents.append(read_markup(path.stem, path.read_text(encoding="utf-8-sig")))
+        except UnicodeDecodeError:
+            raise TdgError(f"{path}: save the file as UTF-8.") from None
+        except TdgError as error:
+            raise TdgError(f"{path}: {error}") from None
+    return documents
+
+
+def read_markup(doc_id: str, source: str) -> Document:
+    """Turn one marked-up note into its plain text, spans and full graph."""
+    header, *rest = re.split(r"\n[ \t]*\n", source, maxsplit=1)
+    if not rest or not all(re.match(r"\w+:", line) for line in header.splitlines()):
+        raise TdgError("start with `name: value` lines, then a blank line, then the note.")
+    text, marks = _strip_marks(rest[0], first_line=header.count("\n") + 3)
+    named: dict[str, Span] = {}
+    for mark in marks:
+        for name in mark.names:
+            if named.setdefault(name, mark.span) is not mark.span:
+                raise TdgError(f"line {mark.line}: #{name} is used twice.")
+    edges = [Edge(DOCTIME_ID, "timex", None, DEPEND_ON)]
+    edges += [edge for mark in marks for edge in _edges(mark, named)]
+    _refuse_cycles(edges, marks)
+    spans = (Span(DOCTIME_ID, DOCTIME), *(mark.span for mark in marks))
+    return Document(doc_id, text, _date(header), spans, tuple(edges))
+
+
+def _date(header: str) -> datetime.date | None:
+    found = re.search(r"^date:(.*)$", header, re.MULTILINE | re.IGNORECASE)
+    try:
+        return datetime.date.fromisoformat(found[1].strip()) if found else None
+    except ValueError:
+        raise TdgError("write the header's date as YYYY-MM-DD.") from None
+
+
+def _strip_marks(body: str, first_line: int) -> tuple[str, list[_Mark]]:
+    text, position = "", 0
+    marks: list[_Mark] = []
+    for match in _MARK.finditer(body):
+        text += body[position : match.start()]
+        line = first_line + text.count("\n")
+        marks.append(_mark(match, len(marks) + 1, len(text), line))
+        text += match[1] or match[3]
+        position = match.end()
+    text += body[position:]
+    if broken := _BROKEN_MARK.search(text):
+        line = first_line + text.count("\n", 0, broken.start())
+        raise TdgError(f"line {line}: a mark is nested or not closed.")
+    return text, marks
+
+
+def _mark(match: re.Match[str], number: int, start: int, line: int) -> _Mark:
+    is_event = match[1] is not None
+    words, codes = match.group(1, 2) if is_event else match.group(3, 4)
+    first, *others = codes.split() or [""]
+    allowed = tuple(_DOC_TIME_RELS) if is_event else _CLASSES
+    if first not in allowed:
+        raise TdgError(f"line {line}: a mark's first code must be one of {', '.join(allowed)}.")
+    if words != words.strip():
+        raise TdgError(f"line {line}: a mark starts or ends with a space.")
+    attributes = (
+        {"doc_time_rel": _DOC_TIME_RELS[first], **_DEFAULTS} if is_event else {"class": first}
+    )
+    names, links = [], []
+    for code in others:
+        link, _, target = code.partition(":")
+        if code.startswith("#"):
+            names.append(code[1:])
+        elif code.startswith("@") and not is_event:
+            links.append((DEPEND_ON, code[1:]))
+        elif code in _FLAGS and is_event:
+            attributes |= _FLAGS[code]
+        elif link in _LINKS and is_event:
+            links.append((_LINKS[link], target))
+        else:
+            raise TdgError(f"line {line}: `{code}` is not a code for this kind of mark.")
+    end = start + len(words)
+    span = Span(f"s{number}", EVENT if is_event else TIMEX3, start, end, words, attributes)
+    return _Mark(span, line, names, links)
+
+
+def _edges(mark: _Mark, named: dict[str, Span]) -> Iterator[Edge]:
+    child = mark.span
+    slots = _unlinked(child)
+    linked: set[Slot] = set()
+    for label, name in mark.links:
+        parent = named.get(name)
+        if parent is None and (label, name) != (DEPEND_ON, "?"):
+            raise TdgError(f"line {mark.line}: no mark is named #{name}.")
+        slot: Slot = "event" if parent and parent.kind == EVENT else "timex"
+        if slot not in slots:
+            raise TdgError(f"line {mark.line}: @{name} must name a time.")
+        if slot in linked:
+            raise TdgError(f"line {mark.line}: a mark has two links to a parent of kind {slot}.")
+        linked.add(slot)
+        slots[slot] = (parent.span_id if parent else None, label)
+    for slot, (parent_id, label) in slots.items():
+        yield Edge(child.span_id, slot, parent_id, label)
+
+
+def _unlinked(span: Span) -> dict[Slot, tuple[str | None, str]]:
+    if span.kind == EVENT:
+        label = INVERSE[span.attributes["doc_time_rel"]]
+        return {"timex": (DOCTIME_ID, label), "event": (None, DEPEND_ON)}
+    locatable = span.attributes["class"] not in labels.UNLOCATABLE
+    return {"timex": (DOCTIME_ID if locatable else None, DEPEND_ON)}
+
+
+def _refuse_cycles(edges: list[Edge], marks: list[_Mark]) -> None:
+    graph: graphlib.TopologicalSorter[str | None] = graphlib.TopologicalSorter()
+    for edge in edges:
+        graph.add(edge.child_id, edge.parent_id)
+    try:
+        graph.prepare()
+    except graphlib.CycleError as error:
+        line = next(mark.line for mark in marks if mark.span.span_id in error.args[1])
+        raise TdgError(f"line {line}: links form a cycle.") from None

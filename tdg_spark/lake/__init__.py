@@ -1,0 +1,1 @@
+"""Sources, UDFs and Delta tables: the only imports of pyspark and Delta."""

@@ -1,0 +1,1 @@
+"""Parsers and the model folder format. No Spark, no MLflow."""

@@ -1,0 +1,1 @@
+"""Sentences, sections, time expressions and timelines."""
