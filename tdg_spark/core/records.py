@@ -81,7 +81,7 @@ class Sentence:
 
 @dataclass(frozen=True, slots=True)
 class TimelineEvent:
-    """An event with inclusive bounds on the day it began and the day it ended; null is unbounded."""
+    """An event with inclusive bounds on the days that it began and ended; null is unbounded."""
 
     span_id: str
     start_char: int

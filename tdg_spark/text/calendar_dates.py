@@ -1,0 +1,183 @@
+"""Dates that name a place in the calendar: "3/24/48", "late June", "fall of 2019", "Friday"."""
+
+import datetime
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+from tdg_spark.text import periods
+from tdg_spark.text.periods import Context, Period
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_MONTH = (
+    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])\.?"
+)
+_DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
+_YEAR = r"(?P<year>(?:1[89]|2[0-2])\d\d)"
+_ANY_YEAR = r"['’]?(?P<year>(?:1[89]|2[0-2])\d\d|\d\d(?!:\d))"
+_SEASON = rf"(?P<season>{'|'.join(periods.SEASONS)})"
+
+_FULL_DATES = (
+    rf"{_YEAR}(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
+    rf"(?P<one>\d\d?)(?P<mark>[-/.])(?P<two>\d\d?)(?P=mark){_ANY_YEAR}",
+    rf"{_DAY}[-/. ]?(?:of )?{_MONTH},?[-/ ]?(?:of )?{_ANY_YEAR}",
+    rf"{_MONTH}[- ]?(?:the )?{_DAY}(?:, ?|[- ])(?:of )?{_ANY_YEAR}",
+)
+_PARTIAL_DATES = (
+    rf"{_MONTH},?[-/ ]?(?:of )?(?:{_YEAR}|['’](?P<short>\d\d))",
+    rf"(?P<month>\d\d?)[-/.]{_YEAR}",
+    rf"{_YEAR}[-/](?P<month>0[1-9]|1[0-2])",
+    rf"{_MONTH}[- ]?(?:the )?{_DAY}",
+    rf"{_DAY}[- ]?(?:of )?{_MONTH}",
+    r"(?P<one>\d\d?)(?:/|(?<=\*\*\d)-|(?<=\*\*\d\d)-)(?P<two>\d\d?)",
+    rf"{_SEASON}(?:,? (?:of )?{_ANY_YEAR})?",
+    _MONTH,
+    rf"{_YEAR}(?P<decade>['’]?s)?",
+)
+_SPELLINGS = [
+    re.compile(rf"(?<![a-z\d/])(?<!\d\.){spelling}(?![\d/]|\.\d|[a-su-z])")
+    for spelling in (*_FULL_DATES, *_PARTIAL_DATES)
+]
+_WEEKDAY = re.compile(r"\b(mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b")
+_PARTS = {"early": "early|beginning|start", "mid": "mid|middle", "late": "late|end"}
+_SCORE_BEFORE = re.compile(
+    r"\b(?:pain|strength|power|grade|score|rated|apgars?|bp)\W*(?:is |of )?$"
+)
+_MEASURE_AFTER = re.compile(
+    r" ?(?:mg|mcg|ml|cc|units?|iu|[cm]m|tabs?|tablets?|inch|nodes|pain|strength|murmur)\b"
+)
+_YEARS_AHEAD = 10
+"""A two-digit year is the latest one that is at most this far past the note."""
+
+
+class Fields(NamedTuple):
+    """What a date spells out. `year` is as written, in two digits or four."""
+
+    year: str | None
+    month: int | None
+    day: int | None
+    is_season: bool = False
+    is_decade: bool = False
+
+
+def read_fields(text: str, day_first: bool) -> Fields | None:
+    """Read the fullest date in lower-cased text. A number over 12 overrides the day order."""
+    match = next(filter(None, (spelling.search(text) for spelling in _SPELLINGS)), None)
+    if match is None:
+        return None
+    found = {name: value for name, value in match.groupdict().items() if value}
+    year = found.get("year") or found.get("short")
+    if "season" in found:
+        return Fields(year, periods.SEASONS[found["season"]], None, is_season=True)
+    if "one" in found:
+        one, two = int(found["one"]), int(found["two"])
+        if year is None and two > 31:
+            return Fields(found["two"], one, None)
+        return Fields(year, *((two, one) if one > 12 or (day_first and two <= 12) else (one, two)))
+    name = found.get("month")
+    month = None if not name else int(name) if name.isdigit() else _MONTHS.index(name[:3]) + 1
+    day = int(found["day"]) if "day" in found else None
+    return Fields(year, month, day, is_decade="decade" in found)
+
+
+def calendar_date(text: str, context: Context) -> Period | None:
+    """Read a calendar date; None if the text is not one. An impossible date raises ValueError."""
+    fields = read_fields(text, context.day_first)
+    if fields is None:
+        return _weekday(text, context)
+    if re.fullmatch(r"\d+(?:/\d+)?", text) and (
+        _MEASURE_AFTER.match(context.after) or _SCORE_BEFORE.search(context.before)
+    ):
+        return Period()
+    note_date = context.note_date
+    if fields.year and len(fields.year) == 4:
+        period = _in_year(fields, int(fields.year))
+    elif fields.year and note_date:
+        period = _in_year(fields, _pivot(int(fields.year), note_date.year + _YEARS_AHEAD, context))
+    elif not fields.year and note_date:
+        period = _with_missing_year(fields, text, context, note_date)
+    else:
+        leap_year = _in_year(fields, 2000).value or ""
+        return Period(f"XX{fields.year or 'XX'}{leap_year[4:]}")
+    return periods.narrow(period, part_named(text))
+
+
+def part_named(text: str) -> str | None:
+    """The "early", "mid" or "late" that the text names, if any."""
+    return next((part for part, word in _PARTS.items() if re.search(rf"\b({word})\b", text)), None)
+
+
+def _pivot(short: int, limit: int, context: Context) -> int:
+    if re.search(r"\b(?:dob|born|birth ?date|birth)\W*(?:on )?$", context.before):
+        limit -= _YEARS_AHEAD
+    return limit - (limit - short) % 100
+
+
+def _in_year(fields: Fields, year: int) -> Period:
+    month, day = (1 if number is None else number for number in (fields.month, fields.day))
+    first = datetime.date(year, month, day)
+    if fields.is_decade:
+        return Period(str(year)[:3], first, datetime.date(year + 9, 12, 31))
+    if fields.is_season:
+        return periods.season(first)
+    unit = "day" if fields.day else "month" if fields.month else "year"
+    return periods.AROUND[unit](first)
+
+
+def _with_missing_year(
+    fields: Fields, text: str, context: Context, note_date: datetime.date
+) -> Period:
+    if named := re.search(r"\b(last|this|next) year", text):
+        return _in_year(fields, note_date.year + ("last", "this", "next").index(named[1]) - 1)
+    if context.anchor and (anchor := context.anchor.first):
+        if re.search(r"\b(?:that|same) year", text):
+            return _in_year(fields, anchor.year)
+        note_date, context = anchor, context._replace(future=None)
+    occurrences = []
+    for year in range(note_date.year - 4, note_date.year + 5):
+        with suppress(ValueError):  # 29 February
+            occurrences.append(_in_year(fields, year))
+    if not occurrences:
+        raise ValueError("No year has this date.")
+    return _choose(occurrences, text, context.future, note_date, leeway=14 if fields.day else 0)
+
+
+def _weekday(text: str, context: Context) -> Period | None:
+    match, note_date = _WEEKDAY.search(text), context.note_date
+    if match is None:
+        return None
+    index = _WEEKDAYS.index(match[1][:3])
+    if note_date is None:
+        return Period(f"XXXX-WXX-{index + 1}")
+    this_week = note_date + datetime.timedelta(days=index - note_date.weekday())
+    occurrences = [periods.day(this_week + datetime.timedelta(weeks=step)) for step in (-1, 0, 1)]
+    if named := re.search(r"\b(last|next) week", text):
+        return occurrences[0 if named[1] == "last" else 2]
+    return _choose(occurrences, text, context.future, note_date, leeway=0)
+
+
+def _choose(
+    occurrences: list[Period], text: str, future: bool | None, today: datetime.date, leeway: int
+) -> Period:
+    """The nearest occurrence on the side that the words, or else the events, point to.
+
+    Events are weaker evidence than words: they pass over an occurrence only if it lies more than
+    `leeway` days on the wrong side.
+    """
+    if re.search(r"\b(?:last|past|previous)\b", text):
+        future, leeway = False, -1
+    elif re.search(r"\b(?:next|coming|following)\b", text):
+        future, leeway = True, -1
+
+    def rank(period: Period) -> tuple[bool, int]:
+        assert period.first and period.last
+        ahead, behind = (period.first - today).days, (today - period.last).days
+        if leeway < 0:
+            wrong_side = (ahead if future else behind) <= 0
+        else:
+            wrong_side = future is not None and (behind if future else ahead) > leeway
+        return wrong_side, max(ahead, behind)
+
+    return min(occurrences, key=rank)

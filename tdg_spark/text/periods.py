@@ -1,0 +1,74 @@
+"""Stretches of the calendar with their TIMEX3 values."""
+
+import calendar
+import datetime
+from typing import NamedTuple
+
+from dateutil.relativedelta import relativedelta
+
+SEASONS = {"spring": 3, "summer": 6, "fall": 9, "autumn": 9, "winter": 12}
+"""The first month of each meteorological season in the northern hemisphere."""
+
+_SEASON_CODES = {3: "SP", 6: "SU", 9: "FA", 12: "WI"}
+
+
+class Period(NamedTuple):
+    """A TIMEX3 value with its first and last day. What is unknown is None."""
+
+    value: str | None = None
+    first: datetime.date | None = None
+    last: datetime.date | None = None
+
+
+class Context(NamedTuple):
+    """What a time expression is read against.
+
+    `anchor` is its reference time in the graph: empty if that is unknown, None if it is the note.
+    `future` says whether its events lie after the note, and is None when nothing tells.
+    `before` and `after` are the lower-cased characters around it.
+    """
+
+    note_date: datetime.date | None = None
+    anchor: Period | None = None
+    future: bool | None = None
+    day_first: bool = False
+    before: str = ""
+    after: str = ""
+
+
+def day(date: datetime.date) -> Period:
+    return Period(date.isoformat(), date, date)
+
+
+def week(date: datetime.date) -> Period:
+    iso = date.isocalendar()
+    monday = date - datetime.timedelta(days=date.weekday())
+    return Period(f"{iso.year:04}-W{iso.week:02}", monday, monday + datetime.timedelta(days=6))
+
+
+def month(date: datetime.date) -> Period:
+    length = calendar.monthrange(date.year, date.month)[1]
+    return Period(date.isoformat()[:7], date.replace(day=1), date.replace(day=length))
+
+
+def year(date: datetime.date) -> Period:
+    return Period(f"{date.year:04}", date.replace(month=1, day=1), date.replace(month=12, day=31))
+
+
+def season(first: datetime.date) -> Period:
+    value = f"{first.year:04}-{_SEASON_CODES[first.month]}"
+    return Period(value, first, first + relativedelta(months=3, days=-1))
+
+
+AROUND = {"day": day, "week": week, "month": month, "year": year}
+"""For each unit, the calendar period that holds a given day."""
+
+
+def narrow(period: Period, part: str | None) -> Period:
+    """The "early", "mid" or "late" half of a period. The value stays, as with TIMEX3's `mod`."""
+    if part is None or period.first is None or period.last is None:
+        return period
+    quarter = datetime.timedelta(days=(period.last - period.first).days // 4)
+    skipped = ("early", "mid", "late").index(part)
+    first, last = period.first + skipped * quarter, period.last - (2 - skipped) * quarter
+    return Period(period.value, first, last)

@@ -1,0 +1,94 @@
+"""Sentences of clinical text, where a line end may be a break or only a wrap."""
+
+import re
+from collections.abc import Iterator
+
+from tdg_spark.core.records import Sentence
+from tdg_spark.text.sections import find_heading
+
+MAX_SENTENCE_CHARS = 1000
+"""Longer runs are cut at a space, because each timeline row carries its sentence."""
+
+_WRAPPED_LINE_CHARS = 58
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
+_ITEM = re.compile(
+    r"[-*•·▪●◦–]\s|[-•](?=[^\W\d])|#\d*\s?\w|\(?(?:\d{1,2}|[a-zA-Z])[.)]\s"
+    r"|[A-Z][\w /&'-]{0,30}:(?!\d)|\d[\d/.-]{3,9}(?::| [-–]) "
+)
+_OPEN_END = re.compile(
+    r"(?:,|\b(?:an?|the|of|on|in|at|to|by|for|from|with|and|or|since|until|was|is))$"
+)
+_STOP = re.compile(r"[.!?][\"')\]”’]?(?=\s)")
+_NOT_A_STOP = re.compile(
+    r"(?:\b(?i:dr|mrs?|ms|prof|st|vs|approx|fig|pt|sig|bilat|incl|[a-z]\.[a-z])"
+    r"|(?<![\w/°-])(?<!\d )[A-Z])\.$"
+)
+_BEFORE_NUMBER = re.compile(r"\b(?:jan|feb|mar|apr|ju[nl]|aug|sept?|oct|nov|dec|no)\.\s+\d", re.I)
+_LIST_NUMBER = re.compile(r"\(?(?:\d{1,2}|[a-z])\.")
+
+
+def split_sentences(text: str) -> list[Sentence]:
+    """Sentences in order. Between them they hold every character that is not white space."""
+    return [
+        Sentence(*piece, section)
+        for start, end, section in _blocks(text)
+        for sentence in _split_at_stops(text, start, end)
+        for piece in _cut(text, *sentence)
+    ]
+
+
+def _blocks(text: str) -> Iterator[tuple[int, int, str | None]]:
+    """Lines, with wrapped ones joined."""
+    block: tuple[int, int, str | None] | None = None
+    section, previous, open_line = None, "", False
+    for match in _LINE.finditer(text):
+        line = match[1].strip()
+        heading = find_heading(line, after_blank=not previous)
+        if block and line and open_line and not heading and _is_wrapped(previous, line):
+            block = (block[0], match.end(1), section)
+        elif line:
+            if block:
+                yield block
+            section = heading.title if heading else section
+            block = (match.start(), match.end(1), section)
+        previous, open_line = line, bool(line) and not (heading and heading.alone)
+    if block:
+        yield block
+
+
+def _is_wrapped(previous: str, line: str) -> bool:
+    if _ITEM.match(line):
+        return False
+    long = len(previous) >= _WRAPPED_LINE_CHARS
+    return long or line[0].islower() or bool(_OPEN_END.search(previous))
+
+
+def _split_at_stops(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    for stop in _STOP.finditer(text, start, end):
+        near = max(start, stop.end() - 8)
+        month = _BEFORE_NUMBER.search(text, near, min(end, stop.end() + 3))
+        if (
+            _NOT_A_STOP.search(text, near, stop.end())
+            or (month and month.start() < stop.start() < month.end())
+            or (
+                stop.end() - start < 12 and _LIST_NUMBER.fullmatch(text[start : stop.end()].strip())
+            )
+        ):
+            continue
+        yield start, stop.end()
+        start = stop.end()
+    yield start, end
+
+
+def _cut(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Trim white space, and cut what is too long."""
+    while start < end:
+        stop = end
+        if end - start > MAX_SENTENCE_CHARS:
+            space = text.rfind(" ", start + 1, start + MAX_SENTENCE_CHARS)
+            stop = space if space > 0 else start + MAX_SENTENCE_CHARS
+        piece = text[start:stop]
+        if trimmed := piece.strip():
+            first = stop - len(piece.lstrip())
+            yield first, first + len(trimmed)
+        start = stop

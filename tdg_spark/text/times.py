@@ -1,0 +1,108 @@
+"""TIMEX3 values and intervals, with each time read against its reference time in the graph."""
+
+import dataclasses
+import graphlib
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from tdg_spark.core import labels
+from tdg_spark.core.records import Edge, Note, Span
+from tdg_spark.text import periods
+from tdg_spark.text.amounts import read_frequency, spell_in_digits
+from tdg_spark.text.calendar_dates import calendar_date
+from tdg_spark.text.periods import Context, Period
+from tdg_spark.text.relative_dates import duration, relative_date
+
+_CONTEXT_CHARS = 24
+_CLOCK = re.compile(
+    r"(?<![\d:+-])(\d\d?)(?::([0-5]\d)(?::\d\d)?|(?= ?[ap]\.?m\b)) ?(?:([ap])\.?m\b)?"
+)
+
+
+def normalise(text: str, timex_class: str, context: Context) -> Period:
+    """The value and interval of one expression. An impossible or unknown one has neither."""
+    words = spell_in_digits(" ".join(text.lower().split()))
+    if timex_class == "SET":
+        return Period(read_frequency(words))
+    if timex_class in ("QUANTIFIER", "PREPOSTEXP"):
+        return Period()
+    try:
+        if timex_class == "DURATION" and not _is_offset(words, context):
+            return duration(words, context) or calendar_date(words, context) or Period()
+        date = calendar_date(words, context) or relative_date(words, context)
+    except (ValueError, OverflowError):  # 31 June, or 9999 years ago
+        return Period()
+    return _with_clock(date, words, context) if timex_class == "TIME" else date or Period()
+
+
+def resolve_times(
+    note: Note, spans: Sequence[Span], edges: Sequence[Edge], day_first: bool = False
+) -> tuple[Span, ...]:
+    """The spans, with a value and an interval on each time that has them."""
+    by_id = {span.span_id: span for span in spans}
+    times = {span.span_id for span in spans if span.kind != labels.EVENT}
+    parents = {edge.child_id: edge.parent_id for edge in edges if edge.child_id in times}
+    future = _future_votes(by_id, edges)
+    resolved: dict[str | None, Period] = {None: Period()}
+    order = graphlib.TopologicalSorter({time: [parents.get(time)] for time in parents})
+    for span_id in order.static_order():
+        if span_id is None:
+            continue
+        span, parent_id = by_id[span_id], parents[span_id]
+        if span.start_char is None:
+            resolved[span_id] = periods.day(note.date) if note.date else Period()
+            continue
+        start, end = span.bounds
+        on_note = parent_id is not None and by_id[parent_id].kind == labels.DOCTIME
+        context = Context(
+            note_date=note.date,
+            anchor=None if on_note else resolved[parent_id],
+            future=future[span_id] > 0 if future[span_id] else None,
+            day_first=day_first,
+            before=note.text[max(start - _CONTEXT_CHARS, 0) : start].lower(),
+            after=note.text[end : end + _CONTEXT_CHARS].lower(),
+        )
+        timex_class = span.attributes.get("class", "DATE")
+        resolved[span_id] = normalise(note.text[start:end], timex_class, context)
+    return tuple(
+        _with_period(span, resolved[span.span_id]) if span.span_id in resolved else span
+        for span in spans
+    )
+
+
+def _with_period(span: Span, period: Period) -> Span:
+    return dataclasses.replace(span, value=period.value, earliest=period.first, latest=period.last)
+
+
+def _future_votes(by_id: dict[str, Span], edges: Sequence[Edge]) -> Counter[str | None]:
+    """For each time, its events that lie after the note less those that began before it."""
+    vote = {labels.AFTER: 1, labels.BEFORE: -1, labels.BEFORE_OVERLAP: -1}
+    votes: Counter[str | None] = Counter()
+    for edge in edges:
+        if edge.slot == "timex":
+            votes[edge.parent_id] += vote.get(
+                by_id[edge.child_id].attributes.get("doc_time_rel", ""), 0
+            )
+    return votes
+
+
+def _is_offset(words: str, context: Context) -> bool:
+    """Whether an amount tagged as a duration is plainly a distance: "return in 2 weeks"."""
+    ago = words.endswith(" ago") or context.after.startswith(" ago")
+    return ago or bool(context.future and re.search(r"\b(?:with)?in $", context.before))
+
+
+def _with_clock(date: Period | None, words: str, context: Context) -> Period:
+    """Add the time of day. A bare one falls on the day of its reference time."""
+    clock = _CLOCK.search(words) or re.fullmatch(r"([01]\d|2[0-3])([0-5]\d)()(?: ?h\w*)?", words)
+    if clock is None:
+        return date or Period()
+    if date is None or clock[0] == words:
+        today = periods.day(context.note_date) if context.note_date else Period()
+        date = context.anchor or today
+    hour = int(clock[1]) % 12 + 12 * (clock[3] == "p") if clock[3] else int(clock[1])
+    if hour > 23:
+        return Period()
+    day = date.first.isoformat() if date.first and date.first == date.last else "XXXX-XX-XX"
+    return date._replace(value=f"{day}T{hour:02}:{clock[2] or '00'}")
