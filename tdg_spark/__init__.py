@@ -1,0 +1,52 @@
+"""Timelines from clinical notes.
+
+The names in `__all__` are the whole public interface. Importing them loads no torch or Spark.
+"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tdg_spark.core.errors import TdgError
+from tdg_spark.core.records import Edge, Note, Parse, Sentence, Span, TimelineEvent
+from tdg_spark.parsers.folder import open_folder as _open_folder
+from tdg_spark.parsers.loading import Parser
+from tdg_spark.parsers.loading import load_parser as _load_parser
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+__all__ = [
+    "Edge",
+    "Note",
+    "Parse",
+    "Parser",
+    "Sentence",
+    "Span",
+    "TdgError",
+    "TimelineEvent",
+    "load",
+    "parse_notes",
+]
+
+
+def load(model: str | Path | None = None, *, device: str | None = None) -> Parser:
+    """Load a model folder, or the bundled starter, onto a torch device: by default, any GPU."""
+    folder = _open_folder(model)
+    return _load_parser(folder, folder.encoder(), device)
+
+
+def parse_notes(
+    notes: "DataFrame",
+    model: str | Path | None = None,
+    *,
+    day_first: bool = False,
+    token_budget: int | None = None,
+) -> "DataFrame":
+    """Add `model`, `parse` and `problem` to a DataFrame with `text` and, if known, `note_date`.
+
+    `parse` is as in `parsed/notes`; where it is null, `problem` says why. The model runs at every
+    action, so write or persist the result before you query it.
+    """
+    from tdg_spark.lake.udf import with_parse
+
+    return with_parse(notes, _open_folder(model), day_first, token_budget)

@@ -1,0 +1,81 @@
+"""The model folder: `model.json`, `weights.safetensors`, and optionally `encoder/`."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tdg_spark.core.errors import TdgError
+
+FORMAT_VERSION = 1
+STARTER = Path(__file__).parents[1] / "starter"
+MANIFEST, WEIGHTS, ENCODER = "model.json", "weights.safetensors", "encoder"
+_NEEDED = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
+ENCODER_FILES = (*_NEEDED, "special_tokens_map.json", "vocab.txt", "vocab.json", "merges.txt")
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    """A checked model folder. `model_id` is its name and a digest of its manifest and weights."""
+
+    path: Path
+    manifest: dict[str, Any]
+    model_id: str
+
+    def encoder(self) -> Path:
+        """The model's own `encoder/`, or else the one that its manifest names."""
+        if (self.path / ENCODER).is_dir():
+            return self.path / ENCODER
+        shape = self.manifest["shape"]
+        return find_encoder(shape["encoder"], shape["encoder_revision"])
+
+
+def open_folder(model: str | Path | None) -> ModelFolder:
+    """Open a model folder; None and "starter" name the bundled one."""
+    path = STARTER / "model" if model in (None, "starter") else Path(str(model))
+    try:
+        source = (path / MANIFEST).read_bytes()
+        manifest = json.loads(source)
+        version, name = manifest["format_version"], manifest["name"]
+        digest = hashlib.sha256(json.dumps(manifest, sort_keys=True).encode())
+        digest.update((path / WEIGHTS).read_bytes())
+    except (OSError, ValueError, KeyError, TypeError):
+        raise TdgError(
+            f"{model} is not a model folder: give one that `tdg train` wrote, "
+            f"with {MANIFEST} and {WEIGHTS} in it."
+        ) from None
+    if version > FORMAT_VERSION:
+        raise TdgError(f"The model in {path} has the newer format {version}: upgrade tdg_spark.")
+    return ModelFolder(path, manifest, f"{name}@{digest.hexdigest()[:12]}")
+
+
+def write_manifest(path: Path, name: str, parser: str, settings: dict[str, Any]) -> None:
+    """Write the manifest. Call it after the weights are written: it marks the folder as whole."""
+    manifest = {"format_version": FORMAT_VERSION, "name": name, "parser": parser, **settings}
+    (path / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+
+
+def find_encoder(name: str, revision: str | None) -> Path:
+    """The folder in TDG_ENCODER, or else of an encoder named by path or on the hub."""
+    given = os.environ.get("TDG_ENCODER")
+    if given or Path(name).is_dir():
+        folder = Path(given or name).absolute()
+        if not (folder / "config.json").is_file():
+            raise TdgError(f"{folder} is not an encoder folder: it has no config.json.")
+        return folder
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub.errors import HfHubHTTPError
+
+    try:
+        # A pinned revision cannot change, so a cached one needs no network.
+        cached = revision and try_to_load_from_cache(name, ENCODER_FILES[0], revision=revision)
+        if isinstance(cached, str) and all(Path(cached).with_name(n).exists() for n in _NEEDED):
+            return Path(cached).parent
+        return Path(snapshot_download(name, revision=revision, allow_patterns=list(ENCODER_FILES)))
+    except (OSError, ValueError, HfHubHTTPError):
+        raise TdgError(
+            f"The encoder {name} is neither cached nor downloadable: copy it from a machine "
+            "with internet access, and set TDG_ENCODER to its folder."
+        ) from None

@@ -1,0 +1,102 @@
+"""The parents that each slot may take, with the distances that help to rank them.
+
+Nodes are numbered ROOT, DOCTIME, then the note's mentions in order. Each slot has a fixed number of
+candidates, so the cost grows with the length of the note and no faster.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tdg_spark.core.labels import DOCTIME, EVENT, TIMEX3, Kind, Slot
+from tdg_spark.parsers.onepass.settings import Inventory, Shape
+from tdg_spark.parsers.onepass.tags import KINDS, Mention
+from tdg_spark.parsers.onepass.windows import Ints, Words
+
+ROOT_NODE, DOCTIME_NODE, FIRST_MENTION = range(3)
+
+_STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 15, 25, 50, 100])
+_BUCKETS = 2 * len(_STEPS) + 2
+_FEATURES = 6
+DISTANCE_FEATURES = _FEATURES * _BUCKETS
+
+
+class Slots(NamedTuple):
+    """One slot of every child of one kind.
+
+    Shapes: `children` [n], `parents` [n, k], `features` [n, k, 6], `allowed` [n, k, labels].
+    A candidate that does not exist has no allowed label.
+    """
+
+    slot: Slot
+    children: Ints
+    parents: Ints
+    features: Ints
+    allowed: NDArray[np.bool_]
+
+
+def pair_key(slot: Slot, child: Kind, parent: Kind | None) -> str:
+    return f"{slot} {child} {parent or 'ROOT'}"
+
+
+def find_slots(
+    words: Words, mentions: Sequence[Mention], shape: Shape, inventory: Inventory
+) -> Iterator[Slots]:
+    """Times under times, events under times, and events under events."""
+    first, kinds = (np.array([(each.first, each.kind) for each in mentions], dtype=np.int64)).T
+    of_kind = {kind: np.flatnonzero(kinds == index) for index, kind in enumerate(KINDS)}
+    sentence, section = words.sentence[first], words.layout[first, 2]
+    times_in_sentence = np.bincount(sentence[of_kind[TIMEX3]], minlength=sentence[-1] + 1)
+    groups: tuple[tuple[Slot, Kind, Kind, int, int], ...] = (
+        ("timex", TIMEX3, TIMEX3, shape.times_before, shape.times_after),
+        ("timex", EVENT, TIMEX3, shape.times_before, shape.times_after),
+        ("event", EVENT, EVENT, shape.events_before, shape.events_after),
+    )
+    for slot, child_kind, parent_kind, before, after in groups:
+        children = of_kind[child_kind]
+        if not len(children):
+            continue
+        steps = np.array([*range(-before, 0), *range(1, after + 1)], dtype=np.int64)
+        parents, exists = _neighbours(children, of_kind[parent_kind], steps)
+        child = children[:, None]
+        distances = (
+            np.broadcast_to(steps, parents.shape),
+            parents - child,
+            first[parents] - first[child],
+            sentence[parents] - sentence[child],
+            (section[parents] != section[child]).astype(np.int64),
+        )
+        buckets = [_with_roots(_bucket(each), _BUCKETS - 1, _BUCKETS - 1) for each in distances]
+        nearby = np.broadcast_to(_bucket(times_in_sentence[sentence[child]]), buckets[0].shape)
+        features = np.stack([*buckets, nearby], axis=-1) + np.arange(_FEATURES) * _BUCKETS
+        root, doctime, other = (
+            np.isin(inventory.labels, inventory.allowed.get(pair_key(slot, child_kind, kind), []))
+            for kind in (None, DOCTIME, parent_kind)
+        )
+        allowed = np.stack([root, doctime, *[other] * len(steps)])
+        yield Slots(
+            slot,
+            children + FIRST_MENTION,
+            _with_roots(parents + FIRST_MENTION, ROOT_NODE, DOCTIME_NODE),
+            features,
+            allowed & _with_roots(exists, 1, 1).astype(bool)[..., None],
+        )
+
+
+def _neighbours(children: Ints, pool: Ints, steps: Ints) -> tuple[Ints, Ints]:
+    """The members of the pool that lie so many steps from each child, and 1 where there is one."""
+    previous = np.searchsorted(pool, children, side="left")[:, None]
+    following = np.searchsorted(pool, children, side="right")[:, None] - 1
+    places = np.where(steps < 0, previous, following) + steps
+    exists = (places >= 0) & (places < len(pool))
+    return np.append(pool, 0)[np.where(exists, places, -1)], exists.astype(np.int64)
+
+
+def _bucket(distance: Ints) -> Ints:
+    return np.sign(distance) * np.searchsorted(_STEPS, abs(distance), side="right") + len(_STEPS)
+
+
+def _with_roots(columns: Ints, root: int, doctime: int) -> Ints:
+    return np.hstack([np.tile([root, doctime], (len(columns), 1)), columns])

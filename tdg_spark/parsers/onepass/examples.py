@@ -1,0 +1,113 @@
+"""Gold documents as the targets that the heads learn."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from tdg_spark.core.labels import DEPEND_ON, DOCTIME, EVENT, OVERLAP, TIMEX3, Slot
+from tdg_spark.core.records import DOCTIME_ID, Document, Span
+from tdg_spark.parsers.onepass.candidates import (
+    DOCTIME_NODE,
+    FIRST_MENTION,
+    ROOT_NODE,
+    Slots,
+    find_slots,
+    pair_key,
+)
+from tdg_spark.parsers.onepass.settings import Inventory, Shape
+from tdg_spark.parsers.onepass.tags import KINDS, Mention, to_tags
+from tdg_spark.parsers.onepass.windows import Reader, Words
+
+IGNORED = -100
+
+
+class Example(NamedTuple):
+    """One document's targets.
+
+    `attributes` has a class for each mention, by head. `links` has, for each slot, the gold's
+    index in the flattened [candidates, labels]. Either is IGNORED where there is nothing to learn.
+    """
+
+    words: Words
+    mentions: list[Mention]
+    tags: Tensor
+    attributes: dict[str, Tensor]
+    links: list[tuple[Slots, Tensor]]
+
+
+def take_inventory(documents: Sequence[Document]) -> Inventory:
+    """The attribute values and labels in use. Every slot is allowed a parent that needs no span."""
+    values: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    allowed: dict[str, set[str]] = defaultdict(set)
+    allowed[pair_key("timex", TIMEX3, None)].add(DEPEND_ON)
+    allowed[pair_key("timex", EVENT, DOCTIME)].add(OVERLAP)
+    allowed[pair_key("event", EVENT, None)].add(DEPEND_ON)
+    for document in documents:
+        kinds = {span.span_id: span.kind for span in document.spans}
+        for span in document.spans:
+            for name, value in span.attributes.items():
+                values[span.kind][name].add(value)
+        for edge in document.edges:
+            parent = kinds[edge.parent_id] if edge.parent_id else None
+            allowed[pair_key(edge.slot, kinds[edge.child_id], parent)].add(edge.label)
+    return Inventory(
+        attributes={
+            kind: {name: sorted(seen) for name, seen in sorted(values[kind].items())}
+            for kind in KINDS
+        },
+        labels=sorted(set().union(*allowed.values())),
+        allowed={key: sorted(seen) for key, seen in sorted(allowed.items())},
+    )
+
+
+def make_example(document: Document, reader: Reader, shape: Shape, inventory: Inventory) -> Example:
+    words = reader.words(document.text)
+    spans = sorted((span for span in document.spans if span.kind in KINDS), key=lambda s: s.bounds)
+    mentions = [_mention(span, words) for span in spans]
+    attributes = {
+        f"{kind} {name}": torch.tensor(
+            [
+                values.index(span.attributes[name])
+                if span.kind == kind and name in span.attributes
+                else IGNORED
+                for span in spans
+            ]
+        )
+        for kind, named in inventory.attributes.items()
+        for name, values in named.items()
+    }
+    node: dict[str | None, int] = {None: ROOT_NODE, DOCTIME_ID: DOCTIME_NODE}
+    node |= {span.span_id: FIRST_MENTION + row for row, span in enumerate(spans)}
+    gold = {
+        (node[edge.child_id], edge.slot): (node[edge.parent_id], inventory.labels.index(edge.label))
+        for edge in document.edges
+    }
+    links = [
+        (slots, torch.tensor([_target(slots, row, gold) for row in range(len(slots.children))]))
+        for slots in (find_slots(words, mentions, shape, inventory) if mentions else ())
+    ]
+    tags = torch.from_numpy(to_tags(mentions, len(words.tokens)))
+    return Example(words, mentions, tags, attributes, links)
+
+
+def candidate_recall(examples: Sequence[Example]) -> float:
+    """The share of slots whose gold parent is among the candidates."""
+    targets = torch.cat([target for example in examples for _, target in example.links])
+    return float((targets != IGNORED).float().mean())
+
+
+def _mention(span: Span, words: Words) -> Mention:
+    start, end = span.bounds
+    first = int(np.searchsorted(words.end, start, side="right"))
+    last = int(np.searchsorted(words.start, end)) - 1
+    return Mention(first, last, KINDS.index(span.kind))
+
+
+def _target(slots: Slots, row: int, gold: dict[tuple[int, Slot], tuple[int, int]]) -> int:
+    parent, label = gold[int(slots.children[row]), slots.slot]
+    columns = np.flatnonzero((slots.parents[row] == parent) & slots.allowed[row, :, label])
+    return int(columns[0]) * slots.allowed.shape[2] + label if len(columns) else IGNORED

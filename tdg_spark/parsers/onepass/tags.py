@@ -1,0 +1,55 @@
+"""Spans as a tag on each word, and back."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tdg_spark.core.labels import EVENT, TIMEX3, Kind
+from tdg_spark.parsers.onepass.windows import Ints
+
+KINDS: tuple[Kind, ...] = (EVENT, TIMEX3)
+TAGS = 1 + 2 * len(KINDS)
+"""Outside, then begin and inside for each kind."""
+
+
+class Mention(NamedTuple):
+    """A span by its first and last word. `kind` indexes KINDS."""
+
+    first: int
+    last: int
+    kind: int
+    confidence: float = 1.0
+
+
+def to_tags(mentions: list[Mention], length: int) -> Ints:
+    tags = np.zeros(length, dtype=np.int64)
+    for mention in mentions:
+        tags[mention.first : mention.last + 1] = 2 + 2 * mention.kind
+        tags[mention.first] = 1 + 2 * mention.kind
+    return tags
+
+
+def from_tags(probabilities: NDArray[np.float32], sentence: Ints) -> list[Mention]:
+    """Read spans from [words, TAGS] probabilities. None crosses the end of a sentence.
+
+    A word's kind is settled before its place in the span, so that doubt between "begin" and
+    "inside" does not lose it.
+    """
+    begin, inside = probabilities[:, 1::2], probabilities[:, 2::2]
+    by_kind = begin + inside
+    mentions: list[Mention] = []
+    for word in np.flatnonzero(by_kind.max(axis=1) > probabilities[:, 0]).tolist():
+        kind = int(by_kind[word].argmax())
+        confidence = min(float(by_kind[word, kind]), 1.0)
+        open_ = mentions[-1] if mentions else None
+        if (
+            open_
+            and (open_.last, open_.kind) == (word - 1, kind)
+            and sentence[word] == sentence[word - 1]
+            and inside[word, kind] > begin[word, kind]
+        ):
+            mentions[-1] = Mention(open_.first, word, kind, min(open_.confidence, confidence))
+        else:
+            mentions.append(Mention(word, word, kind, confidence))
+    return mentions

@@ -1,0 +1,145 @@
+"""Training a one-pass model on gold documents."""
+
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import torch
+from peft import LoraConfig, inject_adapter_in_model
+from peft.tuners.lora import LoraLayer
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+from transformers import get_linear_schedule_with_warmup, set_seed
+
+from tdg_spark.core.errors import TdgError
+from tdg_spark.core.records import Document
+from tdg_spark.parsers.onepass.candidates import FIRST_MENTION
+from tdg_spark.parsers.onepass.examples import (
+    Example,
+    candidate_recall,
+    make_example,
+    take_inventory,
+)
+from tdg_spark.parsers.onepass.network import Network
+from tdg_spark.parsers.onepass.parser import OnePassParser
+from tdg_spark.parsers.onepass.settings import Recipe
+from tdg_spark.parsers.onepass.weights import load_encoder, save_model
+from tdg_spark.parsers.onepass.windows import Reader, Window, cut_batches, cut_windows
+
+_WARM_UP = 0.06
+_TOKEN_BUDGET = 512
+_TAG_WEIGHT = 4.0
+"""Most words are easy and outside any span, which makes the tagger's mean loss small."""
+
+
+class Trainer:
+    """Trains the heads and the encoder's adapters together, on a GPU if there is one."""
+
+    def __init__(self, documents: Sequence[Document], recipe: Recipe, encoder_path: Path) -> None:
+        set_seed(recipe.seed)
+        self._recipe, self._random = recipe, random.Random(recipe.seed)
+        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self._reader, self._inventory = Reader(encoder_path), take_inventory(documents)
+        examples = (
+            make_example(document, self._reader, recipe.shape, self._inventory)
+            for document in documents
+        )
+        self._examples = [example for example in examples if example.words.tokens]
+        if not any(example.mentions for example in self._examples):
+            raise TdgError("The training notes hold no labelled event or time.")
+        self.candidate_recall = candidate_recall(self._examples)
+        encoder, rank = load_encoder(encoder_path), recipe.adapter_rank
+        adapters = LoraConfig(r=rank, lora_alpha=rank, target_modules="all-linear")
+        inject_adapter_in_model(adapters, encoder)
+        self._network = Network(encoder, recipe.shape, self._inventory).to(self._device)
+
+    def epochs(self) -> Iterator[float]:
+        """Train, pausing after each epoch to give its mean loss."""
+        recipe = self._recipe
+        plan = [self._shuffled_steps() for _ in range(recipe.epochs)]
+        tuned = [each for each in self._network.encoder.parameters() if each.requires_grad]
+        optimizer = torch.optim.AdamW(
+            [
+                {"params": tuned, "lr": recipe.encoder_lr},
+                {"params": self._network.heads.parameters(), "lr": recipe.head_lr},
+            ],
+            weight_decay=recipe.weight_decay,
+            fused=True,
+        )
+        total = sum(map(len, plan))
+        schedule = get_linear_schedule_with_warmup(optimizer, int(total * _WARM_UP), total)
+        for steps in plan:
+            self._network.train()
+            losses = []
+            for examples in steps:
+                loss = self._loss(examples)
+                loss.backward()
+                torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
+                optimizer.step()
+                schedule.step()
+                optimizer.zero_grad()
+                losses.append(loss.item())
+            self._network.eval()
+            yield sum(losses) / len(losses)
+
+    def parser(self) -> OnePassParser:
+        """The model as it stands between epochs."""
+        return OnePassParser(self._network, self._reader, self._recipe.shape, self._inventory)
+
+    def save(self, path: Path, name: str) -> None:
+        adapters: dict[str, Tensor] = {}
+        for key, layer in self._network.encoder.named_modules():
+            if isinstance(layer, LoraLayer):
+                adapters[f"{key}.up"] = layer.lora_B["default"].get_parameter("weight")
+                adapters[f"{key}.down"] = layer.lora_A["default"].get_parameter("weight")
+        save_model(path, name, self._network, adapters, self._recipe.shape, self._inventory)
+
+    def _shuffled_steps(self) -> list[list[Example]]:
+        steps: list[list[Example]] = []
+        words = self._recipe.words_per_step
+        for example in self._random.sample(self._examples, len(self._examples)):
+            if words >= self._recipe.words_per_step:
+                steps.append([])
+                words = 0
+            steps[-1].append(example)
+            words += len(example.words.tokens)
+        return steps
+
+    def _loss(self, examples: list[Example]) -> Tensor:
+        heads, vectors = self._network.heads, self._word_vectors(examples)
+        tags = torch.cat([example.tags for example in examples])
+        tagging = _summed_loss(heads.tagger(torch.cat(vectors)), tags) / len(tags)
+        losses = []
+        for example, words in zip(examples, vectors, strict=True):
+            if not example.mentions:
+                continue
+            nodes = heads.nodes(heads.mention_vectors(words, example.mentions))
+            for name, target in example.attributes.items():
+                losses.append(_summed_loss(heads.attributes[name](nodes[FIRST_MENTION:]), target))
+            for slots, target in example.links:
+                losses.append(_summed_loss(heads.link_scores(nodes, slots).flatten(1), target) / 2)
+        mentions = max(sum(len(example.mentions) for example in examples), 1)
+        return _TAG_WEIGHT * tagging + sum(losses) / mentions
+
+    def _word_vectors(self, examples: list[Example]) -> list[Tensor]:
+        """Each note's word vectors. Windows vary in size, so a sentence meets new neighbours."""
+        notes, longest = [example.words for example in examples], self._recipe.shape.window_tokens
+        limit = self._random.randint(max(longest // 3, 32), longest)
+        windows = [each for i, words in enumerate(notes) for each in cut_windows(i, words, limit)]
+        found: dict[Window, Tensor] = {}
+        for group in cut_batches(windows, _TOKEN_BUDGET):
+            batch = self._reader.collate(notes, group)
+            dropped = torch.rand(batch.tokens.shape) < self._recipe.word_dropout
+            batch.tokens[dropped & (batch.layout[..., 0] > 0)] = self._reader.unknown
+            sizes = [window.stop - window.first for window in group]
+            found.update(
+                zip(group, self._network(batch.to(self._device)).split(sizes), strict=True)
+            )
+        return [
+            torch.cat([found[window] for window in windows if window.note == note])
+            for note in range(len(notes))
+        ]
+
+
+def _summed_loss(logits: Tensor, target: Tensor) -> Tensor:
+    return cross_entropy(logits, target.to(logits.device), reduction="sum")

@@ -1,0 +1,76 @@
+"""A one-pass model to its folder and back.
+
+The weights are the heads, under `heads.`, and for each tuned matrix W of the encoder two factors,
+`<name>.up` and `<name>.down`, whose product is added to W on loading. All are stored as float16.
+"""
+
+from pathlib import Path
+
+import torch
+import transformers
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+from torch import Tensor
+from transformers import AutoModel, PreTrainedModel
+
+from tdg_spark.core.errors import TdgError
+from tdg_spark.parsers.folder import WEIGHTS, ModelFolder, write_manifest
+from tdg_spark.parsers.onepass.network import Network
+from tdg_spark.parsers.onepass.parser import OnePassParser
+from tdg_spark.parsers.onepass.settings import Inventory, Shape
+from tdg_spark.parsers.onepass.windows import Reader
+
+_FINGERPRINT = "encoder_fingerprint"
+
+
+def load_encoder(path: Path) -> PreTrainedModel:
+    transformers.logging.disable_progress_bar()
+    try:
+        return AutoModel.from_pretrained(path, dtype=torch.float32, use_safetensors=True)
+    except (OSError, ValueError, SafetensorError):
+        raise TdgError(f"{path} does not hold a whole encoder with safetensors weights.") from None
+
+
+def save_model(
+    path: Path,
+    name: str,
+    network: Network,
+    adapters: dict[str, Tensor],
+    shape: Shape,
+    inventory: Inventory,
+) -> None:
+    tensors = {**network.heads.state_dict(prefix="heads."), **adapters}
+    tensors[_FINGERPRINT] = _fingerprint(network.encoder)
+    path.mkdir(parents=True, exist_ok=True)
+    stored = {key: value.detach().cpu().half().contiguous() for key, value in tensors.items()}
+    (path / WEIGHTS).write_bytes(save(stored))
+    settings = {"shape": shape.model_dump(), "inventory": inventory.model_dump()}
+    write_manifest(path, name, "onepass", settings)
+
+
+def load_model(folder: ModelFolder, encoder_path: Path, device: str) -> OnePassParser:
+    """Load a model for parsing. On a GPU the encoder runs in half precision."""
+    shape = Shape.model_validate(folder.manifest["shape"])
+    inventory = Inventory.model_validate(folder.manifest["inventory"])
+    try:
+        tensors = {key: value.float() for key, value in load_file(folder.path / WEIGHTS).items()}
+    except SafetensorError:
+        raise TdgError(f"{folder.path / WEIGHTS} is damaged: copy it again.") from None
+    encoder = load_encoder(encoder_path)
+    expected, found = tensors.pop(_FINGERPRINT), _fingerprint(encoder)
+    if expected.shape != found.shape or not torch.allclose(expected, found, atol=1e-3):
+        raise TdgError(f"This model needs the encoder {shape.encoder}; {encoder_path} is another.")
+    network = Network(encoder, shape, inventory).eval().requires_grad_(False)
+    for name in [key.removesuffix(".up") for key in tensors if key.endswith(".up")]:
+        update = tensors.pop(f"{name}.up") @ tensors.pop(f"{name}.down")
+        encoder.get_parameter(f"{name}.weight").add_(update)
+    network.heads.load_state_dict({key.removeprefix("heads."): tensors[key] for key in tensors})
+    if torch.device(device).type == "cuda":
+        encoder.half()
+    return OnePassParser(network.to(device), Reader(encoder_path), shape, inventory)
+
+
+def _fingerprint(encoder: PreTrainedModel) -> Tensor:
+    """The depth and one frozen word vector, which tell a look-alike encoder from the right one."""
+    row = encoder.get_input_embeddings().get_parameter("weight")[-1].detach().cpu()
+    return torch.cat([row, torch.tensor([encoder.config.num_hidden_layers])])

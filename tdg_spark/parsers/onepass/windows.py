@@ -1,0 +1,149 @@
+"""A note as words, the words as windows that fit the encoder, and the windows as batches."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from transformers import AutoTokenizer
+
+from tdg_spark.core.records import Sentence
+from tdg_spark.text.sections import SECTION_KINDS, section_kind
+from tdg_spark.text.sentences import split_sentences
+
+Ints = NDArray[np.int64]
+
+_WORD = re.compile(r"[xX](?=\d)|(?:[^\W_]|[\u0300-\u036f]){1,32}|\S")
+_MAX_WORD_TOKENS = 24
+"""A word of more pieces, which is never a real one, is read by its first and last."""
+
+_SHAPES, _GAPS = 6, 4
+_GLUED, _SPACED, _NEW_SENTENCE, _NEW_LINE = range(_GAPS)
+LAYOUT_FEATURES = 1 + _SHAPES + _GAPS + len(SECTION_KINDS)
+"""Case, what precedes the word and its section, all of which tokenising loses. 0 is for none."""
+
+
+@dataclass(frozen=True)
+class Words:
+    """A note's words. Each array has one row a word; `layout` has three columns."""
+
+    sentences: list[Sentence]
+    start: Ints
+    end: Ints
+    sentence: Ints
+    layout: Ints
+    tokens: list[tuple[int, ...]]
+
+
+class Window(NamedTuple):
+    """Words `first` up to `stop` of the note at position `note`. `size` counts its tokens."""
+
+    note: int
+    first: int
+    stop: int
+    size: int
+
+
+class Batch(NamedTuple):
+    """Padded windows. `first` and `last` index each word's end tokens in the flattened batch."""
+
+    tokens: torch.Tensor
+    mask: torch.Tensor
+    layout: torch.Tensor
+    first: torch.Tensor
+    last: torch.Tensor
+
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(*(tensor.to(device) for tensor in self))
+
+
+class Reader:
+    """Tokenises notes for one encoder."""
+
+    def __init__(self, encoder: Path) -> None:
+        tokenizer = AutoTokenizer.from_pretrained(encoder)
+        self._backend = tokenizer.backend_tokenizer
+        self._backend.no_truncation()
+        self._backend.no_padding()
+        self._open, self._close = tokenizer.cls_token_id, tokenizer.sep_token_id
+        self.unknown: int = tokenizer.unk_token_id
+        self._word = lru_cache(maxsize=200_000)(self._read_word)
+
+    def words(self, text: str) -> Words:
+        sentences = split_sentences(text)
+        rows, tokens, previous = [], [], 0
+        for number, sentence in enumerate(sentences):
+            section = 1 + _SHAPES + _GAPS + SECTION_KINDS.index(section_kind(sentence.section))
+            for match in _WORD.finditer(text, sentence.start_char, sentence.end_char):
+                start, end = match.span()
+                gap = _SPACED if start > previous else _GLUED
+                if start == sentence.start_char:
+                    inline = previous and not {"\n", "\r"} & set(text[previous:start])
+                    gap = _NEW_SENTENCE if inline else _NEW_LINE
+                ids, shape = self._word(match[0], gap != _GLUED)
+                rows.append((start, end, number, 1 + shape, 1 + _SHAPES + gap, section))
+                tokens.append(ids)
+                previous = end
+        table = np.array(rows, dtype=np.int64).reshape(-1, 6)
+        return Words(sentences, table[:, 0], table[:, 1], table[:, 2], table[:, 3:], tokens)
+
+    def _read_word(self, word: str, spaced: bool) -> tuple[tuple[int, ...], int]:
+        piece = " " * spaced + word.encode(errors="replace").decode()
+        ids = self._backend.encode(piece, add_special_tokens=False).ids or [self.unknown]
+        if len(ids) > _MAX_WORD_TOKENS:
+            ids = [ids[0], ids[-1]]
+        shapes = (word.islower(), word.istitle(), word.isupper(), word.isdigit(), word.isalnum())
+        return tuple(ids), (*shapes, True).index(True)
+
+    def collate(self, notes: Sequence[Words], windows: Sequence[Window]) -> Batch:
+        width = max(window.size for window in windows)
+        tokens = np.zeros((len(windows), width), dtype=np.int64)
+        layout = np.zeros((len(windows), width, 3), dtype=np.int64)
+        first, last = [], []
+        for row, window in enumerate(windows):
+            words = notes[window.note]
+            pieces = words.tokens[window.first : window.stop]
+            counts = np.array([len(ids) for ids in pieces])
+            inner = (token for ids in pieces for token in ids)
+            tokens[row, : window.size] = [self._open, *inner, self._close]
+            features = words.layout[window.first : window.stop]
+            layout[row, 1 : window.size - 1] = features.repeat(counts, axis=0)
+            last.append(row * width + counts.cumsum())
+            first.append(last[-1] - counts + 1)
+        mask = np.arange(width) < np.array([[window.size] for window in windows])
+        arrays = (tokens, mask, layout, np.concatenate(first), np.concatenate(last))
+        return Batch(*map(torch.from_numpy, arrays))
+
+
+def cut_windows(note: int, words: Words, limit: int) -> Iterator[Window]:
+    """Cover every word once, with as many whole sentences a window as fit in `limit` tokens."""
+    before = [0, *accumulate(map(len, words.tokens))]
+    gaps = (words.layout[:, 1] - 1 - _SHAPES).tolist()
+    first, count = 0, len(gaps)
+    while first < count:
+        stop = first + 1
+        while stop < count and before[stop + 1] - before[first] + 2 <= limit:
+            stop += 1
+        if stop < count:
+            cuts = range(stop, first, -1)
+            stop = max(cuts, key=lambda word: min(gaps[word], _NEW_SENTENCE))
+        yield Window(note, first, stop, before[stop] - before[first] + 2)
+        first = stop
+
+
+def cut_batches(windows: Sequence[Window], token_budget: int) -> Iterator[list[Window]]:
+    """Group windows of like size, so that no batch of several holds more tokens once padded."""
+    batch: list[Window] = []
+    for window in sorted(windows, key=lambda window: window.size):
+        if batch and (len(batch) + 1) * window.size > token_budget:
+            yield batch
+            batch = []
+        batch.append(window)
+    if batch:
+        yield batch

@@ -1,0 +1,15 @@
+# The recipe of the bundled starter model.
+name: starter
+shape:
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  encoder_revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  window_tokens: 160
+  node_size: 192
+seed: 42
+epochs: 16
+words_per_step: 400
+adapter_rank: 64
+encoder_lr: 0.001
+head_lr: 0.001
+weight_decay: 0.01
+word_dropout: 0.05
