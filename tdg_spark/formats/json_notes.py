@@ -1,0 +1,55 @@
+"""Notes in JSON Lines: flat records, or FHIR resources as in a bulk export."""
+
+import json
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice
+from typing import Any
+
+from tdg_spark.core.errors import TdgError
+from tdg_spark.formats.fhir import read_resource
+from tdg_spark.formats.raw_notes import RawNote, find_columns, require_columns
+
+_SAMPLE = 100
+"""The keys of so many records stand in for a header."""
+
+
+def read_json_lines(lines: Iterator[str], mapped: Mapping[str, str]) -> Iterator[RawNote]:
+    records = ((number, _load(line)) for number, line in enumerate(lines, 1) if line.strip())
+    sample = list(islice(records, _SAMPLE))
+    keys = dict.fromkeys(key for _, record in sample for key in record or ())
+    if sample and not keys:
+        raise TdgError(
+            "This is not JSON Lines: write each note as one JSON object on its own line."
+        )
+    if sample and "resourceType" not in keys:
+        require_columns(list(keys), mapped)
+    for number, record in chain(sample, records):
+        yield _note(record, mapped)._replace(line=number)
+
+
+def _load(line: str) -> dict[str, Any] | None:
+    try:
+        record = json.loads(line, strict=False, parse_constant=lambda _: None)
+    except (ValueError, RecursionError):
+        return None
+    return record if isinstance(record, dict) else None
+
+
+def _note(record: dict[str, Any] | None, mapped: Mapping[str, str]) -> RawNote:
+    if record is None:
+        return RawNote(problem="the line is not a JSON object")
+    if "resourceType" in record:
+        return read_resource(record)
+    values = {ours: record[names[0]] for ours, names in find_columns(record, mapped).items()}
+    note = RawNote.of({column: _scalar(value) for column, value in values.items()})
+    for column, value in values.items():
+        if isinstance(value, dict | list | bool):
+            return note._replace(problem=f"{column} is not a string or a number")
+    return note
+
+
+def _scalar(value: object) -> str | None:
+    """Whole numbers lose the ".0" that a data frame with nulls gives them."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return str(value) if isinstance(value, str | int | float) else None

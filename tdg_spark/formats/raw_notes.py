@@ -1,0 +1,133 @@
+"""What every reader of users' notes shares: the record, the column names and the dates."""
+
+import datetime
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from dateutil import parser as dates
+
+from tdg_spark.core.errors import TdgError
+
+COLUMNS = {
+    "note_id": ("note_id",),
+    "patient_id": ("patient_id", "person_id"),
+    "note_date": ("note_date",),
+    "text": ("text", "note_text"),
+}
+"""Each column, with the names it is recognised by."""
+
+REQUIRED = ("note_id", "text")
+
+NOT_A_NOTE = "not a DocumentReference"
+UNDECODABLE = (
+    "the bytes are not valid text: give the file's encoding, as in --encoding windows-1252"
+)
+BAD_DATE = "note_date is not a whole calendar date: write it as YYYY-MM-DD"
+AMBIGUOUS_DATE = "note_date could be day first or month first: pass --day-first or --month-first"
+
+_NO_DATE = {"", "null", "none", "na", "n/a", "nan", "nat", "\\n"}
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """`columns` maps our names to the source's. `day_first` is None when the user has not said."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    encoding: str = "utf-8"
+    day_first: bool | None = None
+
+
+class RawNote(NamedTuple):
+    """A note as read. `problem` says why it cannot be parsed, and never quotes it."""
+
+    note_id: str | None = None
+    patient_id: str | None = None
+    note_date: str | None = None
+    text: str | None = None
+    problem: str | None = None
+    line: int | None = None
+
+    @classmethod
+    def of(cls, cells: Mapping[str, str | None]) -> "RawNote":
+        note_id, patient_id, note_date, text = map(cells.get, COLUMNS)
+        return cls(note_id, patient_id, note_date, text)
+
+    def checked(self) -> "RawNote":
+        """The same note, or a reject if it holds bytes that did not decode."""
+        bad = {
+            name: None
+            for name in COLUMNS
+            if (value := getattr(self, name)) and _SURROGATE.search(value)
+        }
+        return self._replace(**bad, problem=UNDECODABLE) if bad else self
+
+
+def find_columns(names: Iterable[str], mapped: Mapping[str, str]) -> dict[str, list[str]]:
+    """For each of our columns, the names that match, whatever their case, spaces or underscores."""
+    by_key: dict[str, list[str]] = {}
+    for name in names:
+        by_key.setdefault(_key(name), []).append(name)
+    found = {}
+    for column, usual in COLUMNS.items():
+        wanted = (mapped[column],) if column in mapped else usual
+        if matches := next(filter(None, (by_key.get(_key(name)) for name in wanted)), None):
+            found[column] = [name for name in matches if name == mapped.get(column)] or matches
+    return found
+
+
+def require_columns(names: list[str], mapped: Mapping[str, str]) -> dict[str, str]:
+    """The source's name for each of our columns, or an error that says how to map one."""
+    found = find_columns(names, mapped)
+    if missing := [column for column in dict.fromkeys((*REQUIRED, *mapped)) if column not in found]:
+        flags = " ".join(f"--column {column}=NAME" for column in missing)
+        # Without a header, these "names" are a note.
+        listable = all(re.fullmatch(r"\s*[^\W\d][\w.-]*( [\w.-]+)?\s*|", name) for name in names)
+        listing = f" Its columns are {', '.join(names)}." if names and listable else ""
+        raise TdgError(f"No column for {' or '.join(missing)}: name it with {flags}.{listing}")
+    if doubled := [column for column, matches in found.items() if len(matches) > 1]:
+        raise TdgError(f"Two columns could be {doubled[0]}: rename one.")
+    return {column: matches[0] for column, matches in found.items()}
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name).casefold()
+
+
+class _FixedCentury(dates.parserinfo):
+    """Reads two-digit years as 1969 to 2068, where dateutil would consult the clock."""
+
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        return year if year > 99 or century_specified else year + (1900 if year > 68 else 2000)
+
+
+@lru_cache(maxsize=65536)
+def read_note_date(written: str, day_first: bool | None) -> tuple[datetime.date | None, str | None]:
+    """The day as written, whatever time and zone follow it; or else the problem with it."""
+    written = written.strip()
+    if written.lower() in _NO_DATE:
+        return None, None
+    if written.isdigit() and len(written) < len("YYYYMMDD"):
+        return None, BAD_DATE
+    open_order = re.match(r"(?:[^\W\d]+,? )?\d\d?[-/. ]+\d\d?[-/. ]", written)
+    orders = [False] if not open_order else [False, True] if day_first is None else [day_first]
+    try:
+        # A part that is not written comes from the default, so two defaults expose it.
+        readings = [
+            {
+                dates.parse(
+                    written, _FixedCentury(), default=default, dayfirst=order, ignoretz=True
+                )
+                for default in (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3))
+            }
+            for order in orders
+        ]
+    except (ValueError, OverflowError):
+        return None, BAD_DATE
+    if any(len(reading) > 1 for reading in readings):
+        return None, BAD_DATE
+    days = {moment.date() for reading in readings for moment in reading}
+    return (days.pop(), None) if len(days) == 1 else (None, AMBIGUOUS_DATE)

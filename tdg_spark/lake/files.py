@@ -1,0 +1,112 @@
+"""Note files, listed on the driver and streamed on the executors.
+
+Spark's own file readers skip empty files and names that start with `_`, and its CSV reader rewrites
+line ends inside cells. So files are opened with Arrow, and read by the readers in `formats/`.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+
+import pyarrow as pa
+from pyarrow import fs
+from pyspark.sql import DataFrame, SparkSession
+
+from tdg_spark.core.errors import TdgError
+from tdg_spark.formats.note_files import format_of, read_file
+from tdg_spark.formats.raw_notes import RawNote, ReadOptions
+from tdg_spark.lake import schemas
+from tdg_spark.lake.tables import absolute, is_uri
+
+_CHUNK_BYTES = 1 << 20
+_ROWS_PER_BATCH = 512
+_TASKS_PER_CORE = 4
+_MARKERS = ("_SUCCESS", "_committed_", "_started_", "_metadata", "_common_metadata", "Thumbs.db")
+_HADOOP_SCHEMES = {"s3a": "s3", "s3n": "s3"}
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Files by their names within a folder."""
+
+    filesystem: fs.FileSystem
+    folder: str
+    names: list[str]
+    is_single_file: bool = False
+
+    def formats(self) -> set[str]:
+        return {format_of(name) for name in self.names}
+
+
+def list_files(location: str) -> Listing | None:
+    """A file, or the files under a folder less hidden ones and job markers; None if neither."""
+    try:
+        filesystem, path = _open_filesystem(absolute(location))
+        found = filesystem.get_file_info(path)
+        if found.type == fs.FileType.NotFound:
+            return None
+        if found.is_file:
+            return Listing(filesystem, path.rpartition("/")[0], [found.base_name], True)
+        below = filesystem.get_file_info(fs.FileSelector(path, recursive=True))
+    except (OSError, pa.ArrowInvalid) as error:
+        raise TdgError(f"Cannot list {location}: {error}") from None
+    files = (file for file in below if file.is_file and not file.base_name.startswith(_MARKERS))
+    names = (file.path[len(path) :].lstrip("/") for file in files)
+    return Listing(filesystem, path, sorted(name for name in names if "/." not in f"/{name}"))
+
+
+def _open_filesystem(location: str) -> tuple[fs.FileSystem, str]:
+    if not is_uri(location):
+        return fs.LocalFileSystem(), location
+    scheme, _, rest = location.partition(":")
+    filesystem, path = fs.FileSystem.from_uri(f"{_HADOOP_SCHEMES.get(scheme, scheme)}:{rest}")
+    return filesystem, path
+
+
+def read_files(
+    spark: SparkSession, listing: Listing, file_format: str, options: ReadOptions
+) -> DataFrame:
+    """The notes as RAW_NOTE rows.
+
+    The first table file is tried here, so that wrong flags stop the run. Any other file that cannot
+    be read becomes a reject.
+    """
+    reader = _Reader(listing.filesystem, listing.folder, file_format, options)
+    if file_format != "text":
+        try:
+            next(reader.notes(listing.names[0]), None)
+        except TdgError as error:
+            raise TdgError(f"{listing.folder}/{listing.names[0]}: {error}") from None
+    tasks = min(len(listing.names), _TASKS_PER_CORE * spark.sparkContext.defaultParallelism)
+    names = spark.createDataFrame(pa.table({"name": listing.names})).repartition(tasks)
+    return names.mapInArrow(reader.batches, schemas.RAW_NOTE)
+
+
+@dataclass(frozen=True)
+class _Reader:
+    filesystem: fs.FileSystem
+    folder: str
+    file_format: str
+    options: ReadOptions
+
+    def notes(self, name: str) -> Iterator[RawNote]:
+        try:
+            with self.filesystem.open_input_stream(f"{self.folder}/{name}") as stream:
+                chunks = iter(partial(stream.read, _CHUNK_BYTES), b"")
+                yield from read_file(name, self.file_format, chunks, self.options)
+        except OSError:
+            raise TdgError("The file cannot be opened, or is damaged.") from None
+
+    def batches(self, names: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        schema = pa.schema([(name, pa.string()) for name in schemas.RAW_NOTE.names])
+        rows = (row for batch in names for name in batch[0].to_pylist() for row in self._rows(name))
+        while chunk := list(islice(rows, _ROWS_PER_BATCH)):
+            yield pa.RecordBatch.from_pylist(chunk, schema)
+
+    def _rows(self, name: str) -> Iterator[dict[str, object]]:
+        try:
+            for note in self.notes(name):
+                yield note._asdict() | {"origin": f"{name}:{note.line}" if note.line else name}
+        except TdgError as error:
+            yield {"problem": str(error), "origin": name}

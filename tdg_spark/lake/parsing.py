@@ -1,0 +1,104 @@
+"""One incremental parse run."""
+
+import datetime
+import math
+import uuid
+from collections import Counter
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import dataclass
+
+from pyspark import StorageLevel
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from tdg_spark.formats.raw_notes import NOT_A_NOTE
+from tdg_spark.lake.derive import derive
+from tdg_spark.lake.tables import Lake
+from tdg_spark.lake.triage import triage
+from tdg_spark.lake.udf import with_parse
+from tdg_spark.parsers.folder import ModelFolder
+
+Progress = Callable[[int, Callable[[], int]], AbstractContextManager[None]]
+"""Shows progress while it is open, given a total and a way to ask how many are done."""
+
+_SMALL_TASK_CHARS, _LARGE_TASK_CHARS = 250_000, 16_000_000
+_TASKS_PER_CORE = 20
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What a run did. `skipped` counts FHIR resources that are not notes, and is not in `read`."""
+
+    run_id: str
+    read: int
+    parsed: int
+    unchanged: int
+    reasons: Counter[str]
+    skipped: int
+
+    @property
+    def rejected(self) -> int:
+        return self.reasons.total()
+
+
+def parse_into(
+    lake: Lake,
+    notes: DataFrame,
+    model: ModelFolder,
+    progress: Progress,
+    day_first: bool = False,
+    token_budget: int | None = None,
+) -> Summary:
+    """Parse the new and changed notes of `read_notes`, and bring every table up to date."""
+    run_id = f"{datetime.datetime.now(datetime.UTC):%Y%m%dT%H%M%SZ}-{uuid.uuid4().hex[:8]}"
+    lake.create()
+    with ExitStack() as stack:
+        triaged = _kept(stack, triage(notes, lake.notes.read()).withColumn("run_id", F.lit(run_id)))
+        groups = (
+            triaged.groupBy("problem", "pending")
+            .agg(F.count("*").alias("notes"), F.sum(F.length("text")).alias("chars"))
+            .collect()
+        )
+        reasons = Counter({group.problem: group.notes for group in groups if group.problem})
+        skipped = reasons.pop(NOT_A_NOTE, 0)
+        unchanged = sum(group.notes for group in groups if not (group.problem or group.pending))
+        rejects, parsed, count = triaged.where(F.col("problem") != NOT_A_NOTE), None, 0
+        if pending := next((group for group in groups if group.pending), None):
+            done = notes.sparkSession.sparkContext.accumulator(0)
+            spread = _spread(triaged.where("pending"), pending.notes, pending.chars)
+            results = _kept(stack, with_parse(spread, model, day_first, token_budget, done))
+            with progress(pending.notes, lambda: done.value):
+                outcomes = dict(map(tuple, results.groupBy("problem").count().collect()))
+            count = outcomes.pop(None, 0)
+            reasons.update(outcomes)
+            failed = results.where(F.col("problem").isNotNull()).select(*rejects.columns)
+            rejects, parsed = rejects.unionByName(failed), results.where(F.col("problem").isNull())
+        _replace_rejects(lake, triaged, rejects, any_new=bool(reasons))
+        # Last, because writing this table drops what Spark has kept of frames that read it.
+        if parsed is not None and count:
+            lake.notes.upsert(parsed)
+    derive(lake)
+    read = sum(group.notes for group in groups) - skipped
+    return Summary(run_id, read, count, unchanged, reasons, skipped)
+
+
+def _kept(stack: ExitStack, frame: DataFrame) -> DataFrame:
+    """Keep a frame on disk for the run, so that the source is read and the model is run once."""
+    stack.callback(frame.unpersist)
+    return frame.persist(StorageLevel.DISK_ONLY)
+
+
+def _spread(pending: DataFrame, notes: int, chars: int) -> DataFrame:
+    """Tasks small enough to show progress and to retry, in whole rounds of the cores."""
+    cores = pending.sparkSession.sparkContext.defaultParallelism
+    small = min(math.ceil(chars / _SMALL_TASK_CHARS), cores * _TASKS_PER_CORE)
+    tasks = max(small, math.ceil(chars / _LARGE_TASK_CHARS), 1)
+    return pending.repartition(min(math.ceil(tasks / cores) * cores, notes))
+
+
+def _replace_rejects(lake: Lake, read: DataFrame, rejects: DataFrame, any_new: bool) -> None:
+    """A note that is read again loses its old rejects, so the table does not grow every night."""
+    stale = lake.rejects.read().join(read, "note_key", how="left_semi")
+    if any_new or not stale.isEmpty():
+        lake.rejects.replace(stale, rejects.withColumnRenamed("problem", "reason"))

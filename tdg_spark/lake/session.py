@@ -1,0 +1,67 @@
+"""A SparkSession with Delta, under `tdg` and under spark-submit alike."""
+
+import os
+import sys
+
+from pyspark import SparkConf, SparkContext
+from pyspark.sql import SparkSession
+
+from tdg_spark.core.errors import TdgError
+from tdg_spark.lake import java
+
+_EXTENSION = "io.delta.sql.DeltaSparkSessionExtension"
+_DEFAULTS = {
+    "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+    "spark.sql.session.timeZone": "UTC",
+    "spark.log.level": "ERROR",
+    # A row holds a whole note and its parse, so Spark's usual batches are too large.
+    "spark.sql.execution.arrow.maxRecordsPerBatch": "512",
+    "spark.sql.inMemoryColumnarStorage.batchSize": "256",
+    "spark.sql.parquet.columnarReaderBatchSize": "512",
+}
+_LOCAL_DEFAULTS = {
+    "spark.driver.host": "127.0.0.1",
+    "spark.driver.bindAddress": "127.0.0.1",
+    "spark.ui.enabled": "false",
+    "spark.sql.shuffle.partitions": str(2 * (os.cpu_count() or 1)),
+    "spark.databricks.delta.snapshotPartitions": "1",
+}
+_DRIVER_MEMORY = "4g"
+
+
+def start_spark() -> SparkSession:
+    """The active session, or a new one. The user's own Spark settings win over ours."""
+    if active := SparkSession.getActiveSession():
+        return active
+    launch = SparkConf(loadDefaults=False)
+    if "PYSPARK_GATEWAY_PORT" not in os.environ:  # Not under spark-submit: we start the JVM.
+        java.check_java()
+        if not java.has_delta_jars(java.spark_jars()):
+            java.fetch_delta_jars(java.spark_jars())
+        os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+        launch.set("spark.ui.showConsoleProgress", "false")
+        launch.set("spark.driver.memory", os.environ.get("SPARK_DRIVER_MEMORY", _DRIVER_MEMORY))
+    SparkContext._ensure_initialized(conf=launch)
+    _check_delta()
+    return SparkSession.builder.config(conf=_settings()).getOrCreate()
+
+
+def _check_delta() -> None:
+    assert SparkContext._jvm is not None
+    if not SparkContext._jvm.org.apache.spark.util.Utils.classIsLoadable(_EXTENSION):
+        raise TdgError(
+            "Delta's jars are missing: run `tdg setup` once, or give spark-submit "
+            f"`--packages {java.delta_package()}`."
+        )
+
+
+def _settings() -> SparkConf:
+    conf = SparkConf()
+    master = conf.get("spark.master", "local[*]")
+    local = master == "local" or master.startswith("local[")
+    for key, value in (_DEFAULTS | (_LOCAL_DEFAULTS if local else {})).items():
+        conf.setIfMissing(key, value)
+    if local:
+        os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    extensions = [*conf.get("spark.sql.extensions", "").split(","), _EXTENSION]
+    return conf.set("spark.sql.extensions", ",".join(dict.fromkeys(filter(None, extensions))))

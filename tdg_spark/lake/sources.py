@@ -1,0 +1,135 @@
+"""Any source of notes as one DataFrame."""
+
+import dataclasses
+import re
+
+import pandas as pd
+from delta.tables import DeltaTable
+from pyspark.errors import AnalysisException
+from pyspark.sql import Column, DataFrame, SparkSession
+from pyspark.sql import functions as F
+from pyspark.sql import types as T
+
+from tdg_spark.core.errors import TdgError
+from tdg_spark.formats.note_files import format_of
+from tdg_spark.formats.raw_notes import COLUMNS, ReadOptions, read_note_date, require_columns
+from tdg_spark.lake.files import Listing, list_files, read_files
+from tdg_spark.lake.tables import absolute
+
+_TABLE_NAME = re.compile(r"(?:\w+|`[^`]+`)(?:\.(?:\w+|`[^`]+`)){0,2}")
+
+
+def read_notes(
+    spark: SparkSession, source: str, source_format: str | None, options: ReadOptions
+) -> DataFrame:
+    """The note's four columns, `origin`, and the `problem` of a note that cannot be parsed."""
+    raw = _read(spark, source, source_format, options)
+    dated = raw.withColumn("date", _read_dates(options.day_first, F.col("note_date")))
+    note_id, patient_id = (_identifier(F.col(name)) for name in ("note_id", "patient_id"))
+    problem = F.coalesce(
+        F.col("problem"),
+        F.when(note_id.isNull(), "note_id is missing"),
+        F.when(F.col("text").isNull(), "text is missing"),
+        F.col("date.problem"),
+    )
+    return dated.select(
+        note_id.alias("note_id"),
+        patient_id.alias("patient_id"),
+        F.col("date.day").alias("note_date"),
+        "text",
+        problem.alias("problem"),
+        "origin",
+    )
+
+
+def _read(
+    spark: SparkSession, source: str, source_format: str | None, options: ReadOptions
+) -> DataFrame:
+    if source_format in (None, "delta") and DeltaTable.isDeltaTable(spark, absolute(source)):
+        return _from_table(spark.read.format("delta").load(absolute(source)), options)
+    if source_format == "delta":
+        raise TdgError(f"{source} is not a Delta table.")
+    listing = None if source_format == "table" else list_files(source)
+    if listing is None:
+        if _TABLE_NAME.fullmatch(source) and _in_catalogue(spark, source):
+            return _from_table(spark.table(source), options)
+        raise TdgError(f"{source} is not a file, a folder or a table in Spark's catalogue.")
+    file_format, listing = _choose_files(source, listing, source_format)
+    if file_format != "parquet":
+        return read_files(spark, listing, file_format, options)
+    literal = re.sub(r"([*?\[\]{}\\])", r"\\\1", absolute(source))
+    reader = spark.read.option("mergeSchema", True)
+    if not listing.is_single_file:
+        reader = reader.option("pathGlobFilter", "*.{parquet,pq}")
+    return _from_table(reader.parquet(literal), options)
+
+
+def _in_catalogue(spark: SparkSession, name: str) -> bool:
+    try:
+        return spark.catalog.tableExists(name)
+    except AnalysisException:  # A missing file's name, which is not even a table's.
+        return False
+
+
+def _choose_files(source: str, listing: Listing, wanted: str | None) -> tuple[str, Listing]:
+    if wanted and listing.is_single_file:
+        return wanted, listing
+    if any("_delta_log/" in name for name in listing.names):
+        raise TdgError(
+            f"{source} holds a Delta table or a lake: give the folder of the notes alone."
+        )
+    found = listing.formats()
+    if wanted is None and len(found) > 1:
+        kinds = " and ".join(sorted(found))
+        raise TdgError(f"{source} holds {kinds} files: choose one kind with --format.")
+    if not found or (wanted and wanted not in found):
+        raise TdgError(f"{source} holds no {wanted or 'note'} files.")
+    chosen = wanted or found.pop()
+    names = [name for name in listing.names if format_of(name) == chosen]
+    return chosen, dataclasses.replace(listing, names=names)
+
+
+def _from_table(table: DataFrame, options: ReadOptions) -> DataFrame:
+    names = require_columns(table.columns, options.columns)
+    nothing = F.lit(None).cast("string")
+    values = {
+        ours: _as_string(table.schema[names[ours]]) if ours in names else nothing
+        for ours in COLUMNS
+    }
+    invalid = [
+        F.when(~F.is_valid_utf8(value), f"{ours} is not valid UTF-8")
+        for ours, value in values.items()
+    ]
+    return table.select(
+        *(F.try_validate_utf8(value).alias(ours) for ours, value in values.items()),
+        F.coalesce(*invalid).alias("problem"),
+        nothing.alias("origin"),
+    )
+
+
+def _as_string(field: T.StructField) -> Column:
+    """Only casts that cannot fail, since a failed one prints the cell."""
+    column = F.col("`{}`".format(field.name.replace("`", "``")))
+    if isinstance(field.dataType, T.StructType | T.ArrayType | T.MapType):
+        raise TdgError(f"The column {field.name} is nested: give one of plain values.")
+    if isinstance(field.dataType, T.TimestampType | T.TimestampNTZType):
+        return column.cast("date").cast("string")
+    if isinstance(field.dataType, T.FractionalType):
+        # Whole numbers lose the ".0" that a data frame with nulls gives them.
+        whole = column.try_cast("decimal(38,0)")
+        return F.when(whole == column, whole.cast("string")).when(
+            ~F.isnan(column), column.cast("string")
+        )
+    return column.cast("string")
+
+
+def _identifier(column: Column) -> Column:
+    return F.nullif(F.regexp_replace(column, r"^[\s\u00a0]+|[\s\u00a0]+$", ""), F.lit(""))
+
+
+def _read_dates(day_first: bool | None, written: Column) -> Column:
+    def read(column: pd.Series) -> pd.DataFrame:
+        days = [read_note_date(value, day_first) for value in column.fillna("")]
+        return pd.DataFrame(days, columns=["day", "problem"], dtype=object)
+
+    return F.pandas_udf(read, "day date, problem string")(written)  # type: ignore[call-overload]

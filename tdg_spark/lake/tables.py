@@ -1,0 +1,121 @@
+"""A lake's Delta tables, written so that a patient can be erased.
+
+Delta's log outlives DELETE and VACUUM. So nothing is partitioned, statistics are kept for hashed
+keys and run ids alone, and no predicate of a write holds a value.
+"""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from delta.tables import DeltaTable
+from pyspark.sql import Column, DataFrame, SparkSession
+from pyspark.sql import functions as F
+from pyspark.sql.types import StructType
+
+from tdg_spark.core.errors import TdgError
+from tdg_spark.lake import schemas
+
+FORMAT_VERSION = 1
+_VERSION_PROPERTY = "tdg.format.version"
+_KEY_CHARS = 32
+"""Delta cuts string statistics at this length."""
+
+
+def hashed_key(identifier: Column) -> Column:
+    return F.substring(F.sha2(identifier, 256), 1, _KEY_CHARS)
+
+
+def is_uri(location: str) -> bool:
+    return re.match(r"[A-Za-z][\w+.-]+:/", location) is not None
+
+
+def absolute(location: str) -> str:
+    """A URI as given, or a path on this machine made absolute."""
+    return location.rstrip("/") if is_uri(location) else str(Path(location).expanduser().absolute())
+
+
+@dataclass(frozen=True)
+class Table:
+    """One table of a lake."""
+
+    spark: SparkSession
+    path: str
+    schema: StructType
+
+    def read(self) -> DataFrame:
+        return self.spark.read.format("delta").load(self.path)
+
+    def exists(self) -> bool:
+        """Whether the table is there. One that this release did not or cannot write is refused."""
+        if not DeltaTable.isDeltaTable(self.spark, self.path):
+            return False
+        version = self._delta().detail().collect()[0].properties.get(_VERSION_PROPERTY)
+        if version is None:
+            raise TdgError(f"{self.path} was not written by tdg_spark: choose another --lake.")
+        if int(version) > FORMAT_VERSION:
+            raise TdgError(f"{self.path} has the newer format {version}: upgrade tdg_spark.")
+        return True
+
+    def create(self) -> None:
+        (
+            DeltaTable.createIfNotExists(self.spark)
+            .location(self.path)
+            .addColumns(self.schema)
+            .property("delta.dataSkippingStatsColumns", ",".join(schemas.KEYS.names))
+            .property(_VERSION_PROPERTY, str(FORMAT_VERSION))
+            .execute()
+        )
+
+    def upsert(self, rows: DataFrame) -> None:
+        """In one commit, add or replace the single row of each note."""
+        (
+            self._delta()
+            .merge(rows.select(*self.schema.names).alias("new"), "old.note_key = new.note_key")
+            .whenMatchedUpdateAll()
+            .whenNotMatchedInsertAll()
+            .execute()
+        )
+
+    def replace(self, note_keys: DataFrame, rows: DataFrame) -> None:
+        """In one commit, delete every row of some notes and add other rows, which may be none."""
+        stale = note_keys.select(F.col("note_key").alias("stale_key")).distinct()
+        changes = rows.select(*self.schema.names).unionByName(stale, allowMissingColumns=True)
+        (
+            self._delta()
+            .merge(changes.alias("new"), "old.note_key = new.stale_key")
+            .whenMatchedDelete()
+            .whenNotMatchedInsert(
+                "new.stale_key IS NULL", {name: f"new.{name}" for name in self.schema.names}
+            )
+            .execute()
+        )
+
+    def _delta(self) -> DeltaTable:
+        return DeltaTable.forPath(self.spark, self.path).alias("old")
+
+
+class Lake:
+    """The `parsed/` tables under a folder or URI."""
+
+    def __init__(self, spark: SparkSession, location: str) -> None:
+        self.root = absolute(location)
+
+        def table(name: str, schema: StructType) -> Table:
+            return Table(spark, f"{self.root}/parsed/{name}", schema)
+
+        self.notes = table("notes", schemas.NOTES)
+        self.rejects = table("rejects", schemas.REJECTS)
+        self.derived = {name: table(name, schema) for name, schema in schemas.DERIVED.items()}
+
+    def create(self) -> None:
+        """Check the tables that are there, then add the others."""
+        tables = (self.notes, self.rejects, *self.derived.values())
+        missing = [table for table in tables if not table.exists()]
+        if missing and not is_uri(self.root):
+            try:
+                Path(self.root, "parsed").mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise TdgError(f"Cannot make a lake in {self.root}: {error.strerror}.") from None
+        for table in missing:
+            table.create()
