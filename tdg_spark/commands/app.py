@@ -1,0 +1,26 @@
+"""The `tdg` command. Each subcommand imports what it needs when it runs, so `--help` is quick."""
+
+import sys
+
+import typer
+
+from tdg_spark.commands import parse, setup, show, timeline, train
+from tdg_spark.core.errors import TdgError
+
+app = typer.Typer(
+    help="Timelines from clinical notes.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (parse.parse, timeline.timeline, show.show, train.train, setup.setup):
+    app.command()(command)
+
+
+def main(*arguments: str) -> None:
+    """Run `tdg` with these arguments before those of the command line."""
+    try:
+        app([*arguments, *sys.argv[1:]], prog_name="tdg")
+    except TdgError as error:
+        sys.exit(f"tdg: {error}")

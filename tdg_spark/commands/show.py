@@ -1,0 +1,36 @@
+"""`tdg show`."""
+
+import dataclasses
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import tdg_spark
+from tdg_spark.commands.flags import AllFlag, DayFirstFlag, EncodingFlag, ModelFlag
+from tdg_spark.commands.terminal import print_timeline
+from tdg_spark.core.errors import TdgError
+from tdg_spark.formats.note_files import read_file
+from tdg_spark.formats.raw_notes import ReadOptions, read_note_date
+
+
+def show(
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A note, as text.")],
+    date: Annotated[str | None, typer.Option(help="The day the note was written.")] = None,
+    model: ModelFlag = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the whole parse as JSON.")] = False,
+    everything: AllFlag = False,
+    encoding: EncodingFlag = "utf-8",
+    day_first: DayFirstFlag = None,
+) -> None:
+    """Print one note's timeline. Needs no Java."""
+    (note,) = read_file(file.name, "text", [file.read_bytes()], ReadOptions(encoding=encoding))
+    day, problem = read_note_date(date or "", day_first)
+    if problem := problem or note.problem:
+        raise TdgError(f"{file}: {problem}.")
+    parse = tdg_spark.load(model).parse(note.text or "", day, day_first=bool(day_first))
+    if as_json:
+        print(json.dumps(dataclasses.asdict(parse), default=str, indent=2))
+    else:
+        print_timeline(map(dataclasses.asdict, parse.timeline), everything)
