@@ -16,13 +16,13 @@ _SAMPLE = 100
 def read_json_lines(lines: Iterator[str], mapped: Mapping[str, str]) -> Iterator[RawNote]:
     records = ((number, _load(line)) for number, line in enumerate(lines, 1) if line.strip())
     sample = list(islice(records, _SAMPLE))
-    keys = dict.fromkeys(key for _, record in sample for key in record or ())
+    keys = {key.lower(): key for _, record in sample for key in record or ()}
     if sample and not keys:
         raise TdgError(
             "This is not JSON Lines: write each note as one JSON object on its own line."
         )
-    if sample and "resourceType" not in keys:
-        require_columns(list(keys), mapped)
+    if sample and "resourcetype" not in keys:
+        require_columns(list(keys.values()), mapped)
     for number, record in chain(sample, records):
         yield _note(record, mapped)._replace(line=number)
 

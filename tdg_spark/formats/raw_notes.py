@@ -84,13 +84,17 @@ def require_columns(names: list[str], mapped: Mapping[str, str]) -> dict[str, st
     found = find_columns(names, mapped)
     if missing := [column for column in dict.fromkeys((*REQUIRED, *mapped)) if column not in found]:
         flags = " ".join(f"--column {column}=NAME" for column in missing)
-        # Without a header, these "names" are a note.
-        listable = all(re.fullmatch(r"\s*[^\W\d][\w.-]*( [\w.-]+)?\s*|", name) for name in names)
-        listing = f" Its columns are {', '.join(names)}." if names and listable else ""
+        listing = f" Its columns are {', '.join(names)}." if _is_header(names) else ""
         raise TdgError(f"No column for {' or '.join(missing)}: name it with {flags}.{listing}")
     if doubled := [column for column, matches in found.items() if len(matches) > 1]:
         raise TdgError(f"Two columns could be {doubled[0]}: rename one.")
     return {column: matches[0] for column, matches in found.items()}
+
+
+def _is_header(names: list[str]) -> bool:
+    """Whether the names may be shown. In a file with no header they are a patient's note."""
+    short = all(re.fullmatch(r"\s*[^\W\d][\w.-]*( [\w.-]+)?\s*|", name) for name in names)
+    return short and any(re.search(r"(?:\b|_)id\b|text\b", name, re.I) for name in names)
 
 
 def _key(name: str) -> str:

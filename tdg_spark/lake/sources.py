@@ -5,7 +5,8 @@ import re
 
 import pandas as pd
 from delta.tables import DeltaTable
-from pyspark.errors import AnalysisException
+from py4j.protocol import Py4JJavaError
+from pyspark.errors import AnalysisException, PySparkException
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql import types as T
@@ -61,7 +62,11 @@ def _read(
     reader = spark.read.option("mergeSchema", True)
     if not listing.is_single_file:
         reader = reader.option("pathGlobFilter", "*.{parquet,pq}")
-    return _from_table(reader.parquet(literal), options)
+    try:
+        table = reader.parquet(literal)
+    except (PySparkException, Py4JJavaError):
+        raise TdgError(f"{source} cannot be read as Parquet files of one schema.") from None
+    return _from_table(table, options)
 
 
 def _in_catalogue(spark: SparkSession, name: str) -> bool:

@@ -1,0 +1,152 @@
+import base64
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tdg_spark.core.errors import TdgError
+from tdg_spark.formats.note_files import read_file
+from tdg_spark.formats.raw_notes import (
+    AMBIGUOUS_DATE,
+    BAD_DATE,
+    NOT_A_NOTE,
+    UNDECODABLE,
+    ReadOptions,
+    read_note_date,
+)
+
+CLEAN = 'note_id,patient_id,note_date,text\n007,p,2024-01-31,"Fièvre, ""high""\r\nnow"\n'
+NOTE = ("007", "p", "2024-01-31", 'Fièvre, "high"\r\nnow', None)
+
+
+def read(content, file_format="csv", **options):
+    data = content.encode() if isinstance(content, str) else content
+    return [note[:5] for note in read_file("a.txt", file_format, [data], ReadOptions(**options))]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.rstrip("\n"),
+        f"Export of notes\n\n{CLEAN}\n,,,\n",
+        CLEAN.replace(
+            "note_id,patient_id,note_date,text", " Note ID,PERSON_ID,NoteDate,note_text,"
+        ),
+        *(
+            f'sep={d}\nnote_id{d}patient_id{d}note_date{d}text\r007{d}p{d}2024-01-31{d}"Fièvre, '
+            '""high""\r\nnow"'
+            for d in ";\t|"
+        ),
+    ],
+)
+def test_csv_as_people_save_it(content):
+    assert read(content) == [NOTE]
+
+
+@given(st.integers(1, 20), st.sampled_from(["utf-8", "utf-16"]))
+def test_chunks_may_end_anywhere(size, encoding):
+    data = CLEAN.replace("text\n", "text\r\n").encode(encoding)
+    chunks = [data[start : start + size] for start in range(0, len(data), size)]
+    assert list(read_file("a", "csv", chunks, ReadOptions())) == [(*NOTE, 2)]
+
+
+def test_another_encoding_is_never_guessed():
+    data = f"{CLEAN}8,p,,plain\n".encode("cp1252")
+    assert [(note[0], note[4]) for note in read(data)] == [("007", UNDECODABLE), ("8", None)]
+    assert read(data, encoding="windows-1252")[0] == NOTE
+
+
+def test_a_bad_row_is_rejected_and_the_rest_go_on():
+    notes = read('note_id,text\n1,pain, fever\n2\n3,"a "b" c"\n4,ok\n5,"never closed\n6,x\n')
+    assert [(note[0], bool(note[4])) for note in notes] == [
+        ("1", True),
+        ("2", True),
+        (None, True),
+        ("4", False),
+        (None, True),
+    ]
+
+
+def test_a_missing_column_is_named_with_its_flag():
+    with pytest.raises(TdgError, match=r"--column text=NAME\. Its columns are note_id, body"):
+        read("note_id,body\n1,x\n")
+    assert read("note_id,body\n1,x\n", columns={"text": "BODY"}) == [("1", None, None, "x", None)]
+    with pytest.raises(TdgError, match="No column for note_date"):
+        read(CLEAN, columns={"note_date": "when"})
+
+
+def test_a_file_with_no_header_is_not_quoted():
+    with pytest.raises(TdgError) as error:
+        read("a1,Fever\n")
+    assert "Fever" not in str(error.value)
+
+
+def test_json_lines():
+    lines = ['{"note_id": 1.0, "text": "a\u2028b"}', "", "{oops", '{"note_id": 2, "text": [1]}']
+    lines += ['{"NOTE_ID": "3", "text": "\\ud83d", "person_id": NaN}']
+    notes = read("\r\n".join(lines), "jsonl")
+    assert notes[0] == ("1", None, None, "a\u2028b", None)
+    assert [note[4] for note in notes[1:]] == [
+        "the line is not a JSON object",
+        "text is not a string or a number",
+        UNDECODABLE,
+    ]
+    with pytest.raises(TdgError, match="not JSON Lines"):
+        read('[\n  {\n "note_id": 1\n}]', "jsonl")
+
+
+def test_fhir():
+    def resource(content_type="text/plain; charset=ISO-8859-1", data=b"caf\xe9", **more):
+        attachment = {"contentType": content_type, "data": base64.b64encode(data).decode()}
+        return {
+            "resourceType": "DocumentReference",
+            "id": "d",
+            "status": "superseded",
+            "subject": {"reference": "Patient/p"},
+            "date": "2020-01-01T23:30:00-05:00",
+            "content": [{"attachment": attachment}],
+            **more,
+        }
+
+    bad = [resource("application/pdf"), resource("text/plain"), resource(content=7)]
+    resources = [resource(), {"resourceType": "Patient"}, *bad, resource(status="entered-in-error")]
+    notes = read("\n".join(map(json.dumps, resources)), "jsonl")
+    assert notes[0] == ("d", "p", "2020-01-01T23:30:00-05:00", "café", None)
+    assert notes[1][4] == NOT_A_NOTE
+    assert [(note[0], bool(note[4])) for note in notes[2:]] == [("d", True)] * 4
+
+
+def test_text_files():
+    assert read(b"\xef\xbb\xbfa\r\nb", "text") == [("a", None, None, "a\r\nb", None)]
+    assert read(b"", "text") == [("a", None, None, "", None)]
+    assert "not plain text" in read(b"%PDF-1.4", "text")[0][4]
+
+
+@pytest.mark.parametrize(
+    ("written", "day_first", "expected"),
+    [
+        ("2024-03-04T23:59:00-08:00", True, "2024-03-04"),
+        ("2024/3/4", None, "2024-03-04"),
+        ("20240304", None, "2024-03-04"),
+        ("4-Mar-24", None, "2024-03-04"),
+        ("March 4, 2024", None, "2024-03-04"),
+        ("13/03/2024 09:00", None, "2024-03-13"),
+        ("3/3/2024", None, "2024-03-03"),
+        ("04.03.2024", True, "2024-03-04"),
+        ("3/4/24", False, "2024-03-04"),
+        ("3/4/2024", None, AMBIGUOUS_DATE),
+        ("2024-13-04", None, BAD_DATE),
+        ("2024-02-30", None, BAD_DATE),
+        ("2024-03", None, BAD_DATE),
+        ("March 4", None, BAD_DATE),
+        ("45355", None, BAD_DATE),
+        (" NULL ", None, None),
+    ],
+)
+def test_note_dates(written, day_first, expected):
+    day, problem = read_note_date(written, day_first)
+    assert (str(day) if day else problem) == expected

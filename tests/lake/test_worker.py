@@ -1,0 +1,23 @@
+import pytest
+
+from tdg_spark import Note
+from tdg_spark.lake.worker import device_for, parse_chunk
+
+
+@pytest.mark.parametrize(
+    ("gpus", "visible", "device"),
+    [([], "0", "cpu"), (["3"], "", "cuda:3"), (["3"], "2,3", "cuda:1")],
+)
+def test_a_task_runs_on_its_own_gpu(gpus, visible, device):
+    assert device_for(gpus, {"CUDA_VISIBLE_DEVICES": visible}) == device
+
+
+def test_a_note_that_breaks_the_parser_is_rejected_alone(starter):
+    notes = [Note("Fever."), Note("Rash today.", date="not a date"), Note("Cough.")]
+    results = parse_chunk(starter, notes, day_first=False, token_budget=None)
+    assert [problem for _, problem in results] == [
+        None,
+        "the parser failed with AttributeError",
+        None,
+    ]
+    assert results[2][0]["timeline"][0]["event"] == "Cough"

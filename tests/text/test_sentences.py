@@ -1,0 +1,48 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tdg_spark.text.sections import section_kind
+from tdg_spark.text.sentences import MAX_SENTENCE_CHARS, split_sentences
+
+
+def pieces(text):
+    return [text[each.start_char : each.end_char] for each in split_sentences(text)]
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["Seen by Dr. Ames on Jan. 4.", "Temp 38.5 C.", "Given 1 g p.o. twice."],
+        ["Grew E. coli.", "Better?", "yes."],
+        ["1. Stop aspirin.", "Then recheck."],
+    ],
+)
+def test_full_stops(expected):
+    assert pieces(" ".join(expected)) == expected
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_list_items_and_headings_end_at_their_line_but_wrapped_lines_do_not(end):
+    expected = ["PLAN", "- echo", "2) labs", "Lungs: clear", f"He had a{end}biopsy on{end}May 2."]
+    assert pieces(end.join(expected)) == expected
+
+
+def test_sections():
+    text = "Seen.\n\nFAMILY HISTORY:\nNone.\nPlan: rest.\nLungs: clear\n## Wound care\nDry."
+    sections = [each.section for each in split_sentences(text)]
+    assert sections == [None, *["FAMILY HISTORY"] * 2, *["Plan"] * 2, *["Wound care"] * 2]
+    assert [section_kind(each) for each in sections[::2]] == ["none", "family", "plan", "other"]
+
+
+@pytest.mark.parametrize("text", ["word " * 2000, "x" * 5000])
+def test_a_run_with_no_stop_is_cut(text):
+    assert max(map(len, pieces(text))) <= MAX_SENTENCE_CHARS
+    assert "".join(pieces(text)).replace(" ", "") == text.replace(" ", "")
+
+
+@given(st.text(st.sampled_from("aB1.:-# \t\r\n\0\u2028\x85🙂"), max_size=80))
+def test_sentences_are_ordered_trimmed_and_lose_nothing(text):
+    found = pieces(text)
+    assert all(piece and piece == piece.strip() for piece in found)
+    assert "".join("".join(found).split()) == "".join(text.split())
