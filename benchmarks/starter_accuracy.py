@@ -8,7 +8,7 @@ from pathlib import Path
 import typer
 
 import tdg_spark
-from tdg_spark.core.records import Document, Note
+from tdg_spark.core.documents import Document
 from tdg_spark.core.scores import score
 from tdg_spark.formats.e3c import read_e3c
 from tdg_spark.formats.markup import read_folder
@@ -18,7 +18,7 @@ from tdg_spark.parsers.folder import STARTER
 def report(
     title: str, parser: tdg_spark.Parser, documents: list[Document], only: tuple[str, ...] = ()
 ) -> None:
-    parses = parser.parse_many(Note(document.text, document.date) for document in documents)
+    parses = parser.parse_many(document.note for document in documents)
     print(f"{title}, {len(documents)} notes: gold items, precision, recall, F1")
     for name, counts in score(documents, parses).items():
         if name in only or not only:
@@ -30,7 +30,8 @@ def main(model: Path | None = None, e3c: Path | None = None) -> None:
     parser = tdg_spark.load(model)
     report("Held-out starter notes", parser, read_folder(STARTER / "notes" / "dev"))
     if e3c:
-        documents = [read_e3c(path.stem, path.read_bytes()) for path in sorted(e3c.rglob("*.xml"))]
+        paths = sorted(e3c.rglob("*.xml"))
+        documents = [read_e3c(path.stem, path.read_bytes()).document for path in paths]
         report("E3C", parser, documents, only=("event", "time"))
 
 

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
 from hypothesis import settings
 
@@ -77,4 +78,26 @@ def rows():
     """A table's rows as delta-rs reads them."""
     from deltalake import DeltaTable
 
-    return lambda lake, name: DeltaTable(str(lake / name)).to_pyarrow_table().to_pylist()
+    return lambda lake, name: pa.table(DeltaTable(str(lake / name)).scan()).to_pylist()
+
+
+@pytest.fixture(scope="session")
+def read_corpus():
+    """A corpus's readings and rejects, with no Spark."""
+    from tdg_spark.formats.corpora import CorpusOptions, find_units, read_unit
+
+    def read(folder, corpus_format, **options):
+        names = sorted(
+            str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()
+        )
+        return [
+            result
+            for unit in find_units(names, corpus_format)
+            for result in read_unit(
+                unit,
+                lambda name: (folder / name).read_bytes(),
+                CorpusOptions(corpus_format, **options),
+            )
+        ]
+
+    return read

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tdg_spark.core.sets import DisjointSets
+
 ROOT = -1
 
 
@@ -20,24 +22,6 @@ class _Arc(NamedTuple):
     position: int
 
 
-class _Sets:
-    """Union-find over integers."""
-
-    def __init__(self) -> None:
-        self._up: dict[int, int] = {}
-
-    def find(self, item: int) -> int:
-        top = item
-        while top in self._up:
-            top = self._up[top]
-        while item != top:
-            self._up[item], item = top, self._up[item]
-        return top
-
-    def attach(self, item: int, to: int) -> None:
-        self._up[self.find(item)] = self.find(to)
-
-
 def decode(options: Sequence[Sequence[Option]]) -> list[int]:
     """Pick one option for each node, with the highest total score and no cycle.
 
@@ -50,7 +34,7 @@ def decode(options: Sequence[Sequence[Option]]) -> list[int]:
     ]
     best: list[_Arc] = []
     cycle_of: dict[int, int] = {}
-    contracted, connected = _Sets(), _Sets()
+    contracted, connected = DisjointSets[int](), DisjointSets[int]()
     while len(best) < len(incoming):
         node = len(best)
         arc = max(
@@ -58,8 +42,7 @@ def decode(options: Sequence[Sequence[Option]]) -> list[int]:
             key=lambda arc: arc.score,
         )
         best.append(arc)
-        if connected.find(arc.parent) != connected.find(arc.child):
-            connected.attach(arc.child, to=arc.parent)
+        if connected.attach(arc.child, to=arc.parent):
             continue
         cycle = [node]
         while (above := contracted.find(best[cycle[-1]].parent)) != node:
@@ -72,7 +55,7 @@ def decode(options: Sequence[Sequence[Option]]) -> list[int]:
 
 
 def _arcs_into(
-    cycle: list[int], incoming: list[list[_Arc]], best: list[_Arc], contracted: _Sets
+    cycle: list[int], incoming: list[list[_Arc]], best: list[_Arc], contracted: DisjointSets[int]
 ) -> list[_Arc]:
     """The best arc from each outside parent, scored by what it gains over the arc it displaces."""
     inside = contracted.find(cycle[0])

@@ -1,5 +1,6 @@
 """The label set. An edge's label reads parent to child."""
 
+from collections.abc import Container
 from typing import Final, Literal
 
 Kind = Literal["EVENT", "TIMEX3", "DOCTIME", "SECTIONTIME"]
@@ -13,6 +14,7 @@ SECTIONTIME: Final = "SECTIONTIME"
 BEFORE: Final = "BEFORE"
 AFTER: Final = "AFTER"
 OVERLAP: Final = "OVERLAP"
+SIMULTANEOUS: Final = "SIMULTANEOUS"
 CONTAINS: Final = "CONTAINS"
 CONTAINS_SUBEVENT: Final = "CONTAINS-SUBEVENT"
 NOTED_ON: Final = "NOTED-ON"
@@ -25,6 +27,7 @@ DEPEND_ON: Final = "Depend-on"
 _PAIRS = {
     BEFORE: AFTER,
     OVERLAP: OVERLAP,
+    SIMULTANEOUS: SIMULTANEOUS,
     BEFORE_OVERLAP: AFTER_OVERLAP,
     **{
         label: f"{label}-INV"
@@ -36,3 +39,33 @@ INVERSE: Final = _PAIRS | {right: left for left, right in _PAIRS.items()}
 
 UNLOCATABLE: Final = frozenset({"DURATION", "SET", "QUANTIFIER"})
 """Classes of time expression that have no reference time."""
+
+_COARSER = {
+    CONTAINS_SUBEVENT: CONTAINS,
+    NOTED_ON: INVERSE[CONTAINS],
+    CONTAINS: OVERLAP,
+    BEGINS_ON: AFTER,
+    ENDS_ON: BEFORE,
+    SIMULTANEOUS: OVERLAP,
+    AFTER_OVERLAP: OVERLAP,
+}
+_COARSER = {INVERSE[fine]: INVERSE[coarse] for fine, coarse in _COARSER.items()} | _COARSER
+
+I2B2_LABELS: Final = frozenset({BEFORE, AFTER, OVERLAP})
+NEWS_LABELS: Final = I2B2_LABELS | {CONTAINS}
+THYME_PLUS_LABELS: Final = frozenset(INVERSE)
+THYME_LABELS: Final = THYME_PLUS_LABELS - {
+    each for label in (CONTAINS_SUBEVENT, NOTED_ON) for each in (label, INVERSE[label])
+}
+
+
+def coarsen(label: str, known: Container[str]) -> str:
+    """The nearest label in a smaller set, for a corpus that draws fewer distinctions."""
+    while label not in known and label in _COARSER:
+        label = _COARSER[label]
+    return label
+
+
+def is_backwards(label: str) -> bool:
+    """Whether THYME would write this link the other way round."""
+    return label == AFTER or label.endswith("-INV")

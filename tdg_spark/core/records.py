@@ -23,7 +23,10 @@ class Note:
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """An event or a time. A DOCTIME taken from metadata has no offsets and no text."""
+    """An event or a time. A DOCTIME taken from metadata has no offsets and no text.
+
+    A discontinuous span has its outer bounds as offsets, and its pieces in `fragments`.
+    """
 
     span_id: str
     kind: Kind
@@ -35,6 +38,12 @@ class Span:
     value: str | None = None
     earliest: datetime.date | None = None
     latest: datetime.date | None = None
+    fragments: tuple[tuple[int, int], ...] = ()
+
+    @property
+    def pieces(self) -> tuple[tuple[int, int], ...]:
+        """The stretches of text that the span covers: none, one or several."""
+        return self.fragments or (() if self.start_char is None else (self.bounds,))
 
     @property
     def bounds(self) -> tuple[int, int]:
@@ -49,6 +58,7 @@ class Edge:
     """One slot of a child, filled. A null parent is ROOT.
 
     `contradicted` marks an edge that the timeline left out because stronger ones rule it out.
+    `origin` says how a corpus's edge was chosen.
     """
 
     child_id: str
@@ -57,17 +67,7 @@ class Edge:
     label: str
     confidence: float | None = None
     contradicted: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Document:
-    """A note with its gold spans and graph."""
-
-    doc_id: str
-    text: str
-    date: datetime.date | None
-    spans: tuple[Span, ...]
-    edges: tuple[Edge, ...] = ()
+    origin: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

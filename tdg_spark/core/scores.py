@@ -1,28 +1,42 @@
-"""Scores, as counts that add up across documents."""
+"""One document's scores, as counts that add up across documents."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence, Set
+from collections.abc import Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
 
-from tdg_spark.core.labels import EVENT, TIMEX3
-from tdg_spark.core.records import Document, Edge, Parse, Span
+from tdg_spark.core.closure import Closure, Statement, as_i2b2, constraints
+from tdg_spark.core.documents import Document
+from tdg_spark.core.labels import DOCTIME, EVENT
+from tdg_spark.core.records import Parse, Span
+
+_Items = dict[str, set[Hashable]]
+_USUAL = {
+    "negated": ("polarity", "POS"),
+    "not_actual": ("modality", "ACTUAL"),
+    "not_patient": ("experiencer", "PATIENT"),
+}
 
 
 @dataclass(frozen=True)
 class Counts:
-    """How many items are in the gold, in the prediction, and in both."""
+    """Gold and predicted items, and how many of each are matched. Under closure the two differ."""
 
     gold: int = 0
     predicted: int = 0
+    found: int = 0
     correct: int = 0
 
     @classmethod
     def of(cls, gold: Set[Hashable], predicted: Set[Hashable]) -> "Counts":
-        return cls(len(gold), len(predicted), len(gold & predicted))
+        shared = len(gold & predicted)
+        return cls(len(gold), len(predicted), shared, shared)
 
     def __add__(self, other: "Counts") -> "Counts":
         return Counts(
-            self.gold + other.gold, self.predicted + other.predicted, self.correct + other.correct
+            self.gold + other.gold,
+            self.predicted + other.predicted,
+            self.found + other.found,
+            self.correct + other.correct,
         )
 
     @property
@@ -33,45 +47,121 @@ class Counts:
     @property
     def recall(self) -> float:
         """1 when there is nothing to find."""
-        return self.correct / self.gold if self.gold else 1.0
+        return self.found / self.gold if self.gold else 1.0
 
     @property
     def f1(self) -> float:
-        """1 when both sides are empty."""
-        total = self.gold + self.predicted
-        return 2 * self.correct / total if total else 1.0
+        """1 when both sides are empty, and 0 when only one is."""
+        total = self.precision + self.recall
+        return 2 * self.precision * self.recall / total if total else 0.0
 
 
-def score(documents: Iterable[Document], parses: Iterable[Parse]) -> dict[str, Counts]:
-    """End-to-end counts. An item is correct only if its spans have the gold's exact offsets."""
+def score_document(gold: Document, predicted: Document) -> dict[str, Counts]:
+    """Counts by measure. Spans match by exact offsets, and edges and links by their spans.
+
+    A document whose links were not annotated has the measures of spans alone. What is predicted in
+    a stretch that annotators skipped does not count.
+    """
+    sides = [_Side(gold, ()), _Side(predicted, gold.unannotated)]
+    expected, actual = (side.items(gold.links_annotated) for side in sides)
+    counts = {name: Counts.of(expected[name], actual[name]) for name in {**expected, **actual}}
+    if gold.links_annotated:
+        one, two = (side.statements() for side in sides)
+        counts["thyme_closure"] = _with_closure(one, two)
+        counts["i2b2_closure"] = _with_closure(map(as_i2b2, one), map(as_i2b2, two))
+    return counts
+
+
+def add_up(documents: Iterable[Mapping[str, Counts]]) -> dict[str, Counts]:
     totals: dict[str, Counts] = defaultdict(Counts)
-    for document, parse in zip(documents, parses, strict=True):
-        gold = _items(document.spans, document.edges)
-        for name, predicted in _items(parse.spans, parse.edges).items():
-            totals[name] += Counts.of(gold[name], predicted)
+    for counts in documents:
+        for name, each in counts.items():
+            totals[name] += each
     return dict(totals)
 
 
-def _items(spans: Sequence[Span], edges: Sequence[Edge]) -> dict[str, Set[Hashable]]:
-    events = [span for span in spans if span.kind == EVENT]
-    place = {span.span_id: (span.kind, span.start_char, span.end_char) for span in spans}
+def score(documents: Iterable[Document], parses: Iterable[Parse]) -> dict[str, Counts]:
+    """End-to-end counts of spans, attributes, and each slot's edges other than to ROOT."""
+    totals = add_up(
+        score_document(gold, gold.with_graph(parse.spans, parse.edges))
+        for gold, parse in zip(documents, parses, strict=True)
+    )
+    names = ("event", "time", "doc_time_rel", *_USUAL, "timex_edge", "event_edge")
+    return {name: totals.get(name, Counts()) for name in names}
 
-    def marked(attribute: str, value: str) -> Set[Hashable]:
-        return {span.bounds for span in events if span.attributes.get(attribute, value) != value}
 
-    return {
-        "event": {span.bounds for span in events},
-        "time": {span.bounds for span in spans if span.kind == TIMEX3},
-        "doc_time_rel": {(span.bounds, span.attributes.get("doc_time_rel")) for span in events},
-        "negated": marked("polarity", "POS"),
-        "not_actual": marked("modality", "ACTUAL"),
-        "not_patient": marked("experiencer", "PATIENT"),
-        **{
-            f"{slot}_edge": {
-                (place[edge.child_id], place[edge.parent_id], edge.label)
-                for edge in edges
-                if edge.slot == slot and edge.parent_id is not None
-            }
-            for slot in ("timex", "event")
-        },
-    }
+def _with_closure(gold: Iterable[Statement], predicted: Iterable[Statement]) -> Counts:
+    expected, actual = (
+        [statement for said, statement in {constraints(s): s for s in side}.items() if said]
+        for side in (gold, predicted)
+    )
+    found = sum(map(Closure(actual).entails, expected))
+    correct = sum(map(Closure(expected).entails, actual))
+    return Counts(len(expected), len(actual), found, correct)
+
+
+class _Side:
+    """A document's annotations as sets of items that can be compared with another's."""
+
+    def __init__(self, document: Document, skipped: Iterable[tuple[int, int]]) -> None:
+        self._document = document
+        self._spans = {span.span_id: span for span in document.spans}
+        self._skipped = {
+            span.span_id
+            for start, end in skipped
+            for span in document.spans
+            if span.start_char is not None and start <= span.start_char < end
+        }
+        self._relations = [
+            each for each in document.relations() if not self._skipped & {each.source, each.target}
+        ]
+
+    def items(self, with_links: bool) -> _Items:
+        items: _Items = defaultdict(set, event=set(), time=set())
+        for span in self._document.spans:
+            if span.span_id not in self._skipped and span.pieces and span.kind != DOCTIME:
+                self._add_span(items, span)
+        if with_links:
+            self._add_edges(items)
+            placed = (
+                each._replace(source=self._place(each.source), target=self._place(each.target))
+                for each in self._relations
+            )
+            items["link"] = {each.meaning() for each in placed}
+        return items
+
+    def statements(self) -> list[Statement]:
+        """Links between stretches of text, as anaforatools sees them."""
+        where = {key: span.pieces or key for key, span in self._spans.items()}
+        return [(where[each.source], each.label, where[each.target]) for each in self._relations]
+
+    def _add_span(self, items: _Items, span: Span) -> None:
+        items["event" if span.kind == EVENT else "time"].add(span.pieces)
+        if relation := span.attributes.get("doc_time_rel"):
+            items["doc_time_rel"].add((span.pieces, relation))
+        for name, (attribute, usual) in _USUAL.items():
+            if span.attributes.get(attribute, usual) != usual:
+                items[name].add(span.pieces)
+
+    def _add_edges(self, items: _Items) -> None:
+        for convention in ("news", "clinical"):
+            items[convention], items[f"{convention}_unlabelled"] = set(), set()
+        for edge in self._document.edges:
+            if edge.child_id in self._skipped:
+                continue
+            pair = self._place(edge.child_id), edge.parent_id and self._place(edge.parent_id)
+            child = "event" if self._spans[edge.child_id].kind == EVENT else "timex"
+            no_reference_event = child == "event" and edge.parent_id is None
+            for convention in ("news",) if no_reference_event else ("news", "clinical"):
+                items[convention].add((pair, edge.label))
+                items[f"{convention}_unlabelled"].add(pair)
+                items[f"{convention} type {child}-{edge.slot}"].add((pair, edge.label))
+                items[f"{convention} label {edge.label}"].add(pair)
+            if edge.parent_id is not None:
+                items[f"{edge.slot}_edge"].add((pair, edge.label))
+
+    def _place(self, span_id: str) -> str:
+        span = self._spans[span_id]
+        if span is self._document.doctime:
+            return DOCTIME
+        return f"{span.kind == EVENT} {span.pieces or span_id}"

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, islice
 
 from tdg_spark.formats.raw_notes import RawNote, find_columns, require_columns
@@ -14,11 +14,10 @@ _MAX_CELL_CHARS = 2**31 - 1
 
 def read_csv(lines: Iterator[str], mapped: Mapping[str, str]) -> Iterator[RawNote]:
     """Read lines that keep their ends. Title lines and blank rows are passed over."""
-    csv.field_size_limit(_MAX_CELL_CHARS)
     top = list(islice(lines, _HEADER_WITHIN_LINES))
     if not any(line.strip() for line in top):
         return
-    position, delimiter, header = _find_header(top, mapped)
+    position, delimiter, header = find_header(top, lambda row: len(find_columns(row, mapped)))
     columns = {ours: header.index(name) for ours, name in require_columns(header, mapped).items()}
     width = max(index for index, name in enumerate(header, 1) if name.strip())
     reader = csv.reader(chain(top[position + 1 :], lines), delimiter=delimiter, strict=True)
@@ -36,15 +35,16 @@ def read_csv(lines: Iterator[str], mapped: Mapping[str, str]) -> Iterator[RawNot
             yield _note(row, columns, width)._replace(line=line)
 
 
-def _find_header(top: list[str], mapped: Mapping[str, str]) -> tuple[int, str, list[str]]:
-    """The line and delimiter that give the most of our columns, or else the most cells."""
+def find_header(lines: list[str], known: Callable[[list[str]], int]) -> tuple[int, str, list[str]]:
+    """The line and delimiter that give the most known columns, or else the most cells."""
+    csv.field_size_limit(_MAX_CELL_CHARS)
     readings = [
         (position, delimiter, next(csv.reader([line], delimiter=delimiter), []))
-        for position, line in enumerate(top)
+        for position, line in enumerate(lines[:_HEADER_WITHIN_LINES])
         for delimiter in _DELIMITERS
     ]
-    best = max(readings, key=lambda reading: len(find_columns(reading[2], mapped)))
-    if find_columns(best[2], mapped):
+    best = max(readings, key=lambda reading: known(reading[2]))
+    if known(best[2]):
         return best
     return max(readings[: len(_DELIMITERS)], key=lambda reading: len(reading[2]))
 

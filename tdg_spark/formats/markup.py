@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tdg_spark.core import labels
+from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.labels import DEPEND_ON, DOCTIME, EVENT, INVERSE, TIMEX3, Slot
-from tdg_spark.core.records import DOCTIME_ID, Document, Edge, Span
+from tdg_spark.core.records import DOCTIME_ID, Edge, Span
 
 _MARK = re.compile(r"\[([^\[\]{}|]+)\|([^\[\]{}|]*)\]|\{([^{}|]+)\|([^\[\]{}|]*)\}")
 _BROKEN_MARK = re.compile(r"\|(?:BO?|O|A|DATE|TIME|DURATION|SET)(?: [a-z#@]|[\]}])")

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
 
+from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
-from tdg_spark.core.records import Note, Parse
+from tdg_spark.core.records import Edge, Note, Parse
 from tdg_spark.parsers.folder import ModelFolder
 
 
@@ -24,7 +25,17 @@ class Parser(Protocol):
         """Parse a stream of notes in order, in batches of at most `token_budget` tokens."""
 
 
-def load_parser(folder: ModelFolder, encoder: Path, device: str | None) -> Parser:
+class Linker(Protocol):
+    """Builds the graph over spans that are given."""
+
+    def link(self, document: Document) -> tuple[Edge, ...]: ...
+
+
+class FullParser(Parser, Linker, Protocol):
+    """A parser that works both on raw notes and on given spans."""
+
+
+def load_parser(folder: ModelFolder, encoder: Path, device: str | None) -> FullParser:
     """Load a model onto a torch device; with None, the GPU if there is one."""
     if folder.manifest.get("parser") != "onepass":
         raise TdgError(f"The model in {folder.path} is of an unknown kind: upgrade tdg_spark.")

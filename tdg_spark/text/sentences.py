@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from tdg_spark.core.documents import Document
 from tdg_spark.core.records import Sentence
 from tdg_spark.text.sections import find_heading
 
@@ -35,6 +36,11 @@ def split_sentences(text: str) -> list[Sentence]:
         for sentence in _split_at_stops(text, start, end)
         for piece in _cut(text, *sentence)
     ]
+
+
+def sentences_of(document: Document) -> list[Sentence]:
+    """The sentences that the corpus gives, or else ours."""
+    return list(document.sentences) or split_sentences(document.note.text)
 
 
 def _blocks(text: str) -> Iterator[tuple[int, int, str | None]]:

@@ -88,7 +88,7 @@ def _orderings(parent: Span, label: str, child: Span) -> _Orderings:
     """What a label says, as pairs of days of which the first is no later than the second."""
     if parent.attributes.get("class") in ("SET", "QUANTIFIER"):
         return []
-    if label == labels.AFTER or label.endswith("-INV"):
+    if labels.is_backwards(label):
         parent, label, child = child, INVERSE[label], parent
     (parent_start, parent_end), (child_start, child_end) = _points(parent), _points(child)
 

@@ -76,7 +76,9 @@ def test_scores_on_held_out_notes(starter):
 
 
 def test_event_f1_on_e3c(starter, corpora):
-    documents = [read_e3c(path.stem, path.read_bytes()) for path in corpora.glob("e3c/train/*")]
+    documents = [
+        read_e3c(path.stem, path.read_bytes()).document for path in corpora.glob("e3c/train/*")
+    ]
     assert sum(span.kind == "EVENT" for each in documents for span in each.spans) == 2042
     assert f1(starter, documents)["event"] >= 0.65
 

@@ -8,8 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import DEPEND_ON, DOCTIME, EVENT, OVERLAP, TIMEX3, Slot
-from tdg_spark.core.records import DOCTIME_ID, Document, Span
+from tdg_spark.core.records import DOCTIME_ID
 from tdg_spark.parsers.onepass.candidates import (
     DOCTIME_NODE,
     FIRST_MENTION,
@@ -19,7 +20,7 @@ from tdg_spark.parsers.onepass.candidates import (
     pair_key,
 )
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
-from tdg_spark.parsers.onepass.tags import KINDS, Mention, to_tags
+from tdg_spark.parsers.onepass.tags import KINDS, Mention, given_mentions, to_tags
 from tdg_spark.parsers.onepass.windows import Reader, Words
 
 IGNORED = -100
@@ -65,9 +66,7 @@ def take_inventory(documents: Sequence[Document]) -> Inventory:
 
 
 def make_example(document: Document, reader: Reader, shape: Shape, inventory: Inventory) -> Example:
-    words = reader.words(document.text)
-    spans = sorted((span for span in document.spans if span.kind in KINDS), key=lambda s: s.bounds)
-    mentions = [_mention(span, words) for span in spans]
+    words, spans, mentions = given_mentions(document, reader)
     attributes = {
         f"{kind} {name}": torch.tensor(
             [
@@ -98,13 +97,6 @@ def candidate_recall(examples: Sequence[Example]) -> float:
     """The share of slots whose gold parent is among the candidates."""
     targets = torch.cat([target for example in examples for _, target in example.links])
     return float((targets != IGNORED).float().mean())
-
-
-def _mention(span: Span, words: Words) -> Mention:
-    start, end = span.bounds
-    first = int(np.searchsorted(words.end, start, side="right"))
-    last = int(np.searchsorted(words.start, end)) - 1
-    return Mention(first, last, KINDS.index(span.kind))
 
 
 def _target(slots: Slots, row: int, gold: dict[tuple[int, Slot], tuple[int, int]]) -> int:

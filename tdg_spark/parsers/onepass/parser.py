@@ -1,5 +1,6 @@
 """Parsing with a one-pass model."""
 
+import dataclasses
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -8,12 +9,13 @@ import torch
 from torch import Tensor
 
 from tdg_spark.core import decoding
+from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import DEPEND_ON, DOCTIME, INVERSE
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span
 from tdg_spark.parsers.onepass.candidates import DOCTIME_NODE, FIRST_MENTION, Slots, find_slots
 from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
-from tdg_spark.parsers.onepass.tags import KINDS, Mention, from_tags
+from tdg_spark.parsers.onepass.tags import KINDS, Mention, from_tags, given_mentions
 from tdg_spark.parsers.onepass.windows import Reader, Words, cut_batches, cut_windows
 from tdg_spark.text.timeline import build_parse
 
@@ -56,6 +58,29 @@ class OnePassParser:
         yield from self._parse_group(group, day_first, budget)
 
     @torch.inference_mode()
+    def link(self, document: Document) -> tuple[Edge, ...]:
+        """The graph over a document's own spans. Their attributes are not looked at."""
+        assert document.doctime is not None
+        words, given, mentions = given_mentions(document, self._reader)
+        edges = []
+        if mentions:
+            windows = cut_windows(0, words, self._shape.window_tokens)
+            batches = (self._reader.collate([words], [window]) for window in windows)
+            vectors = torch.cat([self._network(batch.to(self.device)) for batch in batches])
+            nodes = self._network.heads.nodes(
+                self._network.heads.mention_vectors(vectors, mentions)
+            )
+            attributes, certainty = self._attributes(nodes[FIRST_MENTION:], mentions)
+            spans = [
+                dataclasses.replace(span, attributes=predicted)
+                for span, predicted in zip(given, attributes, strict=True)
+            ]
+            edges = self._graph(words, mentions, nodes, [document.doctime, *spans], certainty)
+        linked = {edge.child_id for edge in edges}
+        unplaced = (span.span_id for span in document.spans if span.span_id not in linked)
+        return (*edges, *(Edge(span_id, "timex", None, DEPEND_ON) for span_id in unplaced))
+
+    @torch.inference_mode()
     def _parse_group(self, notes: list[Note], day_first: bool, budget: int) -> list[Parse]:
         words = [self._reader.words(note.text) for note in notes]
         return [
@@ -92,11 +117,22 @@ class OnePassParser:
         nodes = self._network.heads.nodes(torch.stack([vector for _, vector in found]))
         attributes, certainty = self._attributes(nodes[FIRST_MENTION:], mentions)
         spans = [Span(DOCTIME_ID, DOCTIME), *_spans(note.text, words, mentions, attributes)]
-        by_node = [None, *spans]
-        edges = [Edge(DOCTIME_ID, "timex", None, DEPEND_ON, 1.0)]
-        for slots in find_slots(words, mentions, self._shape, self._inventory):
-            edges += self._edges(nodes, slots, by_node, certainty)
+        edges = self._graph(words, mentions, nodes, spans, certainty)
         return build_parse(note, words.sentences, spans, edges, day_first)
+
+    def _graph(
+        self,
+        words: Words,
+        mentions: list[Mention],
+        nodes: Tensor,
+        spans: list[Span],
+        certainty: list[float],
+    ) -> list[Edge]:
+        """Every slot's edge. `spans` is DocTime, then one for each mention."""
+        edges = [Edge(spans[0].span_id, "timex", None, DEPEND_ON, 1.0)]
+        for slots in find_slots(words, mentions, self._shape, self._inventory):
+            edges += self._edges(nodes, slots, [None, *spans], certainty)
+        return edges
 
     def _attributes(
         self, nodes: Tensor, mentions: list[Mention]

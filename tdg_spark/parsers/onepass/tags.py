@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import EVENT, TIMEX3, Kind
-from tdg_spark.parsers.onepass.windows import Ints
+from tdg_spark.core.records import Span
+from tdg_spark.parsers.onepass.windows import Ints, Reader, Words
 
 KINDS: tuple[Kind, ...] = (EVENT, TIMEX3)
 TAGS = 1 + 2 * len(KINDS)
@@ -20,6 +22,20 @@ class Mention(NamedTuple):
     last: int
     kind: int
     confidence: float = 1.0
+
+
+def given_mentions(document: Document, reader: Reader) -> tuple[Words, list[Span], list[Mention]]:
+    """A document's words, and its spans in the text, less DocTime, with the words they touch."""
+    words = reader.words(document.note.text, list(document.sentences))
+    placed = (span for span in document.spans if span.pieces and span is not document.doctime)
+    spans = sorted(placed, key=lambda span: span.bounds) if words.tokens else []
+    mentions = []
+    for span in spans:
+        start, end = span.bounds
+        first = min(int(np.searchsorted(words.end, start, side="right")), len(words.tokens) - 1)
+        last = max(int(np.searchsorted(words.start, end)) - 1, first)
+        mentions.append(Mention(first, last, KINDS.index(EVENT if span.kind == EVENT else TIMEX3)))
+    return words, spans, mentions
 
 
 def to_tags(mentions: list[Mention], length: int) -> Ints:

@@ -11,8 +11,8 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 from transformers import get_linear_schedule_with_warmup, set_seed
 
+from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
-from tdg_spark.core.records import Document
 from tdg_spark.parsers.onepass.candidates import FIRST_MENTION
 from tdg_spark.parsers.onepass.examples import (
     Example,

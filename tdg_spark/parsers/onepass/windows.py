@@ -75,8 +75,8 @@ class Reader:
         self.unknown: int = tokenizer.unk_token_id
         self._word = lru_cache(maxsize=200_000)(self._read_word)
 
-    def words(self, text: str) -> Words:
-        sentences = split_sentences(text)
+    def words(self, text: str, sentences: list[Sentence] | None = None) -> Words:
+        sentences = sentences or split_sentences(text)
         rows, tokens, previous = [], [], 0
         for number, sentence in enumerate(sentences):
             section = 1 + _SHAPES + _GAPS + SECTION_KINDS.index(section_kind(sentence.section))

@@ -1,0 +1,142 @@
+"""The review file: the events whose reference time the paper leaves to a person.
+
+It is CSV for a spreadsheet. Rows that a person has seen are never changed or removed.
+"""
+
+import csv
+import io
+import re
+import shutil
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import webencodings
+
+from tdg_spark.core.conversion import NO_TIME, Ambiguity
+from tdg_spark.core.documents import Document
+from tdg_spark.core.errors import TdgError
+from tdg_spark.core.records import Span
+from tdg_spark.formats.csv_notes import find_header
+
+COLUMNS = ("case", "event", "context", "candidates", "our_choice", "your_choice", "comment")
+_SEPARATOR = " :: "
+_CONTEXT_CHARS = 200
+_CANDIDATE = re.compile(r"(?:^|\s)(\d+)\) <(.+?)> ")
+
+
+class Review(NamedTuple):
+    """A file's rows, and the choices in them: for each document, event id to timex id."""
+
+    rows: list[dict[str, str]]
+    choices: dict[str, dict[str, str]]
+
+
+def review_row(document: Document, ambiguity: Ambiguity) -> dict[str, str]:
+    """One cell names the case, because a spreadsheet would turn an id such as 007 into a number."""
+    spans = {span.span_id: span for span in document.spans}
+    event, context = spans[ambiguity.event_id], ""
+    if document.text is not None:
+        start, end = event.bounds
+        before = document.text[max(start - _CONTEXT_CHARS, 0) : start]
+        context = f"{before}[[{event.text}]]{document.text[end : end + _CONTEXT_CHARS]}"
+    candidates = (
+        f"{number}) <{each.source}> {_words(spans[each.source])} {each.label} the event"
+        for number, each in enumerate(ambiguity.candidates, 1)
+    )
+    return {
+        "case": f"{document.doc_id}{_SEPARATOR}{event.span_id}",
+        "event": _words(event),
+        "context": " ".join(context.split()),
+        "candidates": "\n".join(candidates),
+        "our_choice": "1",
+    }
+
+
+def _words(span: Span) -> str:
+    place = "characters {} to {}".format(*span.bounds) if span.pieces else span.kind
+    return " ".join((span.text or place).split())
+
+
+def read_review(path: Path) -> Review:
+    """Read a review file, if there is one. A choice that names no candidate is an error."""
+    if not path.exists():
+        return Review([], {})
+    # Ids and numbers are all that is read, so a character of another encoding does no harm.
+    text, _ = webencodings.decode(path.read_bytes(), "utf-8", errors="replace")
+    lines = io.StringIO(text, newline="").readlines()
+    if not text.strip():
+        return Review([], {})
+    position, delimiter, header = find_header(lines, lambda row: len(_names(row) & set(COLUMNS)))
+    if not _names(header) >= {"case", "candidates", "your_choice"}:
+        raise TdgError(f"{path} is not a review file: save it as CSV, with its header row.")
+    reader = csv.reader(lines[position + 1 :], delimiter=delimiter, strict=True)
+    names = [_name(cell) for cell in header]
+    try:
+        table = [dict(zip(names, cells, strict=False)) for cells in reader]
+    except csv.Error:
+        raise TdgError(f"{path} has a broken quote by line {reader.line_num}.") from None
+    choices: dict[str, dict[str, str]] = defaultdict(dict)
+    for number, row in enumerate(table, position + 2):
+        doc_id, _, event_id = _case(row).rpartition(_SEPARATOR)
+        choice = _choice(row, f"{path}, row {number}")
+        if choice and choices[doc_id].setdefault(event_id, choice) != choice:
+            raise TdgError(
+                f"{path}, row {number}: an earlier row has another choice for this case."
+            )
+    return Review([row for row in table if any(map(str.strip, row.values()))], dict(choices))
+
+
+def _name(cell: str) -> str:
+    return "_".join(cell.lower().split())
+
+
+def _names(row: list[str]) -> set[str]:
+    return set(map(_name, row))
+
+
+def _case(row: dict[str, str]) -> str:
+    return row.get("case", "").strip().removeprefix("'")
+
+
+def _choice(row: dict[str, str], where: str) -> str | None:
+    """What is typed in `your_choice`, or typed over `our_choice`: a number, an id or "none"."""
+    ours, typed = (
+        re.sub(r"^(\d+)(?:[.,]0*|\))$", r"\1", row.get(column, "").strip())
+        for column in ("our_choice", "your_choice")
+    )
+    if not (typed := typed or ("" if ours == "1" else ours)):
+        return None
+    candidates = dict(_CANDIDATE.findall(row.get("candidates", "")))
+    candidates |= {span_id: span_id for span_id in candidates.values()} | {NO_TIME: NO_TIME}
+    if choice := candidates.get(typed) or candidates.get(typed.lower()):
+        return choice
+    raise TdgError(f"{where}: your_choice must be a candidate's number, or {NO_TIME}.")
+
+
+def add_cases(path: Path, review: Review, cases: Iterable[dict[str, str]]) -> None:
+    """Add the cases that the file lacks. If there are any, the old file is kept as `.bak`."""
+    known = {_case(row) for row in review.rows}
+    fresh = sorted((row for row in cases if row["case"] not in known), key=_case)
+    if not fresh:
+        return
+    rows = [*review.rows, *fresh]
+    columns = dict.fromkeys([*COLUMNS, *(name for row in review.rows for name in row)])
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists():
+            shutil.copyfile(path, f"{path}.bak")
+        with path.open("w", encoding="utf-8-sig", newline="") as file:
+            writer = csv.DictWriter(file, list(columns), quoting=csv.QUOTE_ALL)
+            writer.writeheader()
+            writer.writerows({name: _as_text(cell) for name, cell in row.items()} for row in rows)
+    except OSError as error:
+        raise TdgError(
+            f"Cannot write {path}: {error.strerror}. Is it open in a spreadsheet?"
+        ) from None
+
+
+def _as_text(cell: str) -> str:
+    """Keep a spreadsheet from running the cell as a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
