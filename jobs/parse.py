@@ -1,4 +1,4 @@
-"""spark-submit jobs/parse.py --notes SRC --lake L: the same as `tdg parse`."""
+"""spark-submit jobs/parse.py takes the flags of `tdg parse`."""
 
 from tdg_spark.commands.app import main
 

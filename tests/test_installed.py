@@ -55,6 +55,11 @@ def test_installed_outside_the_checkout(shell, checkout, tmp_path, rows, source)
     }
 
 
+def test_convert_under_spark_submit(shell, tmp_path):
+    flags = ("--corpus", "examples/thyme", "--format", "thyme", "--lake", tmp_path)
+    assert "Corpus thyme: 3 documents" in shell("spark-submit", "jobs/convert.py", *flags).stdout
+
+
 def test_spark_submit_as_typed(shell, tmp_path):
     done = shell(
         "spark-submit", "jobs/parse.py", "--notes", "examples/notes.csv", "--lake", tmp_path

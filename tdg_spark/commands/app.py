@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from tdg_spark.commands import parse, setup, show, timeline, train
+from tdg_spark.commands import convert, evaluate, export, parse, setup, show, timeline, train
 from tdg_spark.core.errors import TdgError
 
 app = typer.Typer(
@@ -14,7 +14,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (parse.parse, timeline.timeline, show.show, train.train, setup.setup):
+for command in (
+    parse.parse,
+    timeline.timeline,
+    show.show,
+    convert.convert,
+    train.train,
+    evaluate.evaluate,
+    export.export,
+    setup.setup,
+):
     app.command()(command)
 
 

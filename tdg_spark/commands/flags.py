@@ -1,16 +1,30 @@
 """Flags that several commands share."""
 
+import re
+from enum import StrEnum
 from typing import Annotated
 
 import typer
 import webencodings
 
 
-def _not_blank(value: str) -> str:
+class ExportFormat(StrEnum):
+    ANAFORA = "anafora"
+    TDG = "tdg"
+    I2B2 = "i2b2"
+
+
+def not_blank(value: str) -> str:
     """An unset shell variable must not come to mean the current folder."""
     if not value.strip():
         raise typer.BadParameter("it is empty.")
     return value
+
+
+def _plain_name(name: str | None) -> str | None:
+    if name is not None and not re.fullmatch(r"[\w.-]+", name):
+        raise typer.BadParameter("use only letters, digits, dots, hyphens and underscores.")
+    return name
 
 
 def _known_encoding(label: str) -> str:
@@ -26,11 +40,11 @@ NotesFlag = Annotated[
         "--notes",
         help="A Delta table, a catalogue table, or a file or folder of Parquet, CSV, JSON Lines, "
         "FHIR NDJSON or text.",
-        callback=_not_blank,
+        callback=not_blank,
     ),
 ]
 LakeFlag = Annotated[
-    str, typer.Option("--lake", help="The folder or URI of the lake.", callback=_not_blank)
+    str, typer.Option("--lake", help="The folder or URI of the lake.", callback=not_blank)
 ]
 ModelFlag = Annotated[
     str | None, typer.Option("--model", help="A model folder. [default: the bundled starter]")
@@ -53,3 +67,15 @@ DayFirstFlag = Annotated[
     ),
 ]
 AllFlag = Annotated[bool, typer.Option("--all", help="Also list the events that are not factual.")]
+NameFlag = Annotated[
+    str | None, typer.Option("--name", help="The corpus's name in the lake.", callback=_plain_name)
+]
+SplitFlag = Annotated[
+    str | None,
+    typer.Option(
+        "--split", help="train, dev or test.", callback=lambda name: name and name.lower()
+    ),
+]
+OverwriteFlag = Annotated[
+    bool, typer.Option("--overwrite", help="Write over files that are there already.")
+]

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 import tdg_spark
+from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
-from tdg_spark.core.records import Document, Note
 from tdg_spark.core.scores import score
 from tdg_spark.formats.markup import read_folder
 from tdg_spark.parsers.folder import STARTER, find_encoder, open_folder
@@ -77,7 +77,7 @@ def _split(corpus: Path, name: str) -> list[Document]:
 
 
 def _f1(parser: Parser, documents: Sequence[Document], prefix: str) -> dict[str, float]:
-    parses = parser.parse_many(Note(document.text, document.date) for document in documents)
+    parses = parser.parse_many(document.note for document in documents)
     return {f"{prefix}_{name}_f1": counts.f1 for name, counts in score(documents, parses).items()}
 
 

@@ -35,6 +35,21 @@ class Listing:
     names: list[str]
     is_single_file: bool = False
 
+    def without_names(self) -> "Listing":
+        """Enough to read from, and small enough to send to every task."""
+        return Listing(self.filesystem, self.folder, [])
+
+    def chunks(self, name: str) -> Iterator[bytes]:
+        """A file's bytes, decompressed if its name says so."""
+        try:
+            with self.filesystem.open_input_stream(f"{self.folder}/{name}") as stream:
+                yield from iter(partial(stream.read, _CHUNK_BYTES), b"")
+        except OSError:
+            raise TdgError("the file cannot be opened, or is damaged") from None
+
+    def read(self, name: str) -> bytes:
+        return b"".join(self.chunks(name))
+
     def formats(self) -> set[str]:
         return {format_of(name) for name in self.names}
 
@@ -72,7 +87,7 @@ def read_files(
     The first table file is tried here, so that wrong flags stop the run. Any other file that cannot
     be read becomes a reject.
     """
-    reader = _Reader(listing.filesystem, listing.folder, file_format, options)
+    reader = _Reader(listing.without_names(), file_format, options)
     if file_format != "text":
         try:
             next(reader.notes(listing.names[0]), None)
@@ -85,18 +100,12 @@ def read_files(
 
 @dataclass(frozen=True)
 class _Reader:
-    filesystem: fs.FileSystem
-    folder: str
+    files: Listing
     file_format: str
     options: ReadOptions
 
     def notes(self, name: str) -> Iterator[RawNote]:
-        try:
-            with self.filesystem.open_input_stream(f"{self.folder}/{name}") as stream:
-                chunks = iter(partial(stream.read, _CHUNK_BYTES), b"")
-                yield from read_file(name, self.file_format, chunks, self.options)
-        except OSError:
-            raise TdgError("The file cannot be opened, or is damaged.") from None
+        return read_file(name, self.file_format, self.files.chunks(name), self.options)
 
     def batches(self, names: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         schema = pa.schema([(name, pa.string()) for name in schemas.RAW_NOTE.names])

@@ -1,8 +1,6 @@
 """One incremental parse run."""
 
-import datetime
 import math
-import uuid
 from collections import Counter
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
@@ -14,7 +12,7 @@ from pyspark.sql import functions as F
 
 from tdg_spark.formats.raw_notes import NOT_A_NOTE
 from tdg_spark.lake.derive import derive
-from tdg_spark.lake.tables import Lake
+from tdg_spark.lake.tables import Lake, new_run_id
 from tdg_spark.lake.triage import triage
 from tdg_spark.lake.udf import with_parse
 from tdg_spark.parsers.folder import ModelFolder
@@ -51,8 +49,8 @@ def parse_into(
     token_budget: int | None = None,
 ) -> Summary:
     """Parse the new and changed notes of `read_notes`, and bring every table up to date."""
-    run_id = f"{datetime.datetime.now(datetime.UTC):%Y%m%dT%H%M%SZ}-{uuid.uuid4().hex[:8]}"
-    lake.create()
+    run_id = new_run_id()
+    lake.create(lake.parsed_tables())
     with ExitStack() as stack:
         triaged = _kept(stack, triage(notes, lake.notes.read()).withColumn("run_id", F.lit(run_id)))
         groups = (

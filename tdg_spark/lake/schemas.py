@@ -1,4 +1,4 @@
-"""The columns of the `parsed/` tables. docs/tables.md says what they mean."""
+"""The columns of a lake's tables. docs/tables.md says what they mean."""
 
 from pyspark.sql.types import (
     ArrayType,
@@ -24,24 +24,17 @@ def _struct(*parts: StructType, **fields: DataType) -> StructType:
 
 _OFFSETS = _struct(start_char=_INT, end_char=_INT)
 _SENTENCE = _struct(_OFFSETS, section=_STRING)
-_SPAN = _struct(
+_MENTION = _struct(
     _struct(span_id=_STRING, kind=_STRING),
     _OFFSETS,
     text=_STRING,
     attributes=MapType(_STRING, _STRING),
-    confidence=_DOUBLE,
-    value=_STRING,
-    earliest=_DATE,
-    latest=_DATE,
 )
-_EDGE = _struct(
-    child_id=_STRING,
-    slot=_STRING,
-    parent_id=_STRING,
-    label=_STRING,
-    confidence=_DOUBLE,
-    contradicted=_BOOLEAN,
-)
+_SLOT = _struct(child_id=_STRING, slot=_STRING, parent_id=_STRING, label=_STRING)
+_LINK = _struct(link_id=_STRING, source_id=_STRING, target_id=_STRING, label=_STRING)
+
+_SPAN = _struct(_MENTION, confidence=_DOUBLE, value=_STRING, earliest=_DATE, latest=_DATE)
+_EDGE = _struct(_SLOT, confidence=_DOUBLE, contradicted=_BOOLEAN)
 _EVENT = _struct(
     _struct(span_id=_STRING),
     _OFFSETS,
@@ -79,6 +72,8 @@ RAW_NOTE = _struct(
 """What every source gives."""
 
 KEYS = _struct(run_id=_STRING, note_key=_STRING, patient_key=_STRING)
+CORPUS_KEYS = _struct(run_id=_STRING, patient_key=_STRING)
+INDEXED = frozenset([*KEYS.names, "corpus"])
 """The only columns with statistics in Delta's log."""
 
 _IDS = _struct(note_id=_STRING, patient_id=_STRING)
@@ -94,3 +89,41 @@ DERIVED = {
     "timeline": _struct(NOTE_HEAD, _EVENT, KEYS),
 }
 """The tables that each hold one of the parse's lists, a row an item."""
+
+_GOLD = {
+    "spans": _struct(_MENTION, fragments=ArrayType(_OFFSETS)),
+    "tlinks": _struct(_LINK, source_label=_STRING, outcome=_STRING, entailed=_BOOLEAN),
+    "alinks": _LINK,
+    "edges": _struct(_SLOT, origin=_STRING),
+}
+_REJECT = _struct(annotation_id=_STRING, reason=_STRING)
+_DOCUMENT = _struct(
+    note_date=_DATE,
+    text=_STRING,
+    links_annotated=_BOOLEAN,
+    has_cycle=_BOOLEAN,
+    unannotated=ArrayType(_OFFSETS),
+    source_format=_STRING,
+    file=_STRING,
+    position=_INT,
+    header=_STRING,
+    annotations=_struct(
+        **{name: ArrayType(item) for name, item in _GOLD.items()}, sentences=ArrayType(_SENTENCE)
+    ),
+)
+_DOCUMENT_IDS = _struct(doc_id=_STRING, patient_id=_STRING, split=_STRING)
+DOCUMENT_HEAD = _struct(_struct(corpus=_STRING), _DOCUMENT_IDS)
+
+DOCUMENTS = _struct(DOCUMENT_HEAD, _DOCUMENT, CORPUS_KEYS)
+CORPUS_REJECTS = _struct(DOCUMENT_HEAD, _REJECT, _struct(file=_STRING), CORPUS_KEYS)
+ANNOTATIONS = {name: _struct(DOCUMENT_HEAD, item, CORPUS_KEYS) for name, item in _GOLD.items()}
+"""The tables that each hold one of a document's lists, a row an item."""
+
+CONVERTED = _struct(
+    _DOCUMENT_IDS,
+    _DOCUMENT,
+    rejects=ArrayType(_REJECT),
+    cases=ArrayType(MapType(_STRING, _STRING)),
+    counts=ArrayType(_struct(kind=_STRING, name=_STRING, count=_INT)),
+)
+"""What the executors give for each document of a corpus, read or rejected."""

@@ -1,10 +1,12 @@
 """A lake's Delta tables, written so that a patient can be erased.
 
 Delta's log outlives DELETE and VACUUM. So nothing is partitioned, statistics are kept for hashed
-keys and run ids alone, and no predicate of a write holds a value.
+keys, run ids and corpus names alone, and no predicate of a write holds anything else.
 """
 
+import datetime
 import re
+import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +26,10 @@ _KEY_CHARS = 32
 
 def hashed_key(identifier: Column) -> Column:
     return F.substring(F.sha2(identifier, 256), 1, _KEY_CHARS)
+
+
+def new_run_id() -> str:
+    return f"{datetime.datetime.now(datetime.UTC):%Y%m%dT%H%M%SZ}-{uuid.uuid4().hex[:8]}"
 
 
 def is_uri(location: str) -> bool:
@@ -58,11 +64,12 @@ class Table:
         return True
 
     def create(self) -> None:
+        indexed = [name for name in self.schema.names if name in schemas.INDEXED]
         (
             DeltaTable.createIfNotExists(self.spark)
             .location(self.path)
             .addColumns(self.schema)
-            .property("delta.dataSkippingStatsColumns", ",".join(schemas.KEYS.names))
+            .property("delta.dataSkippingStatsColumns", ",".join(indexed))
             .property(_VERSION_PROPERTY, str(FORMAT_VERSION))
             .execute()
         )
@@ -91,31 +98,49 @@ class Table:
             .execute()
         )
 
+    def replace_corpus(self, name: str, rows: DataFrame) -> None:
+        """In one commit, replace the rows of one corpus."""
+        assert re.fullmatch(r"[\w.-]+", name)
+        writer = rows.select(*self.schema.names).write.format("delta").mode("overwrite")
+        writer.option("replaceWhere", f"corpus = '{name}'").save(self.path)
+
     def _delta(self) -> DeltaTable:
         return DeltaTable.forPath(self.spark, self.path).alias("old")
 
 
 class Lake:
-    """The `parsed/` tables under a folder or URI."""
+    """The tables under a folder or URI."""
 
     def __init__(self, spark: SparkSession, location: str) -> None:
         self.root = absolute(location)
 
         def table(name: str, schema: StructType) -> Table:
-            return Table(spark, f"{self.root}/parsed/{name}", schema)
+            return Table(spark, f"{self.root}/{name}", schema)
 
-        self.notes = table("notes", schemas.NOTES)
-        self.rejects = table("rejects", schemas.REJECTS)
-        self.derived = {name: table(name, schema) for name, schema in schemas.DERIVED.items()}
+        self.notes = table("parsed/notes", schemas.NOTES)
+        self.rejects = table("parsed/rejects", schemas.REJECTS)
+        self.derived = {name: table(f"parsed/{name}", it) for name, it in schemas.DERIVED.items()}
+        self.documents = table("corpus/documents", schemas.DOCUMENTS)
+        self.corpus_rejects = table("corpus/rejects", schemas.CORPUS_REJECTS)
+        self.annotations = {
+            name: table(f"corpus/{name}", schema) for name, schema in schemas.ANNOTATIONS.items()
+        }
 
-    def create(self) -> None:
+    def parsed_tables(self) -> list[Table]:
+        return [self.notes, self.rejects, *self.derived.values()]
+
+    def corpus_tables(self) -> list[Table]:
+        return [self.documents, self.corpus_rejects, *self.annotations.values()]
+
+    def create(self, tables: list[Table]) -> None:
         """Check the tables that are there, then add the others."""
-        tables = (self.notes, self.rejects, *self.derived.values())
         missing = [table for table in tables if not table.exists()]
-        if missing and not is_uri(self.root):
-            try:
-                Path(self.root, "parsed").mkdir(parents=True, exist_ok=True)
-            except OSError as error:
-                raise TdgError(f"Cannot make a lake in {self.root}: {error.strerror}.") from None
         for table in missing:
+            if not is_uri(self.root):
+                try:
+                    Path(table.path).mkdir(parents=True, exist_ok=True)
+                except OSError as error:
+                    raise TdgError(
+                        f"Cannot make a lake in {self.root}: {error.strerror}."
+                    ) from None
             table.create()

@@ -1,6 +1,5 @@
 """The model in an executor's Python worker. It is loaded once, and stays between tasks."""
 
-import dataclasses
 import os
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -9,7 +8,8 @@ from typing import Any
 
 from pyspark import SparkFiles, TaskContext
 
-from tdg_spark.core.records import Note, Parse
+from tdg_spark.core.records import Note
+from tdg_spark.lake.rows import as_row
 from tdg_spark.parsers.folder import ENCODER, open_folder
 from tdg_spark.parsers.loading import Parser, load_parser
 
@@ -50,7 +50,7 @@ def parse_chunk(
     """
     try:
         parses = parser.parse_many(notes, day_first=day_first, token_budget=token_budget)
-        return [(_as_row(parse), None) for parse in parses]
+        return [(as_row(parse), None) for parse in parses]
     except (MemoryError, OSError, RuntimeError):
         raise
     except Exception as error:
@@ -58,14 +58,3 @@ def parse_chunk(
             return [(None, f"the parser failed with {type(error).__name__}")]
     halves = notes[: len(notes) // 2], notes[len(notes) // 2 :]
     return [each for half in halves for each in parse_chunk(parser, half, day_first, token_budget)]
-
-
-def _as_row(parse: Parse) -> dict[str, Any]:
-    """As `dataclasses.asdict`, without its deep copy of every value."""
-    return {
-        part.name: [
-            {name: getattr(item, name) for name in item.__slots__}
-            for item in getattr(parse, part.name)
-        ]
-        for part in dataclasses.fields(parse)
-    }

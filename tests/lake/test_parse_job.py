@@ -65,6 +65,8 @@ def assert_equals_a_plain_loop(lake, rows, starter, notes):
         for ours, theirs in zip(sorted(found, key=key), sorted(expected, key=key), strict=True):
             assert dict(ours.pop("attributes", ())) == theirs.pop("attributes", {})
             assert ours["confidence"] == pytest.approx(theirs.pop("confidence"), abs=1e-3)
+            assert not theirs.pop("fragments", None)
+            assert not theirs.pop("origin", None)
             assert {column: ours[column] for column in theirs} == theirs
             assert ours["patient_id"] == "mrn-4711"
 
@@ -135,6 +137,17 @@ def test_a_patients_timeline(lake, tdg):
     output = tdg("timeline", "--lake", lake, "--patient", "mrn-4711")
     assert ["2020-01-09", "biopsy"] in [line.split()[:2] for line in output.splitlines()]
     assert "no events" in tdg("timeline", "--lake", lake, "--patient", "' OR 1=1", fails=True)
+
+
+@pytest.mark.parametrize(("written", "read"), [("anafora", "thyme"), ("i2b2",) * 2, ("tdg",) * 2])
+def test_parsed_notes_are_exported(lake, tdg, rows, read_corpus, tmp_path, written, read):
+    tdg("export", "--lake", lake, "--format", written, "--output", tmp_path / "out")
+    readings = read_corpus(tmp_path / "out", read)
+    assert [each.rejects for each in readings] == [()] * 5
+    spans = [span for each in readings for span in each.document.spans if span.kind == "EVENT"]
+    assert sorted(span.text for span in spans) == sorted(
+        row["event"] for row in rows(lake, "parsed/timeline")
+    )
 
 
 def test_parse_notes_adds_columns_to_a_users_frame(spark):

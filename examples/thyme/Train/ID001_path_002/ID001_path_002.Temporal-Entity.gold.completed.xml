@@ -1,0 +1,60 @@
+<?xml version='1.0' encoding='UTF-8'?>
+<data>
+  <info>
+    <progress>completed</progress>
+  </info>
+  <schema path="./" protocol="file">temporal-schema.xml</schema>
+  <annotations>
+    <entity>
+      <id>1@e@ID001_path_002@gold</id>
+      <span>40,50</span>
+      <type>DOCTIME</type>
+      <parentsType>TemporalEntities</parentsType>
+      <properties />
+    </entity>
+    <entity>
+      <id>2@e@ID001_path_002@gold</id>
+      <span>108,117</span>
+      <type>EVENT</type>
+      <parentsType>TemporalEntities</parentsType>
+      <properties>
+        <DocTimeRel>BEFORE</DocTimeRel>
+        <ContextualModality>ACTUAL</ContextualModality>
+        <Polarity>POS</Polarity>
+      </properties>
+    </entity>
+    <entity>
+      <id>3@e@ID001_path_002@gold</id>
+      <span>128,142</span>
+      <type>EVENT</type>
+      <parentsType>TemporalEntities</parentsType>
+      <properties>
+        <DocTimeRel>OVERLAP</DocTimeRel>
+        <ContextualModality>ACTUAL</ContextualModality>
+        <Polarity>POS</Polarity>
+      </properties>
+    </entity>
+    <entity>
+      <id>4@e@ID001_path_002@gold</id>
+      <span>168,173</span>
+      <type>EVENT</type>
+      <parentsType>TemporalEntities</parentsType>
+      <properties>
+        <DocTimeRel>OVERLAP</DocTimeRel>
+        <ContextualModality>ACTUAL</ContextualModality>
+        <Polarity>NEG</Polarity>
+      </properties>
+    </entity>
+    <entity>
+      <id>5@e@ID001_path_002@gold</id>
+      <span>202,212</span>
+      <type>EVENT</type>
+      <parentsType>TemporalEntities</parentsType>
+      <properties>
+        <DocTimeRel>OVERLAP</DocTimeRel>
+        <ContextualModality>ACTUAL</ContextualModality>
+        <Polarity>POS</Polarity>
+      </properties>
+    </entity>
+  </annotations>
+</data>

@@ -1,0 +1,96 @@
+"""`tdg evaluate`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tdg_spark.commands import export
+from tdg_spark.commands.flags import ExportFormat, LakeFlag, NameFlag, OverwriteFlag, SplitFlag
+from tdg_spark.commands.predictions import predict, read_predictions
+from tdg_spark.core import evaluation
+from tdg_spark.formats.exports import check_output
+
+
+def evaluate(
+    lake: LakeFlag,
+    name: NameFlag,
+    split: SplitFlag = "dev",
+    model: Annotated[
+        str | None,
+        typer.Option(help="A model folder, or `rules` for the baseline. [default: the starter]"),
+    ] = None,
+    end_to_end: Annotated[
+        bool, typer.Option("--end-to-end", help="Let the model find the spans too.")
+    ] = False,
+    system: Annotated[
+        Path | None, typer.Option(exists=True, help="Score these files in place of a model.")
+    ] = None,
+    predictions: Annotated[Path | None, typer.Option(help="Write the predictions here.")] = None,
+    files_format: Annotated[
+        ExportFormat | None,
+        typer.Option(
+            "--format",
+            case_sensitive=False,
+            help="Of --system and --predictions. [default: tdg for a TDG corpus, else anafora]",
+        ),
+    ] = None,
+    overwrite: OverwriteFlag = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
+) -> None:
+    """Score a model, or a system's files, against a split of a corpus."""
+    if system and (model or end_to_end):
+        raise typer.BadParameter("it takes the place of a model.", param_hint="--system")
+    if predictions:
+        check_output(predictions, overwrite)
+
+    from tdg_spark.lake.queries import corpus_documents
+    from tdg_spark.lake.session import start_spark
+    from tdg_spark.lake.tables import Lake
+
+    assert name is not None
+    gold = list(corpus_documents(Lake(start_spark(), lake), name, split))
+    is_news = gold[0].source_format == "tdg"
+    files_format = files_format or (ExportFormat.TDG if is_news else ExportFormat.ANAFORA)
+    if system:
+        if files_format is ExportFormat.TDG and not is_news:
+            raise typer.BadParameter("TDG files lack this corpus's offsets.", param_hint="--format")
+        reader = "thyme" if files_format is ExportFormat.ANAFORA else files_format.value
+        source, (predicted, rejects) = str(system), read_predictions(gold, system, reader)
+        for doc_id, reason, annotation_id in rejects:
+            print(f"Not scored: {doc_id} {annotation_id or '(whole)'}: {reason}", file=sys.stderr)
+    else:
+        source, predicted = predict(gold, model, end_to_end)
+    if predictions:
+        export.write(predicted, files_format, predictions, "system", by_split=False)
+    scores = {
+        "corpus": name,
+        "split": split,
+        "model": source,
+        "spans": "predicted" if system or end_to_end else "gold",
+        **evaluation.evaluate(gold, {each.doc_id: each for each in predicted}),
+    }
+    print(json.dumps(scores, indent=2) if as_json else "\n".join(_lines(scores)))
+
+
+def _lines(scores: dict[str, Any]) -> list[str]:
+    lines = [
+        "{model} on {corpus} {split}, with {spans} spans, by the {convention} convention",
+        "{documents} documents: {documents_with_links} with links annotated, "
+        "{missing_documents} with no prediction; {unknown_documents} predictions for others",
+    ]
+    lines = [*(line.format(**scores) for line in lines), "", f"{'':24}   F1  95% interval"]
+    for name, interval in scores["intervals"].items():
+        figures = "{:.3f}  {:.3f} to {:.3f}".format(scores[name], *interval) if interval else "none"
+        lines.append(f"{name:24}{figures}")
+    for convention, values in scores["conventions"].items():
+        if convention != scores["convention"] and scores["documents_with_links"]:
+            listed = ", ".join(f"{name} {value:.3f}" for name, value in values.items())
+            lines += ["", f"By the {convention} convention: {listed}"]
+    for title in ("by_edge_type", "by_label", "details"):
+        lines += ["", f"{title:24} gold  predicted  precision  recall     F1"]
+        row = "{name:22}{gold:7}{predicted:11}{precision:11.3f}{recall:8.3f}{f1:7.3f}"
+        lines += [row.format(name=name, **each) for name, each in scores[title].items()]
+    return lines
