@@ -12,4 +12,6 @@ adapter_rank: 64
 encoder_lr: 0.001
 head_lr: 0.001
 weight_decay: 0.01
+# The share of notes that each epoch cuts into runs of a few sentences.
+excerpt_share: 0.5
 word_dropout: 0.05

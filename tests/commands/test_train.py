@@ -21,7 +21,13 @@ def flags(tmp_path, root):
         (train / f"{number}.txt").write_text(f"date: 2020-05-01\n\n{note}")
     shutil.copytree(train, tmp_path / "corpus/dev")
     recipe = yaml.safe_load((root / "conf/recipes/starter.yaml").read_text())
-    recipe |= {"name": "tiny", "epochs": 30, "words_per_step": 1, "adapter_rank": 4}
+    recipe |= {
+        "name": "tiny",
+        "epochs": 30,
+        "words_per_step": 1,
+        "adapter_rank": 4,
+        "excerpt_share": 0.2,
+    }
     (tmp_path / "recipe.yaml").write_text(yaml.dump(recipe))
     return {name: tmp_path / name for name in ("corpus", "output")} | {
         "recipe": tmp_path / "recipe.yaml"

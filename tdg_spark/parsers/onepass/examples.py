@@ -1,7 +1,9 @@
 """Gold documents as the targets that the heads learn."""
 
+import dataclasses
+import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +12,6 @@ from torch import Tensor
 
 from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import DEPEND_ON, DOCTIME, EVENT, OVERLAP, TIMEX3, Slot
-from tdg_spark.core.records import DOCTIME_ID
 from tdg_spark.parsers.onepass.candidates import (
     DOCTIME_NODE,
     FIRST_MENTION,
@@ -22,8 +23,10 @@ from tdg_spark.parsers.onepass.candidates import (
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
 from tdg_spark.parsers.onepass.tags import KINDS, Mention, given_mentions, to_tags
 from tdg_spark.parsers.onepass.windows import Reader, Words
+from tdg_spark.text.sentences import sentences_of
 
 IGNORED = -100
+_LONGEST_EXCERPT = 6
 
 
 class Example(NamedTuple):
@@ -79,11 +82,13 @@ def make_example(document: Document, reader: Reader, shape: Shape, inventory: In
         for kind, named in inventory.attributes.items()
         for name, values in named.items()
     }
-    node: dict[str | None, int] = {None: ROOT_NODE, DOCTIME_ID: DOCTIME_NODE}
+    assert document.doctime is not None
+    node: dict[str | None, int] = {None: ROOT_NODE, document.doctime.span_id: DOCTIME_NODE}
     node |= {span.span_id: FIRST_MENTION + row for row, span in enumerate(spans)}
     gold = {
         (node[edge.child_id], edge.slot): (node[edge.parent_id], inventory.labels.index(edge.label))
         for edge in document.edges
+        if edge.child_id in node and edge.parent_id in node
     }
     links = [
         (slots, torch.tensor([_target(slots, row, gold) for row in range(len(slots.children))]))
@@ -93,6 +98,25 @@ def make_example(document: Document, reader: Reader, shape: Shape, inventory: In
     return Example(words, mentions, tags, attributes, links)
 
 
+def excerpts(document: Document, draw: random.Random) -> Iterator[Document]:
+    """A note cut into runs of a few sentences, each of which keeps its section.
+
+    They teach the model that a note may start and end anywhere, and that the end is not always a
+    plan. A slot whose parent falls outside its excerpt is not learnt from.
+    """
+    sentences = sentences_of(document)
+    while sentences:
+        size = draw.randint(1, _LONGEST_EXCERPT)
+        kept, sentences = sentences[:size], sentences[size:]
+        start, end = kept[0].start_char, kept[-1].end_char
+        spans = (
+            span
+            for span in document.spans
+            if span is document.doctime or (span.pieces and start <= span.bounds[0] < end)
+        )
+        yield dataclasses.replace(document, spans=tuple(spans), sentences=tuple(kept))
+
+
 def candidate_recall(examples: Sequence[Example]) -> float:
     """The share of slots whose gold parent is among the candidates."""
     targets = torch.cat([target for example in examples for _, target in example.links])
@@ -100,6 +124,9 @@ def candidate_recall(examples: Sequence[Example]) -> float:
 
 
 def _target(slots: Slots, row: int, gold: dict[tuple[int, Slot], tuple[int, int]]) -> int:
-    parent, label = gold[int(slots.children[row]), slots.slot]
+    slot = int(slots.children[row]), slots.slot
+    if slot not in gold:
+        return IGNORED
+    parent, label = gold[slot]
     columns = np.flatnonzero((slots.parents[row] == parent) & slots.allowed[row, :, label])
     return int(columns[0]) * slots.allowed.shape[2] + label if len(columns) else IGNORED

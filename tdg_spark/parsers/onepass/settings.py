@@ -57,6 +57,7 @@ class Recipe(_Strict):
     encoder_lr: PositiveFloat = 1e-3
     head_lr: PositiveFloat = 1e-3
     weight_decay: float = Field(default=0.01, ge=0)
+    excerpt_share: float = Field(default=0.5, ge=0, le=1)
     word_dropout: float = Field(default=0.05, ge=0, lt=1)
 
 

@@ -17,6 +17,7 @@ from tdg_spark.parsers.onepass.candidates import FIRST_MENTION
 from tdg_spark.parsers.onepass.examples import (
     Example,
     candidate_recall,
+    excerpts,
     make_example,
     take_inventory,
 )
@@ -27,7 +28,7 @@ from tdg_spark.parsers.onepass.weights import load_encoder, save_model
 from tdg_spark.parsers.onepass.windows import Reader, Window, cut_batches, cut_windows
 
 _WARM_UP = 0.06
-_TOKEN_BUDGET = 512
+_TOKEN_BUDGET = 320
 _TAG_WEIGHT = 4.0
 """Most words are easy and outside any span, which makes the tagger's mean loss small."""
 
@@ -40,14 +41,11 @@ class Trainer:
         self._recipe, self._random = recipe, random.Random(recipe.seed)
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self._reader, self._inventory = Reader(encoder_path), take_inventory(documents)
-        examples = (
-            make_example(document, self._reader, recipe.shape, self._inventory)
-            for document in documents
-        )
-        self._examples = [example for example in examples if example.words.tokens]
-        if not any(example.mentions for example in self._examples):
+        self._documents = [document for document in documents if document.note.text.strip()]
+        examples = [self._example(document) for document in self._documents]
+        if not any(example.mentions for example in examples):
             raise TdgError("The training notes hold no labelled event or time.")
-        self.candidate_recall = candidate_recall(self._examples)
+        self.candidate_recall = candidate_recall(examples)
         encoder, rank = load_encoder(encoder_path), recipe.adapter_rank
         adapters = LoraConfig(r=rank, lora_alpha=rank, target_modules="all-linear")
         inject_adapter_in_model(adapters, encoder)
@@ -71,8 +69,8 @@ class Trainer:
         for steps in plan:
             self._network.train()
             losses = []
-            for examples in steps:
-                loss = self._loss(examples)
+            for documents in steps:
+                loss = self._loss([self._example(document) for document in documents])
                 loss.backward()
                 torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
                 optimizer.step()
@@ -94,15 +92,24 @@ class Trainer:
                 adapters[f"{key}.down"] = layer.lora_A["default"].get_parameter("weight")
         save_model(path, name, self._network, adapters, self._recipe.shape, self._inventory)
 
-    def _shuffled_steps(self) -> list[list[Example]]:
-        steps: list[list[Example]] = []
+    def _example(self, document: Document) -> Example:
+        return make_example(document, self._reader, self._recipe.shape, self._inventory)
+
+    def _shuffled_steps(self) -> list[list[Document]]:
+        """One epoch: every note once, whole or in excerpts."""
+        pieces: list[Document] = []
+        for document in self._documents:
+            cut = self._random.random() < self._recipe.excerpt_share
+            pieces += excerpts(document, self._random) if cut else [document]
+        self._random.shuffle(pieces)
+        steps: list[list[Document]] = []
         words = self._recipe.words_per_step
-        for example in self._random.sample(self._examples, len(self._examples)):
+        for piece in pieces:
             if words >= self._recipe.words_per_step:
                 steps.append([])
                 words = 0
-            steps[-1].append(example)
-            words += len(example.words.tokens)
+            steps[-1].append(piece)
+            words += len(self._reader.words(piece.note.text, list(piece.sentences)).tokens)
         return steps
 
     def _loss(self, examples: list[Example]) -> Tensor:
