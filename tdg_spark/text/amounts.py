@@ -33,13 +33,22 @@ _UNITS = {
 _UNIT = "|".join(f"(?P<{unit}>{spellings})" for unit, spellings in _UNITS.items())
 _NUMBER = r"\d{1,4}(?:\.\d+)?"
 _AMOUNT = re.compile(
-    rf"(?:(?<![\d.])(?P<low>{_NUMBER})(?: ?(?:-|–|to|or) ?(?P<high>{_NUMBER}))?"
+    rf"(?:(?<![\d./])(?P<low>{_NUMBER})(?: ?(?:-|–|to|or) ?(?P<high>{_NUMBER}))?"
     rf"|\b(?P<vague>{'|'.join(_VAGUE)})(?: of)?|\b(?:an?|the|last|past|next|every|per|each) )"
-    rf"(?P<half>[- ]and[- ]a[- ]half)?[- ]?(?:more )?(?:{_UNIT})\b"
+    rf"[- ]?(?:more )?(?:{_UNIT})\b"
 )
+_ANY_UNIT = rf"(?:{'|'.join(_UNITS.values())})\b"
+_HALVES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (rf"\b(\d+)(?:[- ]+1/2|[- ]and[- ]a[- ]half)(?=[- ]{_ANY_UNIT})", r"\1.5"),
+        (rf"\b(?:a half|half an?|1/2)(?=[- ]{_ANY_UNIT})", "0.5"),
+        (rf"\ban? ({_ANY_UNIT}) and a half", r"1.5 \1"),
+    )
+]
 _DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.44, "year": 365.25}
 _FREQUENCIES = {
-    r"b\.?i\.?d|bd|twice (?:daily|a day|per day)": "PT12H",
+    r"b\.?i\.?d|bd|(?:twice|2 times) (?:daily|a day|per day)": "PT12H",
     r"t\.?i\.?d|tds|3 times (?:daily|a day|per day)": "PT8H",
     r"q\.?i\.?d|qds|4 times (?:daily|a day|per day)": "PT6H",
     r"qod|every other day|alternate days": "P2D",
@@ -74,7 +83,8 @@ class Amount(NamedTuple):
         than the unit is widened to it.
         """
         near, far = sorted((sign * self.low, sign * self.high))
-        spare = max(int(_DAYS[self.unit]) - (last - first).days - 1, 0)
+        grain = _DAYS[self.unit] / (1 if self.low % 1 == 0 else 2)
+        spare = max(int(grain) - (last - first).days - 1, 0)
         slack = datetime.timedelta(days=spare // 2)
         return self.shift(first, near) - slack, self.shift(last, far) + slack
 
@@ -87,13 +97,22 @@ class Amount(NamedTuple):
 
 
 def spell_in_digits(text: str) -> str:
-    """Turn "twenty-one" into "21" and "third" into "3th", in lower-cased text."""
+    """Turn "twenty-one" into "21", "third" into "3th" and "1 1/2 days" into "1.5 days"."""
 
     def digits(match: re.Match[str]) -> str:
         tens = _NUMBERS[match[1]][0] if match[1] else ""
         return tens + _NUMBERS[match[2]]
 
-    return _NUMBER_WORD.sub(digits, text)
+    text = _NUMBER_WORD.sub(digits, text).replace("½", " 1/2")
+    for pattern, replacement in _HALVES:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def expand_shorthand(text: str) -> str:
+    """British shorthand: 3/7 is three days, 2/52 two weeks and 6/12 six months."""
+    units = {"7": "days", "52": "weeks", "12": "months"}
+    return re.sub(r"(?<![\d/])(\d\d?)/(7|52|12)(?![\d/])", lambda m: f"{m[1]} {units[m[2]]}", text)
 
 
 def read_amount(text: str) -> Amount | None:
@@ -106,16 +125,17 @@ def read_amount(text: str) -> Amount | None:
         return Amount(*_VAGUE[match["vague"]], unit)
     if not match["low"] and match[unit].endswith("s"):
         return Amount(*_VAGUE["several"], unit)
-    low = float(match["low"] or 1) + (0.5 if match["half"] else 0)
+    low = float(match["low"] or 1)
     return Amount(low, max(low, float(match["high"] or 0)), unit)
 
 
 def read_frequency(text: str) -> str | None:
     """The time between repeats, as a TIMEX3 duration."""
+    text = re.sub(r"\b(\d) ?x ", r"\1 times ", text)
     for spellings, value in _FREQUENCIES.items():
         if re.fullmatch(rf"(?:once )?(?:{spellings})\.?", text):
             return value
-    if re.search(r"\b(?:twice|times)\b", text):
+    if re.search(r"\b(?:twice|times|days (?:a|per))\b", text):
         return None
     amount = read_amount(text)
     return amount.value if amount else None

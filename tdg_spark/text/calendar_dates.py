@@ -23,7 +23,8 @@ _FULL_DATES = (
     rf"{_YEAR}(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
     rf"(?P<one>\d\d?)(?P<mark>[-/.])(?P<two>\d\d?)(?P=mark){_ANY_YEAR}",
     rf"{_DAY}[-/. ]?(?:of )?{_MONTH},?[-/ ]?(?:of )?{_ANY_YEAR}",
-    rf"{_MONTH}[- ]?(?:the )?{_DAY}(?:, ?|[- ])(?:of )?{_ANY_YEAR}",
+    rf"{_MONTH} ?(?:the )?{_DAY}(?:, ?| )(?:of )?{_ANY_YEAR}",
+    rf"{_MONTH}-{_DAY}(?:, ?|[- ]){_ANY_YEAR}",
 )
 _PARTIAL_DATES = (
     rf"{_MONTH},?[-/ ]?(?:of )?(?:{_YEAR}|['’](?P<short>\d\d))",
@@ -39,6 +40,16 @@ _PARTIAL_DATES = (
 _SPELLINGS = [
     re.compile(rf"(?<![a-z\d/])(?<!\d\.){spelling}(?![\d/]|\.\d|[a-su-z])")
     for spelling in (*_FULL_DATES, *_PARTIAL_DATES)
+]
+_TO, _NTH = r" ?(?:[-–]|to|through) ?", r"(\d\d?)(?:st|nd|rd|th)?"
+_RANGES = [
+    (re.compile(pattern), ends)
+    for pattern, *ends in (
+        (rf"([a-z]+\.?) {_NTH}{_TO}{_NTH}((?:,? \d{{4}})?)", r"\1 \2\4", r"\1 \3\4"),
+        (rf"{_NTH}{_TO}{_NTH} ([a-z]+\.?(?:,? \d{{4}})?)", r"\1 \3", r"\2 \3"),
+        (rf"(\d\d?/\d\d?){_TO}(\d\d?/\d\d?)((?:/\d+)?)", r"\1\3", r"\2\3"),
+        (rf"((?:\d\d?/){{0,2}}\d{{4}}|\d\d?/\d\d?/\d\d){_TO}([\d/]{{4,10}})", r"\1", r"\2"),
+    )
 ]
 _WEEKDAY = re.compile(r"\b(mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b")
 _PARTS = {"early": "early|beginning|start", "mid": "mid|middle", "late": "late|end"}
@@ -84,6 +95,8 @@ def read_fields(text: str, day_first: bool) -> Fields | None:
 
 def calendar_date(text: str, context: Context) -> Period | None:
     """Read a calendar date; None if the text is not one. An impossible date raises ValueError."""
+    if whole := _range(text, context):
+        return whole
     fields = read_fields(text, context.day_first)
     if fields is None:
         return _weekday(text, context)
@@ -104,13 +117,24 @@ def calendar_date(text: str, context: Context) -> Period | None:
     return periods.narrow(period, part_named(text))
 
 
+def _range(text: str, context: Context) -> Period | None:
+    """Two dates in one span, which run from the first to the second and have a length as value."""
+    for pattern, ends in _RANGES:
+        if (match := pattern.fullmatch(text)) and read_fields(match.expand(ends[0]), False):
+            one, two = (calendar_date(match.expand(end), context) or Period() for end in ends)
+            if one.first and two.last and one.first <= two.last:
+                return Period(f"P{(two.last - one.first).days + 1}D", one.first, two.last)
+            return Period()
+    return None
+
+
 def part_named(text: str) -> str | None:
     """The "early", "mid" or "late" that the text names, if any."""
     return next((part for part, word in _PARTS.items() if re.search(rf"\b({word})\b", text)), None)
 
 
 def _pivot(short: int, limit: int, context: Context) -> int:
-    if re.search(r"\b(?:dob|born|birth ?date|birth)\W*(?:on )?$", context.before):
+    if re.search(r"\b(?:d\.?o\.?b|born|birth ?date|birth)\W*(?:[io]n )?$", context.before):
         limit -= _YEARS_AHEAD
     return limit - (limit - short) % 100
 
@@ -131,17 +155,16 @@ def _with_missing_year(
 ) -> Period:
     if named := re.search(r"\b(last|this|next) year", text):
         return _in_year(fields, note_date.year + ("last", "this", "next").index(named[1]) - 1)
-    if context.anchor and (anchor := context.anchor.first):
-        if re.search(r"\b(?:that|same) year", text):
-            return _in_year(fields, anchor.year)
-        note_date, context = anchor, context._replace(future=None)
+    note_date, future = _viewpoint(context, note_date)
+    if re.search(r"\b(?:that|same) year", text):
+        return _in_year(fields, note_date.year)
     occurrences = []
     for year in range(note_date.year - 4, note_date.year + 5):
         with suppress(ValueError):  # 29 February
             occurrences.append(_in_year(fields, year))
     if not occurrences:
         raise ValueError("No year has this date.")
-    return _choose(occurrences, text, context.future, note_date, leeway=14 if fields.day else 0)
+    return _choose(occurrences, text, future, note_date, leeway=14 if fields.day else 0)
 
 
 def _weekday(text: str, context: Context) -> Period | None:
@@ -151,11 +174,20 @@ def _weekday(text: str, context: Context) -> Period | None:
     index = _WEEKDAYS.index(match[1][:3])
     if note_date is None:
         return Period(f"XXXX-WXX-{index + 1}")
+    note_date, future = _viewpoint(context, note_date)
     this_week = note_date + datetime.timedelta(days=index - note_date.weekday())
     occurrences = [periods.day(this_week + datetime.timedelta(weeks=step)) for step in (-1, 0, 1)]
     if named := re.search(r"\b(last|next) week", text):
         return occurrences[0 if named[1] == "last" else 2]
-    return _choose(occurrences, text, context.future, note_date, leeway=0)
+    return _choose(occurrences, text, future, note_date, leeway=0)
+
+
+def _viewpoint(context: Context, note_date: datetime.date) -> tuple[datetime.date, bool | None]:
+    """The middle of the reference time, or else the note's date and the side that events are on."""
+    anchor = context.anchor
+    if anchor and anchor.first and anchor.last:
+        return anchor.first + (anchor.last - anchor.first) / 2, None
+    return note_date, context.future
 
 
 def _choose(

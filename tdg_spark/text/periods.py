@@ -35,6 +35,10 @@ class Context(NamedTuple):
     before: str = ""
     after: str = ""
 
+    @property
+    def today(self) -> Period:
+        return day(self.note_date) if self.note_date else Period()
+
 
 def day(date: datetime.date) -> Period:
     return Period(date.isoformat(), date, date)

@@ -33,10 +33,10 @@ _WINDOW = re.compile(r"\b(?:last|past|next|coming)\b")
 
 def relative_date(text: str, context: Context) -> Period | None:
     """Read a relative date; None if the text is not one. With no anchor it stays unknown."""
-    today = periods.day(context.note_date) if context.note_date else Period()
+    today = context.today
     for spellings, days in _DAYS_FROM_NOTE.items():
         if re.search(rf"\b(?:{spellings})\b", text):
-            return _offset(today, Amount(days, days, "day"), 1)
+            return offset(today, Amount(days, days, "day"), 1)
     if _PRESENT.search(text):
         return today._replace(value="PRESENT_REF")
     if neighbour := _NEIGHBOUR.search(text):
@@ -44,7 +44,7 @@ def relative_date(text: str, context: Context) -> Period | None:
     if numbered := _NUMBERED_DAY.search(text):
         # The day of an operation is day 0, and the day of admission is day 1.
         days = int(numbered[1] or numbered[2]) - (0 if _FROM_DAY_ZERO.search(text) else 1)
-        return _offset(context.anchor or Period(), Amount(days, days, "day"), 1)
+        return offset(context.anchor or Period(), Amount(days, days, "day"), 1)
     if amount := read_amount(text):
         return _counted(amount, text, today, context)
     return Period("PAST_REF") if _PAST.search(text) else None
@@ -80,22 +80,27 @@ def _neighbour(match: re.Match[str], today: Period, context: Context) -> Period:
 
 def _counted(amount: Amount, text: str, today: Period, context: Context) -> Period:
     words = f"{text} {' '.join(context.after.split()[:1])}"
-    if re.search(r"\b(?:ago|back)\b", words):
-        return _offset(today, amount, -1)
+    if re.search(
+        r"\bago\b" if re.search(r"\bin $", context.before) else r"\b(?:ago|back)\b", words
+    ):
+        return offset(today, amount, -1)
+    if re.match(r" from (?:now|today)\b", context.after):
+        return offset(today, amount, 1)
     if _WINDOW.search(text):
         return duration(text, context) or Period()
     if _BACKWARDS.search(words):
-        return _offset(context.anchor or (Period() if context.future else today), amount, -1)
+        return offset(context.anchor or (Period() if context.future else today), amount, -1)
     if context.future and not _FORWARDS.search(words):
         anchor = context.anchor or today
-        ahead = _offset(anchor, amount, 1)
+        ahead = offset(anchor, amount, 1)
         if ahead.first and context.before.endswith("within "):
             return Period(amount.value, anchor.first, ahead.last)
         return ahead
-    return _offset(context.anchor or Period(), amount, 1)
+    return offset(context.anchor or Period(), amount, 1)
 
 
-def _offset(anchor: Period, amount: Amount, sign: int) -> Period:
+def offset(anchor: Period, amount: Amount, sign: int) -> Period:
+    """The period that lies an amount after (1) or before (-1) another."""
     if anchor.first is None or anchor.last is None:
         return Period()
     first, last = amount.away_from(anchor.first, anchor.last, sign)

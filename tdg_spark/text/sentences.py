@@ -30,12 +30,16 @@ _LIST_NUMBER = re.compile(r"\(?(?:\d{1,2}|[a-z])\.")
 
 def split_sentences(text: str) -> list[Sentence]:
     """Sentences in order. Between them they hold every character that is not white space."""
-    return [
-        Sentence(*piece, section)
-        for start, end, section in _blocks(text)
-        for sentence in _split_at_stops(text, start, end)
-        for piece in _cut(text, *sentence)
-    ]
+    sentences, section = [], None
+    for block_start, block_end, title in _blocks(text):
+        section = title or section
+        for stretch in _split_at_stops(text, block_start, block_end):
+            for start, end in _cut(text, *stretch):
+                # Exports often flatten line ends, which leaves headings in mid-line.
+                heading = find_heading(text[start:end], after_blank=False)
+                section = heading.title if heading and not heading.alone else section
+                sentences.append(Sentence(start, end, section))
+    return sentences
 
 
 def sentences_of(document: Document) -> list[Sentence]:
@@ -44,19 +48,18 @@ def sentences_of(document: Document) -> list[Sentence]:
 
 
 def _blocks(text: str) -> Iterator[tuple[int, int, str | None]]:
-    """Lines, with wrapped ones joined."""
+    """Lines, with wrapped ones joined, and the heading that each starts with."""
     block: tuple[int, int, str | None] | None = None
-    section, previous, open_line = None, "", False
+    previous, open_line = "", False
     for match in _LINE.finditer(text):
         line = match[1].strip()
         heading = find_heading(line, after_blank=not previous)
         if block and line and open_line and not heading and _is_wrapped(previous, line):
-            block = (block[0], match.end(1), section)
+            block = (block[0], match.end(1), block[2])
         elif line:
             if block:
                 yield block
-            section = heading.title if heading else section
-            block = (match.start(), match.end(1), section)
+            block = (match.start(), match.end(1), heading.title if heading else None)
         previous, open_line = line, bool(line) and not (heading and heading.alone)
     if block:
         yield block

@@ -10,7 +10,7 @@ from tdg_spark.core import labels
 from tdg_spark.core.bounds import DayNetwork
 from tdg_spark.core.labels import INVERSE
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Sentence, Span, TimelineEvent
-from tdg_spark.text.amounts import read_amount, spell_in_digits
+from tdg_spark.text.amounts import expand_shorthand, read_amount, spell_in_digits
 from tdg_spark.text.times import resolve_times
 
 _Point = tuple[str, str]
@@ -122,7 +122,7 @@ def _is_age_of(parent: Span, label: str, child: Span) -> bool:
 
 
 def _date_onset(network: DayNetwork, age: Span, event: Span, today: datetime.date) -> None:
-    amount = read_amount(spell_in_digits((age.text or "").lower()))
+    amount = read_amount(expand_shorthand(spell_in_digits((age.text or "").lower())))
     if amount is None:
         return
     with suppress(ValueError, OverflowError):  # before the year 1

@@ -9,15 +9,14 @@ from collections.abc import Sequence
 from tdg_spark.core import labels
 from tdg_spark.core.records import Edge, Note, Span
 from tdg_spark.text import periods
-from tdg_spark.text.amounts import read_frequency, spell_in_digits
+from tdg_spark.text.amounts import expand_shorthand, read_amount, read_frequency, spell_in_digits
 from tdg_spark.text.calendar_dates import calendar_date
+from tdg_spark.text.clock import split_clock
 from tdg_spark.text.periods import Context, Period
-from tdg_spark.text.relative_dates import duration, relative_date
+from tdg_spark.text.relative_dates import duration, offset, relative_date
 
 _CONTEXT_CHARS = 24
-_CLOCK = re.compile(
-    r"(?<![\d:+-])(\d\d?)(?::([0-5]\d)(?::\d\d)?|(?= ?[ap]\.?m\b)) ?(?:([ap])\.?m\b)?"
-)
+_COUNTED_FROM = re.compile(r"(.+?) (from|after|before|prior to|ago) (.+)")
 
 
 def normalise(text: str, timex_class: str, context: Context) -> Period:
@@ -27,13 +26,31 @@ def normalise(text: str, timex_class: str, context: Context) -> Period:
         return Period(read_frequency(words))
     if timex_class in ("QUANTIFIER", "PREPOSTEXP"):
         return Period()
+    is_offset = _is_offset(words, context)
+    if timex_class == "DURATION" or is_offset or words.endswith("/52"):
+        words = expand_shorthand(words)
     try:
-        if timex_class == "DURATION" and not _is_offset(words, context):
+        if timex_class == "DURATION" and not is_offset:
             return duration(words, context) or calendar_date(words, context) or Period()
-        date = calendar_date(words, context) or relative_date(words, context)
+        rest, clock = split_clock(words, timex_class == "TIME" or context.before.endswith(" at "))
+        return (
+            _with_clock(_date(rest, context), clock, context)
+            if clock
+            else _date(rest, context) or Period()
+        )
     except (ValueError, OverflowError):  # 31 June, or 9999 years ago
         return Period()
-    return _with_clock(date, words, context) if timex_class == "TIME" else date or Period()
+
+
+def _date(words: str, context: Context) -> Period | None:
+    """Also "a week from Friday" and "two days before 3/4/2020", which name their own anchor."""
+    parts = _COUNTED_FROM.fullmatch(words)
+    if parts and (amount := read_amount(parts[1])):
+        sign = 1 if parts[2] in ("from", "after") else -1
+        named = context._replace(future=True) if parts[2] == "from" else context
+        if anchor := calendar_date(parts[3], named) or relative_date(parts[3], named):
+            return offset(anchor, amount, sign)
+    return calendar_date(words, context) or relative_date(words, context)
 
 
 def resolve_times(
@@ -93,16 +110,8 @@ def _is_offset(words: str, context: Context) -> bool:
     return ago or bool(context.future and re.search(r"\b(?:with)?in $", context.before))
 
 
-def _with_clock(date: Period | None, words: str, context: Context) -> Period:
+def _with_clock(date: Period | None, clock: str, context: Context) -> Period:
     """Add the time of day. A bare one falls on the day of its reference time."""
-    clock = _CLOCK.search(words) or re.fullmatch(r"([01]\d|2[0-3])([0-5]\d)()(?: ?h\w*)?", words)
-    if clock is None:
-        return date or Period()
-    if date is None or clock[0] == words:
-        today = periods.day(context.note_date) if context.note_date else Period()
-        date = context.anchor or today
-    hour = int(clock[1]) % 12 + 12 * (clock[3] == "p") if clock[3] else int(clock[1])
-    if hour > 23:
-        return Period()
+    date = date or context.anchor or context.today
     day = date.first.isoformat() if date.first and date.first == date.last else "XXXX-XX-XX"
-    return date._replace(value=f"{day}T{hour:02}:{clock[2] or '00'}")
+    return date._replace(value=f"{day}T{clock}")

@@ -35,6 +35,11 @@ def test_sections():
     assert [section_kind(each) for each in sections[::2]] == ["none", "family", "plan", "other"]
 
 
+def test_a_heading_in_mid_line():
+    found = split_sentences("Family History: none. Assessment: epilepsy. Stable.")
+    assert [each.section for each in found] == ["Family History", "Assessment", "Assessment"]
+
+
 @pytest.mark.parametrize("text", ["word " * 2000, "x" * 5000])
 def test_a_run_with_no_stop_is_cut(text):
     assert max(map(len, pieces(text))) <= MAX_SENTENCE_CHARS

@@ -25,7 +25,18 @@ def read(text, kind="DATE", **context):
         ("Sept. 21st 2019", "2019-09-21"),
         ("25/12/2020", "2020-12-25"),
         ("12OCT2019", "2019-10-12"),
-        ("2021-04-07T08:00", "2021-04-07"),
+        ("2021-04-07T08:00", "2021-04-07T08:00 2021-04-07"),
+        ("3 May 14:30", "2024-05-03T14:30 2024-05-03"),
+        ("May 3, 10 am", "2024-05-03T10:00 2024-05-03"),
+        ("yesterday at 2000", "2024-05-14T20:00 2024-05-14"),
+        ("March 10-12, 2021", "P3D 2021-03-10 2021-03-12"),
+        ("3/1-3/5", "P5D 2024-03-01 2024-03-05"),
+        ("2019-2021", "P1096D 2019-01-01 2021-12-31"),
+        ("1 1/2 years ago", "2022 2022-08-17 2023-02-13"),
+        ("2/7 ago", "2024-05-13"),
+        ("two days from now", "2024-05-17"),
+        ("3 days ago today", "2024-05-12"),
+        ("2 days from Friday", "2024-05-19"),
         ("7/4/51", "1951-07-04"),
         ("7/4/25", "2025-07-04"),
         ("[**2131-4-7**]", "2131-04-07"),
@@ -97,6 +108,13 @@ def test_anchored_times(text, expected):
     ("text", "kind", "expected"),
     [
         ("4d", "DURATION", "P4D"),
+        ("2/52", "DURATION", "P2W"),
+        ("a year and a half", "DURATION", "P1.5Y"),
+        ("3x a day", "SET", "PT8H"),
+        ("5 days a week", "SET", ""),
+        ("8.30 pm", "TIME", "2024-05-15T20:30 2024-05-15"),
+        ("6/1/22 0830", "TIME", "2022-06-01T08:30 2022-06-01"),
+        ("June 1 2022", "TIME", "2022-06-01"),
         ("a 3-week", "DURATION", "P3W"),
         ("several months", "DURATION", "PXM"),
         ("the past 10 days", "DURATION", "P10D 2024-05-05 2024-05-15"),
@@ -110,6 +128,17 @@ def test_anchored_times(text, expected):
 )
 def test_other_classes(text, kind, expected):
     assert read(text, kind) == expected
+
+
+def test_a_month_or_weekday_lies_near_its_reference_time():
+    assert read("October", anchor=periods.year(datetime.date(2019, 1, 1))).startswith("2019-10 ")
+    assert read("Friday", anchor=ANCHOR) == "2024-03-01"
+
+
+def test_the_words_around_a_time():
+    assert read("2 days", before="see in ", after=" back in clinic", future=True) == "2024-05-17"
+    assert read("2000", before="arrived at ") == "2024-05-15T20:00 2024-05-15"
+    assert read("7/4/30", before="d.o.b. ") == "1930-07-04"
 
 
 def test_scores_and_doses_are_not_dates():
