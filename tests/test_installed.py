@@ -55,6 +55,22 @@ def test_installed_outside_the_checkout(shell, checkout, tmp_path, rows, source)
     }
 
 
+def test_executors_need_neither_the_hub_nor_its_cache(shell, tmp_path):
+    settings = {
+        "spark.executorEnv.HF_HUB_OFFLINE": 1,
+        "spark.executorEnv.HF_HOME": tmp_path / "empty",
+        "spark.pyspark.python": sys.executable,
+        "spark.sql.shuffle.partitions": 2,
+        "spark.databricks.delta.snapshotPartitions": 1,
+        "spark.ui.enabled": "false",
+    }
+    launch = [part for key, value in settings.items() for part in ("--conf", f"{key}={value}")]
+    launch += ["--master", "local-cluster[1,1,1024]"]
+    flags = ("--notes", "examples/notes.csv", "--lake", tmp_path / "lake")
+    done = shell("spark-submit", *launch, "jobs/parse.py", *flags, SPARK_LOCAL_IP="127.0.0.1")
+    assert SUMMARY in done.stdout
+
+
 def test_convert_under_spark_submit(shell, tmp_path):
     flags = ("--corpus", "examples/thyme", "--format", "thyme", "--lake", tmp_path)
     assert "Corpus thyme: 3 documents" in shell("spark-submit", "jobs/convert.py", *flags).stdout

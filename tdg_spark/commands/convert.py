@@ -65,7 +65,7 @@ def convert(
     name = name or re.sub(r"[^\w.-]+", "-", Path(absolute(corpus)).resolve().name)
     if review is None and not is_uri(lake):
         review = Path(absolute(lake), "review", f"{name}.csv")
-    reviewed = read_review(review) if review else Review([], {})
+    reviewed = read_review(review) if review else Review()
     options = CorpusOptions(corpus_format.value, encoding, mend_line_ends)
     spark = start_spark()
     source = Corpus(corpus, options, scate, reviewed.choices)

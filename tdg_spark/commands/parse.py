@@ -53,7 +53,7 @@ def parse(
     kind = SourceFormat.JSONL if source_format is SourceFormat.FHIR else source_format
     source = read_notes(spark, notes, kind and kind.value, options)
     target = Lake(spark, lake)
-    run = parse_into(target, source, folder, show_progress, bool(day_first), token_budget)
+    run = parse_into(target, source, folder, show_progress, warn, bool(day_first), token_budget)
     print(f"Run {run.run_id} with {folder.model_id} into {target.root}")
     if run.skipped:
         print(f"Passed over {run.skipped} FHIR resources that are not DocumentReference")
@@ -63,6 +63,10 @@ def parse(
         f"read {run.read} = parsed {run.parsed} + unchanged {run.unchanged} "
         f"+ rejected {run.rejected}"
     )
+
+
+def warn(message: str) -> None:
+    typer.echo(message, err=True)
 
 
 def _columns(pairs: list[str]) -> dict[str, str]:

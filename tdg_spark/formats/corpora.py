@@ -49,6 +49,8 @@ def find_units(names: Sequence[str], corpus_format: str) -> list[Unit]:
         return _anafora_units(names)
     suffixes = (".txt", ".tdg", "") if corpus_format == "tdg" else (".xml", ".xmi")
     paths = [path for path in map(PurePosixPath, names) if path.suffix.lower() in suffixes]
+    if len(names) == 1 and corpus_format == "tdg":
+        paths = [PurePosixPath(names[0])]
     about = ("readme", "license", "licence", "notice")
     return [Unit(path.stem, (str(path),)) for path in paths if path.stem.lower() not in about]
 

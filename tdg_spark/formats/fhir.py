@@ -7,20 +7,30 @@ from typing import Any
 from tdg_spark.formats.raw_notes import NOT_A_NOTE, RawNote
 
 
+def unbundle(record: dict[str, Any]) -> list[dict[str, Any]]:
+    """A Bundle's resources, or else the record itself."""
+    entries = record.get("entry") if record.get("resourceType") == "Bundle" else None
+    if not isinstance(entries, list):
+        return [record]
+    resources = (entry.get("resource") for entry in entries if isinstance(entry, dict))
+    return [resource for resource in resources if _string(resource, "resourceType") and resource]
+
+
 def read_resource(resource: dict[str, Any]) -> RawNote:
     """Read the first plain-text attachment.
 
     `superseded` does not drop a note: bulk exports give it to notes that nothing replaces.
+    A note entered in error is read as empty, which removes the rows that it had.
     """
     if resource["resourceType"] != "DocumentReference":
         return RawNote(problem=NOT_A_NOTE)
     note = RawNote(_string(resource, "id"), _patient(_string(resource, "subject", "reference")))
-    if resource.get("status") == "entered-in-error":
-        return note._replace(problem="the DocumentReference was entered in error")
+    if "entered-in-error" in (resource.get("status"), resource.get("docStatus")):
+        return note._replace(text="")
     contents = resource.get("content")
     for content in contents if isinstance(contents, list) else ():
         header, data = Message(), _string(content, "attachment", "data")
-        header["content-type"] = _string(content, "attachment", "contentType") or "text/plain"
+        header["content-type"] = _string(content, "attachment", "contentType") or "no/type"
         if data is None or header.get_content_type() != "text/plain":
             continue
         try:

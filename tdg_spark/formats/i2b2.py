@@ -79,6 +79,7 @@ def read_i2b2(doc_id: str, content: str) -> Reading:
         tlinks=tuple(_link(element, sections) for element in root.iterfind("TAGS/TLINK")),
         patient_id=doc_id,
         source_format="i2b2",
+        links_annotated=bool(ends),
     )
     return checked(document, rejects)
 

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.formats.fhir import read_resource
+from tdg_spark.formats.fhir import read_resource, unbundle
 from tdg_spark.formats.raw_notes import RawNote, find_columns, require_columns
 
 _SAMPLE = 100
@@ -14,17 +14,20 @@ _SAMPLE = 100
 
 
 def read_json_lines(lines: Iterator[str], mapped: Mapping[str, str]) -> Iterator[RawNote]:
-    records = ((number, _load(line)) for number, line in enumerate(lines, 1) if line.strip())
+    filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    top = list(islice(filled, 1))
+    records = ((number, _load(line)) for number, line in chain(top, filled))
     sample = list(islice(records, _SAMPLE))
     keys = {key.lower(): key for _, record in sample for key in record or ()}
-    if sample and not keys:
+    if top and (not keys or top[0][1].lstrip().startswith("[")):
         raise TdgError(
             "This is not JSON Lines: write each note as one JSON object on its own line."
         )
     if sample and "resourcetype" not in keys:
         require_columns(list(keys.values()), mapped)
     for number, record in chain(sample, records):
-        yield _note(record, mapped)._replace(line=number)
+        for each in unbundle(record) if record else [record]:
+            yield _note(each, mapped)._replace(line=number)
 
 
 def _load(line: str) -> dict[str, Any] | None:
@@ -40,16 +43,5 @@ def _note(record: dict[str, Any] | None, mapped: Mapping[str, str]) -> RawNote:
         return RawNote(problem="the line is not a JSON object")
     if "resourceType" in record:
         return read_resource(record)
-    values = {ours: record[names[0]] for ours, names in find_columns(record, mapped).items()}
-    note = RawNote.of({column: _scalar(value) for column, value in values.items()})
-    for column, value in values.items():
-        if isinstance(value, dict | list | bool):
-            return note._replace(problem=f"{column} is not a string or a number")
-    return note
-
-
-def _scalar(value: object) -> str | None:
-    """Whole numbers lose the ".0" that a data frame with nulls gives them."""
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return str(value) if isinstance(value, str | int | float) else None
+    found = find_columns(record, mapped)
+    return RawNote.of_values({ours: record[names[0]] for ours, names in found.items()})

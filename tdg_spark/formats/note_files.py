@@ -1,6 +1,7 @@
 """A file's bytes to its notes."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
@@ -45,7 +46,7 @@ def read_file(
 
 
 def _whole_note(name: str, text: str) -> RawNote:
-    note_id = name.removesuffix(".gz").removesuffix(".txt")
+    note_id = re.sub(r"(?i)(\.txt)?(\.gz)?$", "", name)
     if text.startswith(_NOT_PLAIN_TEXT) or "\0" in text[:16]:
         return RawNote(note_id, problem="the file is not plain text: save it as UTF-8 text")
     return RawNote(note_id, text=text)

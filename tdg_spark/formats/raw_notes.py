@@ -4,6 +4,7 @@ import datetime
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -28,7 +29,9 @@ UNDECODABLE = (
 BAD_DATE = "note_date is not a whole calendar date: write it as YYYY-MM-DD"
 AMBIGUOUS_DATE = "note_date could be day first or month first: pass --day-first or --month-first"
 
-_NO_DATE = {"", "null", "none", "na", "n/a", "nan", "nat", "\\n"}
+NULL_WORDS = ("", "null", "none", "na", "n/a", "nan", "nat", "\\n")
+"""How exports spell a missing id or date, in lower case."""
+
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -56,6 +59,13 @@ class RawNote(NamedTuple):
         note_id, patient_id, note_date, text = map(cells.get, COLUMNS)
         return cls(note_id, patient_id, note_date, text)
 
+    @classmethod
+    def of_values(cls, values: Mapping[str, object]) -> "RawNote":
+        """From typed values, as JSON and Parquet have."""
+        nested = [name for name, value in values.items() if isinstance(value, dict | list | bool)]
+        note = cls.of({name: _as_cell(values[name]) for name in values if name not in nested})
+        return note._replace(problem=f"{nested[0]} is not a string or a number") if nested else note
+
     def checked(self) -> "RawNote":
         """The same note, or a reject if it holds bytes that did not decode."""
         bad = {
@@ -64,6 +74,14 @@ class RawNote(NamedTuple):
             if (value := getattr(self, name)) and _SURROGATE.search(value)
         }
         return self._replace(**bad, problem=UNDECODABLE) if bad else self
+
+
+def _as_cell(value: object) -> str | None:
+    if isinstance(value, bytes):
+        return value.decode(errors="surrogateescape")
+    if isinstance(value, float | Decimal) and value % 1 == 0:
+        return str(int(value))
+    return None if value is None else str(value)
 
 
 def find_columns(names: Iterable[str], mapped: Mapping[str, str]) -> dict[str, list[str]]:
@@ -112,11 +130,11 @@ class _FixedCentury(dates.parserinfo):
 def read_note_date(written: str, day_first: bool | None) -> tuple[datetime.date | None, str | None]:
     """The day as written, whatever time and zone follow it; or else the problem with it."""
     written = written.strip()
-    if written.lower() in _NO_DATE:
+    if written.lower() in NULL_WORDS:
         return None, None
     if written.isdigit() and len(written) < len("YYYYMMDD"):
         return None, BAD_DATE
-    open_order = re.match(r"(?:[^\W\d]+,? )?\d\d?[-/. ]+\d\d?[-/. ]", written)
+    open_order = re.search(r"(?<![\w:/.+-])\d\d?([-/. ])\d\d?\1\d\d", written)
     orders = [False] if not open_order else [False, True] if day_first is None else [day_first]
     try:
         # A part that is not written comes from the default, so two defaults expose it.
@@ -131,7 +149,7 @@ def read_note_date(written: str, day_first: bool | None) -> tuple[datetime.date 
         ]
     except (ValueError, OverflowError):
         return None, BAD_DATE
-    if any(len(reading) > 1 for reading in readings):
-        return None, BAD_DATE
     days = {moment.date() for reading in readings for moment in reading}
+    if any(len(reading) > 1 for reading in readings) or min(days).year < 1000:
+        return None, BAD_DATE
     return (days.pop(), None) if len(days) == 1 else (None, AMBIGUOUS_DATE)

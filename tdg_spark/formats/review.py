@@ -1,14 +1,13 @@
 """The review file: the events whose reference time the paper leaves to a person.
 
-It is CSV for a spreadsheet. Rows that a person has seen are never changed or removed.
+It is CSV for a spreadsheet. New cases are appended, so a person's work is never rewritten.
 """
 
 import csv
 import io
 import re
-import shutil
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,10 +26,14 @@ _CANDIDATE = re.compile(r"(?:^|\s)(\d+)\) <(.+?)> ")
 
 
 class Review(NamedTuple):
-    """A file's rows, and the choices in them: for each document, event id to timex id."""
+    """A file's cases, its choices (by document, event id to timex id), and how it was saved."""
 
-    rows: list[dict[str, str]]
-    choices: dict[str, dict[str, str]]
+    cases: frozenset[str] = frozenset()
+    choices: Mapping[str, Mapping[str, str]] = {}
+    columns: Sequence[str] = ()
+    delimiter: str = ","
+    encoding: str = "utf-8"
+    ends_mid_line: bool = False
 
 
 def review_row(document: Document, ambiguity: Ambiguity) -> dict[str, str]:
@@ -62,12 +65,12 @@ def _words(span: Span) -> str:
 def read_review(path: Path) -> Review:
     """Read a review file, if there is one. A choice that names no candidate is an error."""
     if not path.exists():
-        return Review([], {})
+        return Review()
     # Ids and numbers are all that is read, so a character of another encoding does no harm.
-    text, _ = webencodings.decode(path.read_bytes(), "utf-8", errors="replace")
+    text, encoding = webencodings.decode(path.read_bytes(), "utf-8", errors="replace")
     lines = io.StringIO(text, newline="").readlines()
     if not text.strip():
-        return Review([], {})
+        return Review()
     position, delimiter, header = find_header(lines, lambda row: len(_names(row) & set(COLUMNS)))
     if not _names(header) >= {"case", "candidates", "your_choice"}:
         raise TdgError(f"{path} is not a review file: save it as CSV, with its header row.")
@@ -85,7 +88,8 @@ def read_review(path: Path) -> Review:
             raise TdgError(
                 f"{path}, row {number}: an earlier row has another choice for this case."
             )
-    return Review([row for row in table if any(map(str.strip, row.values()))], dict(choices))
+    cases, mid_line = frozenset(map(_case, table)), not text.endswith(("\n", "\r"))
+    return Review(cases, dict(choices), names, delimiter, encoding.name, mid_line)
 
 
 def _name(cell: str) -> str:
@@ -116,21 +120,21 @@ def _choice(row: dict[str, str], where: str) -> str | None:
 
 
 def add_cases(path: Path, review: Review, cases: Iterable[dict[str, str]]) -> None:
-    """Add the cases that the file lacks. If there are any, the old file is kept as `.bak`."""
-    known = {_case(row) for row in review.rows}
-    fresh = sorted((row for row in cases if row["case"] not in known), key=_case)
+    """Append the cases that the file lacks, in the columns, delimiter and encoding that it has."""
+    fresh = sorted((row for row in cases if row["case"] not in review.cases), key=_case)
     if not fresh:
         return
-    rows = [*review.rows, *fresh]
-    columns = dict.fromkeys([*COLUMNS, *(name for row in review.rows for name in row)])
+    columns, lines = review.columns or COLUMNS, io.StringIO(newline="")
+    writer = csv.writer(lines, delimiter=review.delimiter, quoting=csv.QUOTE_ALL)
+    if not review.columns:
+        lines.write("\ufeff")  # Without it, Excel does not take the file for UTF-8.
+        writer.writerow(columns)
+    lines.write("\r\n" * review.ends_mid_line)
+    writer.writerows([_as_text(row.get(name, "")) for name in columns] for row in fresh)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        if path.exists():
-            shutil.copyfile(path, f"{path}.bak")
-        with path.open("w", encoding="utf-8-sig", newline="") as file:
-            writer = csv.DictWriter(file, list(columns), quoting=csv.QUOTE_ALL)
-            writer.writeheader()
-            writer.writerows({name: _as_text(cell) for name, cell in row.items()} for row in rows)
+        with path.open("ab" if review.columns else "wb") as file:
+            file.write(lines.getvalue().encode(review.encoding))
     except OSError as error:
         raise TdgError(
             f"Cannot write {path}: {error.strerror}. Is it open in a spreadsheet?"

@@ -5,6 +5,7 @@ child to parent. The graph is given, so it is kept as it is, cycles and all.
 """
 
 import bisect
+import dataclasses
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -36,7 +37,7 @@ def read_tdg(name: str, content: str) -> Iterator[Reading | Reject]:
     """Each article of a file, or the reason for rejecting it."""
     lines = re.split(r"\r\n?|\n", content)
     starts = [number for number, line in enumerate(lines) if line.rstrip().endswith(_HEADER_END)]
-    if any(line.strip() for line in lines[: starts[0] if starts else None]):
+    if not starts or "".join(lines[: starts[0]]).strip():
         yield Reject(name, f"the file does not start with a TDG header, ending in {_HEADER_END}")
     for start, stop in zip(starts, [*starts[1:], len(lines)], strict=False):
         header = lines[start].rstrip().removesuffix(_HEADER_END)
@@ -49,9 +50,11 @@ def read_tdg(name: str, content: str) -> Iterator[Reading | Reject]:
 
 
 def _article(doc_id: str, header: str, lines: list[str]) -> Reading:
-    split = next((number for number, line in enumerate(lines) if line.strip() == _EDGES), None)
-    if split is None:
+    split, *more = [number for number, line in enumerate(lines) if line.strip() == _EDGES] or [-1]
+    if split < 0:
         raise TdgError(f"the article has no {_EDGES} line")
+    if more:
+        raise TdgError(f"the article has a second {_EDGES} line: the next one's header is damaged")
     text = "\n".join(lines[:split])
     grid = _grid(text)
     rows = [line.split() for line in lines[split + 1 :] if line.strip()]
@@ -72,8 +75,26 @@ def _article(doc_id: str, header: str, lines: list[str]) -> Reading:
         source_format="tdg",
         sentences=tuple(Sentence(row[0][0], row[-1][1], None) for row in grid if row),
         header=header,
+        links_annotated=any(slot == "event" for _, slot in edges)
+        or not any(span.kind == EVENT for span in spans.values()),
     )
     return checked(document.with_graph(spans.values(), edges.values()), rejects)
+
+
+def on_text_of(gold: Document, predicted: Document) -> Document:
+    """A system's article with the gold's offsets, which spacing alone would otherwise shift."""
+    text = gold.note.text
+    ours, theirs = (
+        [line.split() for line in each.rstrip().split("\n")] for each in (text, predicted.note.text)
+    )
+    if ours != theirs:
+        raise TdgError("the article's tokens are not the gold's")
+    rows = [
+        [span.span_id, "Event" if span.kind == EVENT else "Timex", "", ""]
+        for span in predicted.spans
+    ]
+    spans = _spans(rows, _grid(text)).values()
+    return dataclasses.replace(predicted, text=text, spans=tuple(spans))
 
 
 def _grid(text: str) -> _Grid:
@@ -83,16 +104,15 @@ def _grid(text: str) -> _Grid:
 
 def _spans(rows: list[list[str]], grid: _Grid) -> dict[str, Span]:
     spans: dict[str, Span] = {}
-    first_timex = next((row[0] for row in rows if row[1:2] == ["Timex"]), None)
     for node, kind_name, *_ in (row for row in rows if len(row) == 4):
         if kind_name in ("Timex", "Event") and re.fullmatch(r"\d{1,9}_\d{1,9}_\d{1,9}", node):
             line, first, last = map(int, node.split("_"))
             if line < len(grid) and first <= last < len(grid[line]):
                 kind: Kind = EVENT if kind_name == "Event" else TIMEX3
-                start, end = grid[line][first][0], grid[line][last][1]
-                spans.setdefault(
-                    node, Span(node, DOCTIME if node == first_timex else kind, start, end)
-                )
+                spans.setdefault(node, Span(node, kind, grid[line][first][0], grid[line][last][1]))
+    if times := [span for span in spans.values() if span.kind == TIMEX3]:
+        date = min(times, key=lambda span: span.bounds)
+        spans[date.span_id] = dataclasses.replace(date, kind=DOCTIME)
     return spans
 
 

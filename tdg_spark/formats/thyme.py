@@ -56,12 +56,17 @@ def read_thyme(
         alinks=alinks,
         patient_id=info.get("patient") or (patient[0] if patient else doc_id),
         source_format="thyme",
-        links_annotated=bool(tlinks) or "temporal-relation" in xml_name.lower(),
-        unannotated=tuple(_unannotated(text or "", spans)),
+        links_annotated=bool(tlinks) or _had_link_pass(xml_name.lower()),
+        unannotated=tuple(_unannotated(text or "", spans, has_others=bool(annotations))),
     )
     reason = "one annotator's work, in a file that has an adjudication"
     rejects = (Reject(doc_id, reason, each.annotation_id) for each in unadjudicated)
     return checked(document, rejects, len(annotations) - len(spans) - len(tlinks) - len(alinks))
+
+
+def _had_link_pass(xml_name: str) -> bool:
+    """For a file with no TLINK. Some pathology notes have a relation file but were never linked."""
+    return "temporal-relation" in xml_name and "_path_" not in xml_name
 
 
 def _span(entity: Annotation) -> Span:
@@ -82,7 +87,11 @@ def _date(text: str, spans: list[Span]) -> datetime.date | None:
     return next(filter(None, (read_note_date(each, day_first=False)[0] for each in written)), None)
 
 
-def _unannotated(text: str, spans: list[Span]) -> Iterator[tuple[int, int]]:
+def _unannotated(text: str, spans: list[Span], has_others: bool) -> Iterator[tuple[int, int]]:
+    """The sections that THYME skips, or all of a note that has only another layer's annotations."""
+    if text and has_others and not spans:
+        yield 0, len(text)
+        return
     for section in _SKIPPED_SECTION.finditer(text):
         start, end = section.span()
         if not any(start <= span.bounds[0] < end for span in spans):

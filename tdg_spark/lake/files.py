@@ -1,9 +1,11 @@
 """Note files, listed on the driver and streamed on the executors.
 
-Spark's own file readers skip empty files and names that start with `_`, and its CSV reader rewrites
-line ends inside cells. So files are opened with Arrow, and read by the readers in `formats/`.
+Spark's own file readers skip empty files and names that start with `_`, rewrite line ends inside
+CSV cells, and refuse the timestamps that pandas writes to Parquet. So files are opened with Arrow,
+and read by the readers in `formats/`.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +17,7 @@ from pyspark.sql import DataFrame, SparkSession
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.formats.note_files import format_of, read_file
+from tdg_spark.formats.parquet_notes import read_parquet
 from tdg_spark.formats.raw_notes import RawNote, ReadOptions
 from tdg_spark.lake import schemas
 from tdg_spark.lake.tables import absolute, is_uri
@@ -23,6 +26,8 @@ _CHUNK_BYTES = 1 << 20
 _ROWS_PER_BATCH = 512
 _TASKS_PER_CORE = 4
 _MARKERS = ("_SUCCESS", "_committed_", "_started_", "_metadata", "_common_metadata", "Thumbs.db")
+_HIDDEN = re.compile(r"(?:^|/)(?:\.|_temporary/|__MACOSX/)")
+_DAMAGED = "the file cannot be opened, or is damaged"
 _HADOOP_SCHEMES = {"s3a": "s3", "s3n": "s3"}
 
 
@@ -33,7 +38,6 @@ class Listing:
     filesystem: fs.FileSystem
     folder: str
     names: list[str]
-    is_single_file: bool = False
 
     def without_names(self) -> "Listing":
         """Enough to read from, and small enough to send to every task."""
@@ -45,7 +49,7 @@ class Listing:
             with self.filesystem.open_input_stream(f"{self.folder}/{name}") as stream:
                 yield from iter(partial(stream.read, _CHUNK_BYTES), b"")
         except OSError:
-            raise TdgError("the file cannot be opened, or is damaged") from None
+            raise TdgError(_DAMAGED) from None
 
     def read(self, name: str) -> bytes:
         return b"".join(self.chunks(name))
@@ -62,13 +66,13 @@ def list_files(location: str) -> Listing | None:
         if found.type == fs.FileType.NotFound:
             return None
         if found.is_file:
-            return Listing(filesystem, path.rpartition("/")[0], [found.base_name], True)
+            return Listing(filesystem, path.rpartition("/")[0], [found.base_name])
         below = filesystem.get_file_info(fs.FileSelector(path, recursive=True))
     except (OSError, pa.ArrowInvalid) as error:
         raise TdgError(f"Cannot list {location}: {error}") from None
     files = (file for file in below if file.is_file and not file.base_name.startswith(_MARKERS))
     names = (file.path[len(path) :].lstrip("/") for file in files)
-    return Listing(filesystem, path, sorted(name for name in names if "/." not in f"/{name}"))
+    return Listing(filesystem, path, sorted(name for name in names if not _HIDDEN.search(name)))
 
 
 def _open_filesystem(location: str) -> tuple[fs.FileSystem, str]:
@@ -105,7 +109,14 @@ class _Reader:
     options: ReadOptions
 
     def notes(self, name: str) -> Iterator[RawNote]:
-        return read_file(name, self.file_format, self.files.chunks(name), self.options)
+        if self.file_format != "parquet":
+            yield from read_file(name, self.file_format, self.files.chunks(name), self.options)
+            return
+        try:
+            with self.files.filesystem.open_input_file(f"{self.files.folder}/{name}") as file:
+                yield from read_parquet(name, file, self.options.columns)
+        except OSError:
+            raise TdgError(_DAMAGED) from None
 
     def batches(self, names: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         schema = pa.schema([(name, pa.string()) for name in schemas.RAW_NOTE.names])

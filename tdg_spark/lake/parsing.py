@@ -13,7 +13,7 @@ from pyspark.sql import functions as F
 from tdg_spark.formats.raw_notes import NOT_A_NOTE
 from tdg_spark.lake.derive import derive
 from tdg_spark.lake.tables import Lake, new_run_id
-from tdg_spark.lake.triage import triage
+from tdg_spark.lake.triage import file_key, triage
 from tdg_spark.lake.udf import with_parse
 from tdg_spark.parsers.folder import ModelFolder
 
@@ -22,6 +22,7 @@ Progress = Callable[[int, Callable[[], int]], AbstractContextManager[None]]
 
 _SMALL_TASK_CHARS, _LARGE_TASK_CHARS = 250_000, 16_000_000
 _TASKS_PER_CORE = 20
+_OPTIONAL = ("patient_id", "note_date")
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ def parse_into(
     notes: DataFrame,
     model: ModelFolder,
     progress: Progress,
+    warn: Callable[[str], None],
     day_first: bool = False,
     token_budget: int | None = None,
 ) -> Summary:
@@ -55,7 +57,11 @@ def parse_into(
         triaged = _kept(stack, triage(notes, lake.notes.read()).withColumn("run_id", F.lit(run_id)))
         groups = (
             triaged.groupBy("problem", "pending")
-            .agg(F.count("*").alias("notes"), F.sum(F.length("text")).alias("chars"))
+            .agg(
+                F.count("*").alias("notes"),
+                F.sum(F.length("text")).alias("chars"),
+                *(F.count(name).alias(name) for name in _OPTIONAL),
+            )
             .collect()
         )
         reasons = Counter({group.problem: group.notes for group in groups if group.problem})
@@ -63,6 +69,8 @@ def parse_into(
         unchanged = sum(group.notes for group in groups if not (group.problem or group.pending))
         rejects, parsed, count = triaged.where(F.col("problem") != NOT_A_NOTE), None, 0
         if pending := next((group for group in groups if group.pending), None):
+            for name in (name for name in _OPTIONAL if not pending[name]):
+                warn(f"No note to be parsed has a {name}: if a column holds it, use --column.")
             done = notes.sparkSession.sparkContext.accumulator(0)
             spread = _spread(triaged.where("pending"), pending.notes, pending.chars)
             results = _kept(stack, with_parse(spread, model, day_first, token_budget, done))
@@ -96,7 +104,8 @@ def _spread(pending: DataFrame, notes: int, chars: int) -> DataFrame:
 
 
 def _replace_rejects(lake: Lake, read: DataFrame, rejects: DataFrame, any_new: bool) -> None:
-    """A note that is read again loses its old rejects, so the table does not grow every night."""
-    stale = lake.rejects.read().join(read, "note_key", how="left_semi")
+    """A note or file that is read again loses its old rejects, so they do not pile up nightly."""
+    keys = read.select("note_key").union(read.select(file_key()).distinct())
+    stale = lake.rejects.read().join(keys, "note_key", how="left_semi")
     if any_new or not stale.isEmpty():
         lake.rejects.replace(stale, rejects.withColumnRenamed("problem", "reason"))

@@ -39,6 +39,7 @@ def start_spark() -> SparkSession:
         if not java.has_delta_jars(java.spark_jars()):
             java.fetch_delta_jars(java.spark_jars())
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+        launch.setMaster("local[*]")
         launch.set("spark.ui.showConsoleProgress", "false")
         launch.set("spark.driver.memory", os.environ.get("SPARK_DRIVER_MEMORY", _DRIVER_MEMORY))
     SparkContext._ensure_initialized(conf=launch)

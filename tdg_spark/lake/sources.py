@@ -2,20 +2,25 @@
 
 import dataclasses
 import re
+import sys
 
 import pandas as pd
-from delta.tables import DeltaTable
-from py4j.protocol import Py4JJavaError
-from pyspark.errors import AnalysisException, PySparkException
+from pyspark.errors import AnalysisException
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql import types as T
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.formats.note_files import format_of
-from tdg_spark.formats.raw_notes import COLUMNS, ReadOptions, read_note_date, require_columns
+from tdg_spark.formats.raw_notes import (
+    COLUMNS,
+    NULL_WORDS,
+    ReadOptions,
+    read_note_date,
+    require_columns,
+)
 from tdg_spark.lake.files import Listing, list_files, read_files
-from tdg_spark.lake.tables import absolute
+from tdg_spark.lake.tables import absolute, is_delta
 
 _TABLE_NAME = re.compile(r"(?:\w+|`[^`]+`)(?:\.(?:\w+|`[^`]+`)){0,2}")
 
@@ -46,7 +51,7 @@ def read_notes(
 def _read(
     spark: SparkSession, source: str, source_format: str | None, options: ReadOptions
 ) -> DataFrame:
-    if source_format in (None, "delta") and DeltaTable.isDeltaTable(spark, absolute(source)):
+    if source_format in (None, "delta") and is_delta(spark, absolute(source)):
         return _from_table(spark.read.format("delta").load(absolute(source)), options)
     if source_format == "delta":
         raise TdgError(f"{source} is not a Delta table.")
@@ -56,17 +61,7 @@ def _read(
             return _from_table(spark.table(source), options)
         raise TdgError(f"{source} is not a file, a folder or a table in Spark's catalogue.")
     file_format, listing = _choose_files(source, listing, source_format)
-    if file_format != "parquet":
-        return read_files(spark, listing, file_format, options)
-    literal = re.sub(r"([*?\[\]{}\\])", r"\\\1", absolute(source))
-    reader = spark.read.option("mergeSchema", True)
-    if not listing.is_single_file:
-        reader = reader.option("pathGlobFilter", "*.{parquet,pq}")
-    try:
-        table = reader.parquet(literal)
-    except (PySparkException, Py4JJavaError):
-        raise TdgError(f"{source} cannot be read as Parquet files of one schema.") from None
-    return _from_table(table, options)
+    return read_files(spark, listing, file_format, options)
 
 
 def _in_catalogue(spark: SparkSession, name: str) -> bool:
@@ -77,20 +72,19 @@ def _in_catalogue(spark: SparkSession, name: str) -> bool:
 
 
 def _choose_files(source: str, listing: Listing, wanted: str | None) -> tuple[str, Listing]:
-    if wanted and listing.is_single_file:
-        return wanted, listing
+    """`wanted` picks its kind from a folder that has some, and otherwise names every file's."""
     if any("_delta_log/" in name for name in listing.names):
-        raise TdgError(
-            f"{source} holds a Delta table or a lake: give the folder of the notes alone."
-        )
+        raise TdgError(f"{source} holds a Delta table or a lake: give the notes' own folder.")
     found = listing.formats()
+    if not found:
+        raise TdgError(f"{source} holds no note files.")
     if wanted is None and len(found) > 1:
         kinds = " and ".join(sorted(found))
         raise TdgError(f"{source} holds {kinds} files: choose one kind with --format.")
-    if not found or (wanted and wanted not in found):
-        raise TdgError(f"{source} holds no {wanted or 'note'} files.")
     chosen = wanted or found.pop()
-    names = [name for name in listing.names if format_of(name) == chosen]
+    names = [name for name in listing.names if format_of(name) == chosen] or listing.names
+    if others := len(listing.names) - len(names):
+        print(f"Passing over {others} files that are not {chosen}", file=sys.stderr)
     return chosen, dataclasses.replace(listing, names=names)
 
 
@@ -129,7 +123,11 @@ def _as_string(field: T.StructField) -> Column:
 
 
 def _identifier(column: Column) -> Column:
-    return F.nullif(F.regexp_replace(column, r"^[\s\u00a0]+|[\s\u00a0]+$", ""), F.lit(""))
+    """Trimmed, null if it spells null, and without the ".0" that a data frame gives a number."""
+    trimmed = F.regexp_replace(column, r"^[\s\u00a0\ufeff]+|[\s\u00a0]+$", "")
+    return F.when(
+        ~F.lower(trimmed).isin(*NULL_WORDS), F.regexp_replace(trimmed, r"^(\d+)\.0$", "$1")
+    )
 
 
 def _read_dates(day_first: bool | None, written: Column) -> Column:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from delta.tables import DeltaTable
+from py4j.protocol import Py4JJavaError
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import StructType
@@ -41,6 +42,16 @@ def absolute(location: str) -> str:
     return location.rstrip("/") if is_uri(location) else str(Path(location).expanduser().absolute())
 
 
+def is_delta(spark: SparkSession, location: str) -> bool:
+    try:
+        return DeltaTable.isDeltaTable(spark, location)
+    except Py4JJavaError as error:
+        raise TdgError(
+            f"Spark cannot reach {location} ({error.java_exception.getClass().getSimpleName()}): "
+            "check that it has the connector and the credentials for that storage."
+        ) from None
+
+
 @dataclass(frozen=True)
 class Table:
     """One table of a lake."""
@@ -54,7 +65,7 @@ class Table:
 
     def exists(self) -> bool:
         """Whether the table is there. One that this release did not or cannot write is refused."""
-        if not DeltaTable.isDeltaTable(self.spark, self.path):
+        if not is_delta(self.spark, self.path):
             return False
         version = self._delta().detail().collect()[0].properties.get(_VERSION_PROPERTY)
         if version is None:

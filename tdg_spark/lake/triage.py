@@ -1,11 +1,16 @@
 """Which of the notes read are to be parsed, which are unchanged, and which are rejected."""
 
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from tdg_spark.lake.tables import hashed_key
 
 DUPLICATE = "note_id is given more than once, and another row won"
+
+
+def file_key() -> Column:
+    """The key of a file's rows that have no id. No id can clash with it: ids are trimmed."""
+    return hashed_key(F.concat_ws("", F.lit("\n"), F.regexp_replace("origin", r":\d+$", "")))
 
 
 def triage(notes: DataFrame, stored: DataFrame) -> DataFrame:
@@ -15,11 +20,9 @@ def triage(notes: DataFrame, stored: DataFrame) -> DataFrame:
     greatest `content_hash`. So the winner does not depend on the order of files or rows.
     """
     content = F.to_json(F.array("text", F.col("note_date").cast("string"), "patient_id"))
-    # A row with no id is known by where it came from.
-    identity = F.coalesce("note_id", F.concat_ws("", F.lit("\n"), "origin"))
     keyed = notes.withColumns(
         {
-            "note_key": hashed_key(identity),
+            "note_key": F.coalesce(hashed_key(F.col("note_id")), file_key()),
             "patient_key": hashed_key(F.col("patient_id")),
             "content_hash": F.sha2(content, 256),
         }

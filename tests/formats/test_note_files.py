@@ -68,7 +68,23 @@ def test_a_bad_row_is_rejected_and_the_rest_go_on():
         (None, True),
         ("4", False),
         (None, True),
+        ("6", False),
     ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "accepted", "rejected"),
+    [
+        ('n1,"Fever\nn2,"Cough"\nn3,"Rash"', ["n2", "n3"], [None]),
+        ('n1,"He said "no" today.\nGout, treated\nend"\nn2,Rash', ["n2"], [None]),
+        ("n1,Fever\nand a cough\nn2,Rash", ["n2"], ["n1", None]),
+        ("n1,Fever\n\ufeffnote_id,text\r\nn2,Rash", ["n1", "n2"], []),
+    ],
+)
+def test_a_broken_row_neither_swallows_its_neighbours_nor_becomes_notes(rows, accepted, rejected):
+    notes = read(f"note_id,text\n{rows}")
+    assert [note[0] for note in notes if not note[4]] == accepted
+    assert [note[0] for note in notes if note[4]] == rejected
 
 
 def test_a_missing_column_is_named_with_its_flag():
@@ -96,7 +112,7 @@ def test_json_lines():
         UNDECODABLE,
     ]
     with pytest.raises(TdgError, match="not JSON Lines"):
-        read('[\n  {\n "note_id": 1\n}]', "jsonl")
+        read('[\n{"note_id": 1, "text": ""}\n]', "jsonl")
 
 
 def test_fhir():
@@ -117,7 +133,10 @@ def test_fhir():
     notes = read("\n".join(map(json.dumps, resources)), "jsonl")
     assert notes[0] == ("d", "p", "2020-01-01T23:30:00-05:00", "café", None)
     assert notes[1][4] == NOT_A_NOTE
-    assert [(note[0], bool(note[4])) for note in notes[2:]] == [("d", True)] * 4
+    assert [(note[0], bool(note[4])) for note in notes[2:]] == [("d", True)] * 3 + [("d", False)]
+    assert notes[-1][3] == ""
+    bundle = {"resourceType": "Bundle", "entry": [{"resource": resource()}]}
+    assert read(json.dumps(bundle), "jsonl") == notes[:1]
 
 
 def test_text_files():
@@ -139,6 +158,9 @@ def test_text_files():
         ("04.03.2024", True, "2024-03-04"),
         ("3/4/24", False, "2024-03-04"),
         ("3/4/2024", None, AMBIGUOUS_DATE),
+        ("14:30 03/04/2024", None, AMBIGUOUS_DATE),
+        ("2024 03 04", True, "2024-03-04"),
+        ("3/19/202", None, BAD_DATE),
         ("2024-13-04", None, BAD_DATE),
         ("2024-02-30", None, BAD_DATE),
         ("2024-03", None, BAD_DATE),

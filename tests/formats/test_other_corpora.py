@@ -9,7 +9,7 @@ from tdg_spark.formats.e3c import read_e3c
 from tdg_spark.formats.exports import file_name
 from tdg_spark.formats.i2b2 import read_i2b2, write_i2b2
 from tdg_spark.formats.markup import read_markup
-from tdg_spark.formats.tdg import read_tdg, write_tdg
+from tdg_spark.formats.tdg import on_text_of, read_tdg, write_tdg
 from tdg_spark.parsers.rules import RuleParser
 from tdg_spark.text.sentences import split_sentences
 
@@ -66,6 +66,18 @@ def test_a_bad_row_or_article_is_rejected_and_the_rest_go_on():
     reading, broken = read_tdg("f", bad_row + NEWS.replace("EDGE_LIST", ""))
     assert [reject.annotation_id for reject in reading.rejects] == ["row 6"]
     assert broken == Reject("12", "the article has no EDGE_LIST line")
+
+
+def test_a_systems_spacing_and_row_order_do_not_matter():
+    head, rows = NEWS.replace("Rain  fell", "Rain fell").split("EDGE_LIST\n")
+    (gold,), (system,) = (
+        read_tdg("f", NEWS),
+        read_tdg("f", f"{head}EDGE_LIST\n" + "\n".join(rows.split("\n")[::-1])),
+    )
+    assert (
+        evaluate([gold.document], {"12": on_text_of(gold.document, system.document)})["macro_f1"]
+        == 1
+    )
 
 
 def test_a_clinical_note_written_as_news():

@@ -16,7 +16,7 @@ CASE = {
 
 @pytest.fixture
 def path(tmp_path):
-    add_cases(tmp_path / "review.csv", Review([], {}), [CASE])
+    add_cases(tmp_path / "review.csv", Review(), [CASE])
     return tmp_path / "review.csv"
 
 
@@ -60,10 +60,10 @@ def test_an_impossible_choice_names_its_row(path):
         read_review(path)
 
 
-def test_new_cases_leave_a_persons_work_alone(path):
-    edit(path, your_choice="2", mine="checked")
-    add_cases(path, read_review(path), [CASE | {"case": "008 :: e1"}])
-    assert [(row["your_choice"], row["mine"]) for row in cells(path)] == [
-        ("2", "checked"),
-        ("", ""),
-    ]
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_new_cases_leave_a_persons_work_alone(path, encoding):
+    edit(path, encoding, ";", your_choice="2", mine="Müller’s call")
+    before = path.read_bytes()
+    add_cases(path, read_review(path), [CASE, CASE | {"case": "008 :: e1"}])
+    assert path.read_bytes().startswith(before)
+    assert read_review(path)[:2] == ({"007 :: e1", "008 :: e1"}, {"007": {"e1": "t2"}})

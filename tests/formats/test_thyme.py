@@ -94,6 +94,11 @@ def test_converted_line_ends_are_reported_and_mended(read):
     assert read(text=windows, mend_line_ends=True).document.text == TEXT
 
 
+def test_text_that_was_edited_after_annotation_is_not_loaded_shifted(read):
+    words = [Annotation(f"{n}", "EVENT", [(5 * n, 5 * n + 4)], {}) for n in range(20)]
+    assert "from character 70 " in read(words, text="pain " * 14 + "\n" + "pain " * 6).reason
+
+
 def test_the_public_files_with_converted_line_ends(corpora, read_corpus):
     folder = corpora / "anafora-line-ends"
     assert [isinstance(each, Reject) for each in read_corpus(folder, "thyme")] == [

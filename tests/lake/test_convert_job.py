@@ -93,6 +93,11 @@ def test_a_model_on_gold_spans_and_end_to_end(run, scores, tmp_path):
         on_gold["link_f1"],
         on_gold["closure_f1"],
     ]
+    rules = scores("thyme", "--model", "rules", "--predictions", tmp_path / "rules")
+    assert (
+        scores("thyme", "--system", tmp_path / "rules")["by_edge_type"]["event-timex"]
+        == rules["by_edge_type"]["event-timex"]
+    )
     assert "--overwrite" in run(
         "evaluate", "--name", "thyme", "--predictions", tmp_path, fails=True
     )
@@ -131,8 +136,8 @@ def test_all_of_thyme(run, table, corpora):
     flags = ("--corpus", corpora / "thyme-annotations", "--scate", corpora / "thyme-scate")
     assert "0 rejected documents" in run("convert", *flags, "--format", "thyme", "--name", "all")
     assert Counter(row["links_annotated"] for row in table("documents", "all")) == {
-        True: 311,
-        False: 129,
+        True: 300,
+        False: 140,
     }
     outcomes = Counter(row["outcome"] for row in table("tlinks", "all"))
     assert (outcomes.total(), outcomes[None]) == (26861, 0)

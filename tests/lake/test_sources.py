@@ -1,6 +1,7 @@
 import datetime
 import gzip
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -20,7 +21,7 @@ OMOP = pa.table(
         "note_text": ["a\r\nb 🙂", ""],
     }
 )
-CSV = 'note_id,patient_id,note_date,text\n1,7,4 Mar 2024,"a\r\nb 🙂"\n 2 ,,,\n'.encode()
+CSV = 'note_id,patient_id,note_date,text\n1,7.0,4 Mar 2024,"a\r\nb 🙂"\n 2 ,NULL,,\n'.encode()
 
 
 @pytest.fixture
@@ -43,6 +44,19 @@ def test_parquet_in_a_folder_whose_name_looks_like_a_pattern(read, tmp_path):
     pq.write_table(OMOP, folder / "a.parquet")
     (folder / "_SUCCESS").touch()
     assert read(folder) == read(folder / "a.parquet") == EXPECTED
+
+
+def test_parquet_from_pandas_in_partitions(read, tmp_path):
+    frame = pd.DataFrame({"note_id": ["a"], "text": "x", "note_date": pd.to_datetime("2024-03-04")})
+    for name in ("2024/patient_id=007/_a.parquet", "patient_id=7/B.PARQUET"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        frame.to_parquet(tmp_path / name)
+    assert read(tmp_path) == [("a", "007", DAY, "x", None), ("a", "7", DAY, "x", None)]
+
+
+def test_storage_that_spark_has_no_connector_for(read):
+    with pytest.raises(TdgError, match="check that it has the connector"):
+        read("nosuchfs:/notes")
 
 
 def test_a_table_in_the_catalogue(read, spark):
