@@ -1,5 +1,6 @@
 """`tdg parse`."""
 
+import os
 from enum import StrEnum
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from tdg_spark.commands.flags import DayFirstFlag, EncodingFlag, LakeFlag, Model
 from tdg_spark.commands.progress import show_progress
 from tdg_spark.formats.raw_notes import COLUMNS, ReadOptions
 from tdg_spark.parsers.folder import open_folder
+from tdg_spark.parsers.loading import load_parser
 
 
 class SourceFormat(StrEnum):
@@ -43,6 +45,9 @@ def parse(
     """Parse new and changed notes into a lake."""
     options = ReadOptions(_columns(column or []), encoding, day_first)
     folder = open_folder(model)
+    if model or os.environ.get("TDG_ENCODER"):
+        # A damaged model or a wrong encoder gets its message here, not a stack trace on executors.
+        load_parser(folder, folder.encoder(), "cpu")
 
     from tdg_spark.lake.parsing import parse_into
     from tdg_spark.lake.session import start_spark

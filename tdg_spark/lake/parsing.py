@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 
 from pyspark import StorageLevel
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
 
 from tdg_spark.formats.raw_notes import NOT_A_NOTE
@@ -55,19 +55,10 @@ def parse_into(
     lake.create(lake.parsed_tables())
     with ExitStack() as stack:
         triaged = _kept(stack, triage(notes, lake.notes.read()).withColumn("run_id", F.lit(run_id)))
-        groups = (
-            triaged.groupBy("problem", "pending")
-            .agg(
-                F.count("*").alias("notes"),
-                F.sum(F.length("text")).alias("chars"),
-                *(F.count(name).alias(name) for name in _OPTIONAL),
-            )
-            .collect()
-        )
+        groups = _tally(triaged)
         reasons = Counter({group.problem: group.notes for group in groups if group.problem})
         skipped = reasons.pop(NOT_A_NOTE, 0)
-        unchanged = sum(group.notes for group in groups if not (group.problem or group.pending))
-        rejects, parsed, count = triaged.where(F.col("problem") != NOT_A_NOTE), None, 0
+        rejects, parsed = triaged.where(F.col("problem") != NOT_A_NOTE), 0
         if pending := next((group for group in groups if group.pending), None):
             for name in (name for name in _OPTIONAL if not pending[name]):
                 warn(f"No note to be parsed has a {name}: if a column holds it, use --column.")
@@ -76,17 +67,25 @@ def parse_into(
             results = _kept(stack, with_parse(spread, model, day_first, token_budget, done))
             with progress(pending.notes, lambda: done.value):
                 outcomes = dict(map(tuple, results.groupBy("problem").count().collect()))
-            count = outcomes.pop(None, 0)
+            parsed = outcomes.pop(None, 0)
             reasons.update(outcomes)
-            failed = results.where(F.col("problem").isNotNull()).select(*rejects.columns)
-            rejects, parsed = rejects.unionByName(failed), results.where(F.col("problem").isNull())
+            failed = results.where(F.col("problem").isNotNull())
+            rejects = rejects.unionByName(failed.select(*rejects.columns))
         _replace_rejects(lake, triaged, rejects, any_new=bool(reasons))
         # Last, because writing this table drops what Spark has kept of frames that read it.
-        if parsed is not None and count:
-            lake.notes.upsert(parsed)
+        if parsed:
+            lake.notes.upsert(results.where(F.col("problem").isNull()))
     derive(lake)
     read = sum(group.notes for group in groups) - skipped
-    return Summary(run_id, read, count, unchanged, reasons, skipped)
+    unchanged = sum(group.notes for group in groups if not (group.problem or group.pending))
+    return Summary(run_id, read, parsed, unchanged, reasons, skipped)
+
+
+def _tally(triaged: DataFrame) -> list[Row]:
+    """For the pending, the unchanged and each problem: notes, characters and filled columns."""
+    filled = (F.count(name).alias(name) for name in _OPTIONAL)
+    sizes = F.count("*").alias("notes"), F.sum(F.length("text")).alias("chars")
+    return triaged.groupBy("problem", "pending").agg(*sizes, *filled).collect()
 
 
 def _kept(stack: ExitStack, frame: DataFrame) -> DataFrame:

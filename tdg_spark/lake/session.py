@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tempfile
 
 from pyspark import SparkConf, SparkContext
 from pyspark.sql import SparkSession
@@ -23,6 +24,8 @@ _LOCAL_DEFAULTS = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.ui.enabled": "false",
+    # Nothing is stored there, but Spark would make the folder wherever the command is run.
+    "spark.sql.warehouse.dir": tempfile.gettempdir(),
     "spark.sql.shuffle.partitions": str(2 * (os.cpu_count() or 1)),
     "spark.databricks.delta.snapshotPartitions": "1",
 }

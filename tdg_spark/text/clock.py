@@ -9,9 +9,8 @@ _ANYWHERE = [
     rf"(?<![\d/.-])(?P<hour>\d\d?)(?:\.(?P<minute>[0-5]\d))? ?{_HALF}",
     rf"(?:\bat |@ ?){_FOUR_DIGITS}",
 ]
-_IN_A_TIME = [
-    rf"(?:^|(?<=\d )){_FOUR_DIGITS}(?<![a-z]{{3}} \d \d{{4}})(?<![a-z]{{3}} \d\d \d{{4}})"
-]
+_IN_A_TIME = [rf"(?:^|(?<=[/-]\d\d )|(?<=/\d )|(?<=\d{{4}} )){_FOUR_DIGITS}"]
+"""Alone, or after a date in figures or a year. After "June 1" they are the year."""
 
 
 def split_clock(words: str, is_time: bool) -> tuple[str, str | None]:

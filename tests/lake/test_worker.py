@@ -1,7 +1,11 @@
+import os
+
 import pytest
 
 from tdg_spark import Note
+from tdg_spark.lake import udf
 from tdg_spark.lake.worker import device_for, parse_chunk
+from tdg_spark.parsers.folder import open_folder
 
 
 @pytest.mark.parametrize(
@@ -10,6 +14,22 @@ from tdg_spark.lake.worker import device_for, parse_chunk
 )
 def test_a_task_runs_on_its_own_gpu(gpus, visible, device):
     assert device_for(gpus, {"CUDA_VISIBLE_DEVICES": visible}) == device
+
+
+def test_a_worker_loads_the_model_once(spark):
+    folder = open_folder(None)
+    archive = udf._ship(spark.sparkContext, folder.path, folder.encoder(), folder.model_id)
+
+    def probe(_):
+        from tdg_spark.lake import worker
+
+        device = str(worker.task_parser(archive).device)
+        return os.getpid(), device, worker._load.cache_info().misses
+
+    tasks = 3 * spark.sparkContext.defaultParallelism + 6
+    seen = set(spark.sparkContext.parallelize(range(tasks), tasks).map(probe).collect())
+    assert len(seen) < tasks
+    assert {each[1:] for each in seen} == {("cpu", 1)}
 
 
 def test_a_note_that_breaks_the_parser_is_rejected_alone(starter):
