@@ -17,6 +17,7 @@ from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
 from tdg_spark.parsers.onepass.tags import KINDS, Mention, from_tags, given_mentions
 from tdg_spark.parsers.onepass.windows import Reader, Words, cut_batches, cut_windows
+from tdg_spark.text.people import about_the_patient
 from tdg_spark.text.timeline import build_parse
 
 _TOKEN_BUDGETS = {"cpu": 2048, "cuda": 32768}
@@ -116,6 +117,10 @@ class OnePassParser:
         mentions = [mention for mention, _ in found]
         nodes = self._network.heads.nodes(torch.stack([vector for _, vector in found]))
         attributes, certainty = self._attributes(nodes[FIRST_MENTION:], mentions)
+        own = about_the_patient(note.text, words.sentences)
+        for mention, predicted in zip(mentions, attributes, strict=True):
+            if "experiencer" in predicted and words.sentence[mention.first] in own:
+                predicted["experiencer"] = "PATIENT"
         spans = [Span(DOCTIME_ID, DOCTIME), *_spans(note.text, words, mentions, attributes)]
         edges = self._graph(words, mentions, nodes, spans, certainty)
         return build_parse(note, words.sentences, spans, edges, day_first)
