@@ -8,7 +8,6 @@ from collections.abc import Sequence
 
 from tdg_spark.core import labels
 from tdg_spark.core.records import Edge, Note, Span
-from tdg_spark.text import periods
 from tdg_spark.text.amounts import expand_shorthand, read_amount, read_frequency, spell_in_digits
 from tdg_spark.text.calendar_dates import calendar_date
 from tdg_spark.text.clock import split_clock
@@ -33,11 +32,8 @@ def normalise(text: str, timex_class: str, context: Context) -> Period:
         if timex_class == "DURATION" and not is_offset:
             return duration(words, context) or calendar_date(words, context) or Period()
         rest, clock = split_clock(words, timex_class == "TIME" or context.before.endswith(" at "))
-        return (
-            _with_clock(_date(rest, context), clock, context)
-            if clock
-            else _date(rest, context) or Period()
-        )
+        date = _date(rest, context)
+        return _with_clock(date, clock, context) if clock else date or Period()
     except (ValueError, OverflowError):  # 31 June, or 9999 years ago
         return Period()
 
@@ -68,7 +64,7 @@ def resolve_times(
             continue
         span, parent_id = by_id[span_id], parents[span_id]
         if span.start_char is None:
-            resolved[span_id] = periods.day(note.date) if note.date else Period()
+            resolved[span_id] = Context(note.date).today
             continue
         start, end = span.bounds
         on_note = parent_id is not None and by_id[parent_id].kind == labels.DOCTIME
