@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.records import Edge, Note, Parse, Sentence, Span, TimelineEvent
-from tdg_spark.parsers.folder import open_folder as _open_folder
 from tdg_spark.parsers.loading import Parser
 from tdg_spark.parsers.loading import load_parser as _load_parser
+from tdg_spark.tracking.models import choose_model as _choose_model
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
@@ -29,10 +29,19 @@ __all__ = [
 ]
 
 
-def load(model: str | Path | None = None, *, device: str | None = None) -> Parser:
-    """Load a model folder, or the bundled starter, onto a torch device: by default, any GPU."""
-    folder = _open_folder(model)
-    return _load_parser(folder, folder.encoder(), device)
+def load(
+    model: str | Path | None = None,
+    *,
+    device: str | None = None,
+    tagger: str | Path | None = None,
+    rerank: int | None = None,
+) -> Parser:
+    """Load a model folder, an MLflow URI or the starter onto a torch device: by default, any GPU.
+
+    A model that is not one-pass takes its spans from `tagger`, by default the starter. With
+    `rerank`, an NLI model scores only so many of the tagger's best parents for each slot.
+    """
+    return _load_parser(_choose_model(model, tagger, rerank), device)
 
 
 def parse_notes(
@@ -41,6 +50,8 @@ def parse_notes(
     *,
     day_first: bool = False,
     token_budget: int | None = None,
+    tagger: str | Path | None = None,
+    rerank: int | None = None,
 ) -> "DataFrame":
     """Add `model`, `parse` and `problem` to a DataFrame with `text` and, if known, `note_date`.
 
@@ -49,4 +60,4 @@ def parse_notes(
     """
     from tdg_spark.lake.udf import with_parse
 
-    return with_parse(notes, _open_folder(model), day_first, token_budget)
+    return with_parse(notes, _choose_model(model, tagger, rerank), day_first, token_budget)

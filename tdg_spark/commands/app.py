@@ -4,7 +4,18 @@ import sys
 
 import typer
 
-from tdg_spark.commands import convert, evaluate, export, parse, setup, show, timeline, train
+from tdg_spark.commands import (
+    compare,
+    convert,
+    evaluate,
+    export,
+    pairs,
+    parse,
+    setup,
+    show,
+    timeline,
+    train,
+)
 from tdg_spark.core.errors import TdgError
 
 app = typer.Typer(
@@ -19,8 +30,10 @@ for command in (
     timeline.timeline,
     show.show,
     convert.convert,
+    pairs.pairs,
     train.train,
     evaluate.evaluate,
+    compare.compare,
     export.export,
     setup.setup,
 ):

@@ -8,8 +8,21 @@ from typing import Annotated, Any
 import typer
 
 from tdg_spark.commands import export
-from tdg_spark.commands.flags import ExportFormat, LakeFlag, NameFlag, OverwriteFlag, SplitFlag
-from tdg_spark.commands.predictions import predict, read_predictions
+from tdg_spark.commands.flags import (
+    DeviceFlag,
+    EndToEndFlag,
+    ExportFormat,
+    JsonFlag,
+    LakeFlag,
+    NameFlag,
+    OverwriteFlag,
+    RerankFlag,
+    SplitFlag,
+    TaggerFlag,
+    not_blank,
+)
+from tdg_spark.commands.predictions import choose, predict
+from tdg_spark.commands.system_files import read_predictions
 from tdg_spark.core import evaluation
 from tdg_spark.formats.exports import check_output
 
@@ -20,11 +33,19 @@ def evaluate(
     split: SplitFlag = "dev",
     model: Annotated[
         str | None,
-        typer.Option(help="A model folder, or `rules` for the baseline. [default: the starter]"),
+        typer.Option(
+            help="A model folder, an MLflow URI, or `rules` for the baseline. "
+            "[default: the starter]",
+            callback=not_blank,
+        ),
     ] = None,
-    end_to_end: Annotated[
-        bool, typer.Option("--end-to-end", help="Let the model find the spans too.")
+    end_to_end: EndToEndFlag = False,
+    tagger: TaggerFlag = None,
+    rerank: RerankFlag = None,
+    argmax: Annotated[
+        bool, typer.Option("--argmax", help="Decode an NLI model as published, cycles and all.")
     ] = False,
+    device: DeviceFlag = None,
     system: Annotated[
         Path | None, typer.Option(exists=True, help="Score these files in place of a model.")
     ] = None,
@@ -38,20 +59,22 @@ def evaluate(
         ),
     ] = None,
     overwrite: OverwriteFlag = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Score a model, or a system's files, against a split of a corpus."""
-    if system and (model or end_to_end):
+    if system and (model or end_to_end or tagger or rerank or argmax):
         raise typer.BadParameter("it takes the place of a model.", param_hint="--system")
     if predictions:
         check_output(predictions, overwrite)
+    chosen = None if system else choose(model, end_to_end, tagger, rerank, argmax)
 
     from tdg_spark.lake.queries import corpus_documents
     from tdg_spark.lake.session import start_spark
     from tdg_spark.lake.tables import Lake
 
     assert name is not None
-    gold = list(corpus_documents(Lake(start_spark(), lake), name, split))
+    tables = Lake(start_spark(), lake)
+    gold = list(corpus_documents(tables, name, split))
     is_news = gold[0].source_format == "tdg"
     files_format = files_format or (ExportFormat.TDG if is_news else ExportFormat.ANAFORA)
     if system:
@@ -62,7 +85,7 @@ def evaluate(
         for doc_id, reason, annotation_id in rejects:
             print(f"Not scored: {doc_id} {annotation_id or '(whole)'}: {reason}", file=sys.stderr)
     else:
-        source, predicted = predict(gold, model, end_to_end)
+        source, predicted = predict(tables, name, split, gold, chosen, end_to_end, device)
     if predictions:
         export.write(predicted, files_format, predictions, "system", by_split=False)
     scores = {

@@ -14,17 +14,29 @@ class ExportFormat(StrEnum):
     I2B2 = "i2b2"
 
 
-def not_blank(value: str) -> str:
+def not_blank(value: str | None) -> str | None:
     """An unset shell variable must not come to mean the current folder."""
-    if not value.strip():
+    if value is not None and not value.strip():
         raise typer.BadParameter("it is empty.")
     return value
 
 
-def _plain_name(name: str | None) -> str | None:
+def plain_name(name: str | None) -> str | None:
     if name is not None and not re.fullmatch(r"[\w.-]+", name):
         raise typer.BadParameter("use only letters, digits, dots, hyphens and underscores.")
     return name
+
+
+def _plain_alias(alias: str | None) -> str | None:
+    if alias is not None and not re.fullmatch(r"(?!latest$|v\d+$)[\w-]+", alias, re.I | re.A):
+        raise typer.BadParameter("use a word such as champion; MLflow keeps latest and v1, v2...")
+    return alias
+
+
+def _known_device(device: str | None) -> str | None:
+    if device is not None and not re.fullmatch(r"cpu|cuda(:\d+)?", device):
+        raise typer.BadParameter("write cpu, cuda or cuda:N.")
+    return device
 
 
 def _known_encoding(label: str) -> str:
@@ -47,8 +59,47 @@ LakeFlag = Annotated[
     str, typer.Option("--lake", help="The folder or URI of the lake.", callback=not_blank)
 ]
 ModelFlag = Annotated[
-    str | None, typer.Option("--model", help="A model folder. [default: the bundled starter]")
+    str | None,
+    typer.Option(
+        "--model",
+        help="A model folder, or an MLflow URI such as models:/tdg@champion. "
+        "[default: the bundled starter]",
+        callback=not_blank,
+    ),
 ]
+TaggerFlag = Annotated[
+    str | None,
+    typer.Option(
+        "--tagger",
+        help="The one-pass model that finds spans for a model of another kind. "
+        "[default: the bundled starter]",
+        callback=not_blank,
+    ),
+]
+RerankFlag = Annotated[
+    int | None,
+    typer.Option(
+        "--rerank", min=1, help="Let an NLI model score only so many of the tagger's best parents."
+    ),
+]
+EndToEndFlag = Annotated[
+    bool, typer.Option("--end-to-end", help="Let the model find the spans too.")
+]
+DeviceFlag = Annotated[
+    str | None,
+    typer.Option(
+        "--device",
+        help="Run the model in this process, on cpu, cuda or cuda:N, not on Spark's executors.",
+        callback=_known_device,
+    ),
+]
+AliasFlag = Annotated[
+    str | None,
+    typer.Option(
+        "--alias", help="The registry alias to point at the model.", callback=_plain_alias
+    ),
+]
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")]
 EncodingFlag = Annotated[
     str,
     typer.Option(
@@ -68,7 +119,7 @@ DayFirstFlag = Annotated[
 ]
 AllFlag = Annotated[bool, typer.Option("--all", help="Also list the events that are not factual.")]
 NameFlag = Annotated[
-    str | None, typer.Option("--name", help="The corpus's name in the lake.", callback=_plain_name)
+    str | None, typer.Option("--name", help="The corpus's name in the lake.", callback=plain_name)
 ]
 SplitFlag = Annotated[
     str | None,

@@ -1,16 +1,22 @@
 """`tdg parse`."""
 
-import os
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from tdg_spark.commands.flags import DayFirstFlag, EncodingFlag, LakeFlag, ModelFlag, NotesFlag
+from tdg_spark.commands.flags import (
+    DayFirstFlag,
+    EncodingFlag,
+    LakeFlag,
+    ModelFlag,
+    NotesFlag,
+    RerankFlag,
+    TaggerFlag,
+)
 from tdg_spark.commands.progress import show_progress
 from tdg_spark.formats.raw_notes import COLUMNS, ReadOptions
-from tdg_spark.parsers.folder import open_folder
-from tdg_spark.parsers.loading import load_parser
+from tdg_spark.tracking.models import choose_model
 
 
 class SourceFormat(StrEnum):
@@ -27,6 +33,8 @@ def parse(
     notes: NotesFlag,
     lake: LakeFlag,
     model: ModelFlag = None,
+    tagger: TaggerFlag = None,
+    rerank: RerankFlag = None,
     column: Annotated[
         list[str] | None,
         typer.Option(metavar="OURS=YOURS", help="Name a column, as in text=note. Repeatable."),
@@ -44,10 +52,7 @@ def parse(
 ) -> None:
     """Parse new and changed notes into a lake."""
     options = ReadOptions(_columns(column or []), encoding, day_first)
-    folder = open_folder(model)
-    if model or os.environ.get("TDG_ENCODER"):
-        # A damaged model or a wrong encoder gets its message here, not a stack trace on executors.
-        load_parser(folder, folder.encoder(), "cpu")
+    chosen = choose_model(model, tagger, rerank)
 
     from tdg_spark.lake.parsing import parse_into
     from tdg_spark.lake.session import start_spark
@@ -58,8 +63,8 @@ def parse(
     kind = SourceFormat.JSONL if source_format is SourceFormat.FHIR else source_format
     source = read_notes(spark, notes, kind and kind.value, options)
     target = Lake(spark, lake)
-    run = parse_into(target, source, folder, show_progress, warn, bool(day_first), token_budget)
-    print(f"Run {run.run_id} with {folder.model_id} into {target.root}")
+    run = parse_into(target, source, chosen, show_progress, warn, bool(day_first), token_budget)
+    print(f"Run {run.run_id} with {chosen.model_id} into {target.root}")
     if run.skipped:
         print(f"Passed over {run.skipped} FHIR resources that are not DocumentReference")
     for reason, count in run.reasons.most_common():

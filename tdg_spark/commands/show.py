@@ -8,7 +8,14 @@ from typing import Annotated
 import typer
 
 import tdg_spark
-from tdg_spark.commands.flags import AllFlag, DayFirstFlag, EncodingFlag, ModelFlag
+from tdg_spark.commands.flags import (
+    AllFlag,
+    DayFirstFlag,
+    EncodingFlag,
+    ModelFlag,
+    RerankFlag,
+    TaggerFlag,
+)
 from tdg_spark.commands.terminal import print_timeline
 from tdg_spark.core.errors import TdgError
 from tdg_spark.formats.note_files import read_file
@@ -19,6 +26,8 @@ def show(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A note, as text.")],
     date: Annotated[str | None, typer.Option(help="The day the note was written.")] = None,
     model: ModelFlag = None,
+    tagger: TaggerFlag = None,
+    rerank: RerankFlag = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the whole parse as JSON.")] = False,
     everything: AllFlag = False,
     encoding: EncodingFlag = "utf-8",
@@ -29,7 +38,8 @@ def show(
     day, problem = read_note_date(date or "", day_first)
     if problem := problem or note.problem:
         raise TdgError(f"{file}: {problem}.")
-    parse = tdg_spark.load(model).parse(note.text or "", day, day_first=bool(day_first))
+    parser = tdg_spark.load(model, tagger=tagger, rerank=rerank)
+    parse = parser.parse(note.text or "", day, day_first=bool(day_first))
     if as_json:
         print(json.dumps(dataclasses.asdict(parse), default=str, indent=2))
     else:

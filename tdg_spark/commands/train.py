@@ -1,85 +1,109 @@
 """`tdg train`."""
 
-from collections.abc import Sequence
-from enum import StrEnum
+import os
+import re
+import sys
 from pathlib import Path
-from typing import Annotated
+from statistics import fmean
+from typing import Annotated, Literal
 
 import typer
 
-import tdg_spark
-from tdg_spark.core.documents import Document
+from tdg_spark.commands.flags import AliasFlag, NameFlag, not_blank, plain_name
 from tdg_spark.core.errors import TdgError
-from tdg_spark.core.scores import score
-from tdg_spark.formats.markup import read_folder
-from tdg_spark.parsers.folder import STARTER, find_encoder, open_folder
-from tdg_spark.parsers.loading import Parser
-
-
-class ParserKind(StrEnum):
-    ONEPASS = "onepass"
 
 
 def train(
-    parser: Annotated[ParserKind, typer.Option(help="The kind of parser.")] = ParserKind.ONEPASS,
+    lake: Annotated[
+        str | None, typer.Option(help="The lake that holds the corpus.", callback=not_blank)
+    ] = None,
+    name: NameFlag = None,
+    parser: Annotated[
+        Literal["onepass", "nli"] | None,
+        typer.Option(help="The kind of parser. [default: the recipe's, or onepass]"),
+    ] = None,
     recipe: Annotated[
-        Path | None,
-        typer.Option(exists=True, dir_okay=False, help="A YAML recipe. [default: the starter's]"),
+        Path | None, typer.Option(exists=True, dir_okay=False, help="A YAML recipe.")
     ] = None,
     corpus: Annotated[
         Path | None,
         typer.Option(
             exists=True,
             file_okay=False,
-            help="A folder with labelled notes in train/ and dev/. [default: the starter's]",
+            help="In place of a lake, a folder with marked-up notes in train/ and dev/. "
+            "[default: the starter's]",
         ),
     ] = None,
     output: Annotated[
-        Path, typer.Option(file_okay=False, help="The model folder to write.")
-    ] = Path("models/starter"),
+        Path | None,
+        typer.Option(
+            file_okay=False,
+            help="The model folder to write. [default: models/NAME-PARSER, or models/starter]",
+        ),
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="In place of the recipe's seeds.")] = None,
+    table_versions: Annotated[
+        str, typer.Option(help="Those of an earlier run, as in documents=1,nli_pairs=2.")
+    ] = "",
+    max_steps: Annotated[
+        int | None, typer.Option(min=0, help="Train for only so many steps; 0 leaves it untuned.")
+    ] = None,
+    dev_documents: Annotated[
+        int | None, typer.Option(min=0, help="Score only so many dev documents.")
+    ] = None,
+    processes: Annotated[
+        int, typer.Option(min=1, help="Processes to start through torchrun: one for each GPU.")
+    ] = 1,
+    register: Annotated[
+        str, typer.Option(help="The name in MLflow's registry.", callback=plain_name)
+    ] = "tdg",
+    alias: AliasFlag = None,
 ) -> None:
-    """Train a model, score it on held-out notes, and log the run to MLflow."""
-    from tdg_spark.parsers.onepass.settings import read_recipe
+    """Train a model, score it on the dev split, and log and register it with MLflow.
 
-    settings = read_recipe(recipe or STARTER / "recipe.yaml")
-    training, held_out = (_split(corpus or STARTER / "notes", name) for name in ("train", "dev"))
-    encoder = find_encoder(settings.shape.encoder, settings.shape.encoder_revision)
-    try:
-        output.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise TdgError(f"Cannot write the model to {output}: {error.strerror}.") from None
+    After a kill, the same command resumes from the checkpoint in the output folder.
+    """
+    if bool(lake) != bool(name):
+        raise typer.BadParameter("give both or neither.", param_hint="--lake and --name")
+    if corpus and lake:
+        raise typer.BadParameter("it takes the place of a lake.", param_hint="--corpus")
+    if table_versions and not lake:
+        raise typer.BadParameter("it goes with --lake.", param_hint="--table-versions")
 
-    from tdg_spark.parsers.onepass.training import Trainer
-    from tdg_spark.tracking.runs import tracked_run
+    from tdg_spark.commands.learners import choose_recipes
+    from tdg_spark.commands.training import Request, train_one
 
-    facts = {"parser": parser.value, "train_notes": len(training), "dev_notes": len(held_out)}
-    with tracked_run(facts, settings.model_dump()) as run:
-        trainer = Trainer(training, settings, encoder)
-        run.log_metrics({"candidate_recall": trainer.candidate_recall})
-        for epoch, loss in enumerate(trainer.epochs(), 1):
-            metrics = {"loss": loss, **_f1(trainer.parser(), held_out, "dev")}
-            run.log_metrics(metrics, step=epoch)
-            print(f"epoch {epoch}/{settings.epochs}: {_line(metrics)}", flush=True)
-        trainer.save(output, settings.name)
-        final = _f1(tdg_spark.load(output), held_out, "final")
-        run.log_metrics(final)
-        folder = open_folder(output)
-        run.log_model(folder)
-    print(
-        f"{_line(final)}\nWrote {folder.model_id} to {output.absolute()}; MLflow run {run.run_id}"
-    )
-
-
-def _split(corpus: Path, name: str) -> list[Document]:
-    if documents := read_folder(corpus / name):
-        return documents
-    raise TdgError(f"{corpus / name} holds no labelled .txt notes.")
+    kind, recipes = choose_recipes(parser, recipe, seed)
+    if kind != "onepass" and not lake:
+        raise TdgError(f"The {kind} parser trains from a lake: give --lake and --name.")
+    if alias and len(recipes) > 1:
+        raise typer.BadParameter("the recipe has several seeds: add --seed.", param_hint="--alias")
+    versions = _versions(table_versions)
+    if processes > 1 and "RANK" not in os.environ:
+        _relaunch(processes)
+    folder = output or Path("models", f"{name}-{kind}" if lake else "starter")
+    request = Request(kind, lake, name, corpus, versions, max_steps, dev_documents, register, alias)
+    scores = [
+        train_one(request, each, folder / f"seed-{each.seed}" if len(recipes) > 1 else folder)
+        for each in recipes
+    ]
+    if len(known := [score for score in scores if score is not None]) > 1:
+        print(f"Dev F1 over {len(known)} seeds: mean {fmean(known):.3f}, best {max(known):.3f}")
 
 
-def _f1(parser: Parser, documents: Sequence[Document], prefix: str) -> dict[str, float]:
-    parses = parser.parse_many(document.note for document in documents)
-    return {f"{prefix}_{name}_f1": counts.f1 for name, counts in score(documents, parses).items()}
+def _versions(text: str) -> dict[str, int]:
+    found = [
+        re.fullmatch(r"(?:corpus/)?(documents|nli_pairs) ?= ?(\d+)", part.strip())
+        for part in text.split(",")
+        if text
+    ]
+    if not all(found):
+        raise typer.BadParameter("write documents=1,nli_pairs=2.", param_hint="--table-versions")
+    return {each[1]: int(each[2]) for each in found if each}
 
 
-def _line(metrics: dict[str, float]) -> str:
-    return ", ".join(f"{name} {value:.3f}" for name, value in metrics.items())
+def _relaunch(processes: int) -> None:
+    """Become torchrun, running this command in each process."""
+    launcher = [sys.executable, "-m", "torch.distributed.run", f"--nproc-per-node={processes}"]
+    launcher += ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
+    os.execv(sys.executable, [*launcher, "--no-python", "--", *sys.orig_argv])

@@ -6,7 +6,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tdg_spark.core.labels import DEPEND_ON, DOCTIME, INVERSE, OVERLAP, SIMULTANEOUS, is_backwards
+from tdg_spark.core.labels import (
+    DEPEND_ON,
+    DOCTIME,
+    EVENT,
+    INVERSE,
+    OVERLAP,
+    SIMULTANEOUS,
+    TIMEX3,
+    Kind,
+    is_backwards,
+)
 from tdg_spark.core.records import Edge, Note, Sentence, Span
 
 
@@ -58,6 +68,20 @@ class Document:
         """The DocTime of the graph: the first DOCTIME."""
         return next((span for span in self.spans if span.kind == DOCTIME), None)
 
+    def role(self, span: Span) -> Kind:
+        """EVENT, DOCTIME for the graph's own, or TIMEX3 for any other time."""
+        return span.kind if span.kind == EVENT or span is self.doctime else TIMEX3
+
+    def as_question(self) -> "Document":
+        """The note and its spans, with none of what a linker is to predict: links or DocTimeRel."""
+        spans = (
+            dataclasses.replace(
+                span, attributes={k: v for k, v in span.attributes.items() if k != "doc_time_rel"}
+            )
+            for span in self.spans
+        )
+        return self.with_graph(spans, ())
+
     def with_graph(self, spans: Iterable[Span], edges: Iterable[Edge]) -> "Document":
         """The same note with other spans and edges, and the links that those edges state.
 
@@ -86,6 +110,12 @@ class Document:
             for link in self.tlinks
             if link.source_id in ids and link.target_id in ids and link.label in INVERSE
         ]
+
+
+class Graph(NamedTuple):
+    """What a parser makes of given spans."""
+
+    edges: tuple[Edge, ...]
 
 
 class Relation(NamedTuple):

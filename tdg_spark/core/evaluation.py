@@ -4,15 +4,19 @@ import dataclasses
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from tdg_spark.core import labels
 from tdg_spark.core.documents import Document
+from tdg_spark.core.errors import TdgError
 from tdg_spark.core.records import Edge
 from tdg_spark.core.scores import Counts, add_up, score_document
 
 _Statistic = Callable[[Sequence[Counts]], float]
+_Measured = tuple[list[Counts], _Statistic]
 _RESAMPLES, _SEED, _TAIL = 1000, 0, 25
+_FEWEST_TO_COMPARE = 5
+"""With fewer, the interval of a bootstrap is too narrow to trust."""
 
 
 def label_set(corpus: Sequence[Document]) -> dict[labels.Slot, frozenset[str]]:
@@ -37,48 +41,100 @@ def in_labels_of(known: Mapping[labels.Slot, frozenset[str]], edges: Iterable[Ed
 
 def evaluate(gold: Sequence[Document], predicted: Mapping[str, Document]) -> dict[str, Any]:
     """The scores of docs/evaluation.md. A missing prediction counts as an empty one."""
-    source_format = gold[0].source_format if gold else None
-    convention = "news" if source_format == "tdg" else "clinical"
-    closure = "i2b2_closure" if source_format == "i2b2" else "thyme_closure"
-    counted = [
-        score_document(each, predicted.get(each.doc_id) or each.with_graph((), ())) for each in gold
-    ]
-    totals = add_up(counted)
-
-    def column(measure: str) -> list[Counts]:
-        return [counts[measure] for counts in counted if measure in counts]
-
-    def graph_scores(name: str) -> dict[str, tuple[list[Counts], _Statistic]]:
-        return {
-            "macro_f1": (column(name), _macro),
-            "micro_f1": (column(name), _micro),
-            "unlabelled_macro_f1": (column(f"{name}_unlabelled"), _macro),
-            "unlabelled_micro_f1": (column(f"{name}_unlabelled"), _micro),
-        }
+    counted = _Counted(gold, predicted)
+    totals, headline = add_up(counted.documents), counted.headline()
 
     def breakdown(by: str) -> dict[str, dict[str, float]]:
-        prefix = f"{convention} {by} "
+        prefix = f"{counted.convention} {by} "
         names = sorted(name for name in totals if name.startswith(prefix))
         return {name.removeprefix(prefix): _details(totals[name]) for name in names}
 
-    measures = {"link": "link", "closure": closure, "event_span": "event", "time_span": "time"}
-    headline = graph_scores(convention)
-    headline |= {f"{name}_f1": (column(measure), _micro) for name, measure in measures.items()}
-    headline["span_f1"] = ([counts["event"] + counts["time"] for counts in counted], _micro)
     details = ("event", "time", "doc_time_rel", "link", "thyme_closure", "i2b2_closure")
     return {
         "documents": len(gold),
-        "documents_with_links": len(column("link")),
+        "documents_with_links": len(counted.column("link")),
         "missing_documents": sum(each.doc_id not in predicted for each in gold),
         "unknown_documents": len(predicted.keys() - {each.doc_id for each in gold}),
-        "convention": convention,
+        "convention": counted.convention,
         **_values(headline),
         "intervals": {name: _interval(*measured) for name, measured in headline.items()},
-        "conventions": {name: _values(graph_scores(name)) for name in ("news", "clinical")},
+        "conventions": {name: _values(counted.of_graph(name)) for name in ("news", "clinical")},
         "by_edge_type": breakdown("type"),
         "by_label": breakdown("label"),
         "details": {name: _details(totals[name]) for name in details if name in totals},
     }
+
+
+class Comparison(NamedTuple):
+    """`p_value` is the share of resamples in which the challenger does not lead."""
+
+    documents: int
+    champion_score: float
+    challenger_score: float
+    lead: float
+    interval: tuple[float, float]
+    p_value: float
+    wins: bool
+
+
+def paired_bootstrap(
+    gold: Sequence[Document],
+    champion: Sequence[Document],
+    challenger: Sequence[Document],
+    metric: str,
+) -> Comparison:
+    """Score both on the same resampled documents, so that a hard document is hard for both."""
+    (old, statistic), (new, _) = (
+        _Counted(gold, {each.doc_id: each for each in side}).headline()[metric]
+        for side in (champion, challenger)
+    )
+    if len(old) < _FEWEST_TO_COMPARE:
+        raise TdgError(
+            f"A comparison needs {_FEWEST_TO_COMPARE} documents that {metric} can score; "
+            f"this split has {len(old)}."
+        )
+    resampled = zip(_resampled(old, statistic), _resampled(new, statistic), strict=True)
+    leads = [second - first for first, second in resampled]
+    interval, before, after = _middle(leads), statistic(old), statistic(new)
+    p_value = (1 + sum(lead <= 0 for lead in leads)) / (1 + len(leads))
+    return Comparison(len(old), before, after, after - before, interval, p_value, interval[0] > 0)
+
+
+class _Counted:
+    """Each document's counts, by the conventions of its corpus."""
+
+    def __init__(self, gold: Sequence[Document], predicted: Mapping[str, Document]) -> None:
+        source_format = gold[0].source_format if gold else None
+        self.convention = "news" if source_format == "tdg" else "clinical"
+        self._closure = "i2b2_closure" if source_format == "i2b2" else "thyme_closure"
+        self.documents = [
+            score_document(each, predicted.get(each.doc_id) or each.with_graph((), ()))
+            for each in gold
+        ]
+
+    def column(self, measure: str) -> list[Counts]:
+        return [counts[measure] for counts in self.documents if measure in counts]
+
+    def of_graph(self, convention: str) -> dict[str, _Measured]:
+        return {
+            "macro_f1": (self.column(convention), _macro),
+            "micro_f1": (self.column(convention), _micro),
+            "unlabelled_macro_f1": (self.column(f"{convention}_unlabelled"), _macro),
+            "unlabelled_micro_f1": (self.column(f"{convention}_unlabelled"), _micro),
+        }
+
+    def headline(self) -> dict[str, _Measured]:
+        pooled = {
+            "link": "link",
+            "closure": self._closure,
+            "event_span": "event",
+            "time_span": "time",
+        }
+        return {
+            **self.of_graph(self.convention),
+            **{f"{name}_f1": (self.column(measure), _micro) for name, measure in pooled.items()},
+            "span_f1": ([counts["event"] + counts["time"] for counts in self.documents], _micro),
+        }
 
 
 def _macro(counts: Sequence[Counts]) -> float:
@@ -89,18 +145,25 @@ def _micro(counts: Sequence[Counts]) -> float:
     return sum(counts, Counts()).f1
 
 
-def _values(measured: Mapping[str, tuple[list[Counts], _Statistic]]) -> dict[str, float | None]:
+def _values(measured: Mapping[str, _Measured]) -> dict[str, float | None]:
     """A score over no documents is None."""
     return {name: statistic(rows) if rows else None for name, (rows, statistic) in measured.items()}
 
 
 def _interval(counts: list[Counts], statistic: _Statistic) -> tuple[float, float] | None:
     """The middle 95% of the score over documents drawn with replacement."""
-    if not counts:
-        return None
+    return _middle(_resampled(counts, statistic)) if counts else None
+
+
+def _resampled(counts: list[Counts], statistic: _Statistic) -> list[float]:
+    """Any two lists of one length are resampled at the same positions."""
     draw = random.Random(_SEED)
-    scores = sorted(statistic(draw.choices(counts, k=len(counts))) for _ in range(_RESAMPLES))
-    return scores[_TAIL], scores[-_TAIL - 1]
+    return [statistic(draw.choices(counts, k=len(counts))) for _ in range(_RESAMPLES)]
+
+
+def _middle(scores: list[float]) -> tuple[float, float]:
+    ordered = sorted(scores)
+    return ordered[_TAIL], ordered[-_TAIL - 1]
 
 
 def _details(counts: Counts) -> dict[str, float]:

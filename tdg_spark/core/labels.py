@@ -37,6 +37,8 @@ _PAIRS = {
 INVERSE: Final = _PAIRS | {right: left for left, right in _PAIRS.items()}
 """The label that says the same with the two ends swapped."""
 
+DOC_TIME_RELATIONS: Final = frozenset({BEFORE, AFTER, OVERLAP, BEFORE_OVERLAP})
+
 UNLOCATABLE: Final = frozenset({"DURATION", "SET", "QUANTIFIER"})
 """Classes of time expression that have no reference time."""
 
@@ -64,6 +66,11 @@ def coarsen(label: str, known: Container[str]) -> str:
     while label not in known and label in _COARSER:
         label = _COARSER[label]
     return label
+
+
+def pair_key(slot: Slot, child: Kind, parent: Kind | None) -> str:
+    """A kind of pair, by which models list the labels that they allow."""
+    return f"{slot} {child} {parent or 'ROOT'}"
 
 
 def is_backwards(label: str) -> bool:

@@ -21,6 +21,13 @@ class Note:
     date: datetime.date | None = None
 
 
+def as_day(date: datetime.date | str | None) -> datetime.date | None:
+    """The day of a date, a moment, or a string that starts YYYY-MM-DD."""
+    if isinstance(date, str):
+        date = datetime.datetime.fromisoformat(date)
+    return date.date() if isinstance(date, datetime.datetime) else date
+
+
 @dataclass(frozen=True, slots=True)
 class Span:
     """An event or a time. A DOCTIME taken from metadata has no offsets and no text.

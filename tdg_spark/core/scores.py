@@ -1,6 +1,6 @@
 """One document's scores, as counts that add up across documents."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
 
@@ -88,6 +88,18 @@ def score(documents: Iterable[Document], parses: Iterable[Parse]) -> dict[str, C
     )
     names = ("event", "time", "doc_time_rel", *_USUAL, "timex_edge", "event_edge")
     return {name: totals.get(name, Counts()) for name in names}
+
+
+def confusion(gold: Iterable[Document], predicted: Iterable[Document]) -> Counter[tuple[str, str]]:
+    """Each gold edge's label against the label predicted for it, both on the same spans."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for expected, actual in zip(gold, predicted, strict=True):
+        found = {(edge.child_id, edge.slot, edge.parent_id): edge.label for edge in actual.edges}
+        counts.update(
+            (edge.label, found.get((edge.child_id, edge.slot, edge.parent_id), "other parent"))
+            for edge in (expected.edges if expected.links_annotated else ())
+        )
+    return counts
 
 
 def _with_closure(gold: Iterable[Statement], predicted: Iterable[Statement]) -> Counts:

@@ -15,7 +15,7 @@ from tdg_spark.lake.derive import derive
 from tdg_spark.lake.tables import Lake, new_run_id
 from tdg_spark.lake.triage import file_key, triage
 from tdg_spark.lake.udf import with_parse
-from tdg_spark.parsers.folder import ModelFolder
+from tdg_spark.parsers.loading import Model
 
 Progress = Callable[[int, Callable[[], int]], AbstractContextManager[None]]
 """Shows progress while it is open, given a total and a way to ask how many are done."""
@@ -44,7 +44,7 @@ class Summary:
 def parse_into(
     lake: Lake,
     notes: DataFrame,
-    model: ModelFolder,
+    model: Model,
     progress: Progress,
     warn: Callable[[str], None],
     day_first: bool = False,

@@ -1,6 +1,7 @@
 """Reading from a lake."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
@@ -9,6 +10,8 @@ from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake.rows import corpus_document, parsed_document
 from tdg_spark.lake.tables import Lake, Table, hashed_key
+from tdg_spark.lake.udf import with_parse
+from tdg_spark.parsers.loading import Model
 
 
 def patient_events(lake: Lake, patient_id: str) -> list[Row]:
@@ -23,11 +26,29 @@ def patient_events(lake: Lake, patient_id: str) -> list[Row]:
 def parsed_documents(lake: Lake) -> Iterator[Document]:
     """Every parsed note, fetched a partition at a time."""
     notes = _read(lake.notes, made_by="parse").orderBy("note_id")
-    return map(parsed_document, notes.toLocalIterator())
+    return map(parsed_document, _dicts(notes))
 
 
 def corpus_documents(lake: Lake, name: str, split: str | None) -> Iterator[Document]:
     """A corpus or one of its splits, in the order of its files. It is never empty."""
+    return map(corpus_document, _dicts(corpus_rows(lake, name, split).orderBy("file", "position")))
+
+
+def corpus_parses(
+    lake: Lake, name: str, split: str | None, model: Model, on_spans: bool
+) -> Iterator[dict[str, Any]]:
+    """`doc_id`, `parse` and `problem` for each document that has text, from the executors."""
+    documents = corpus_rows(lake, name, split).where(F.col("text").isNotNull())
+    spread = documents.repartition(documents.sparkSession.sparkContext.defaultParallelism)
+    given = F.struct("annotations.spans", "annotations.sentences", "source_format")
+    parsed = with_parse(spread, model, given=given if on_spans else None)
+    # toLocalIterator would run the tasks one at a time.
+    rows = parsed.select("doc_id", "parse", "problem").collect()
+    return (row.asDict(recursive=True) for row in rows)
+
+
+def corpus_rows(lake: Lake, name: str, split: str | None) -> DataFrame:
+    """The rows of `corpus/documents` for a corpus, or for one of its splits."""
     documents = _read(lake.documents, made_by="convert")
     present = documents.select("corpus", "split").distinct().collect()
     splits = sorted(row.split for row in present if row.corpus == name)
@@ -37,9 +58,11 @@ def corpus_documents(lake: Lake, name: str, split: str | None) -> Iterator[Docum
     if split and split not in splits:
         raise TdgError(f"The corpus {name} has no split {split}. It has: {', '.join(splits)}.")
     wanted = (F.col("corpus") == name) & F.col("split").isin([split] if split else splits)
-    return map(
-        corpus_document, documents.where(wanted).orderBy("file", "position").toLocalIterator()
-    )
+    return documents.where(wanted)
+
+
+def _dicts(frame: DataFrame) -> Iterator[dict[str, Any]]:
+    return (row.asDict(recursive=True) for row in frame.toLocalIterator())
 
 
 def _read(table: Table, made_by: str) -> DataFrame:

@@ -1,14 +1,14 @@
-"""Records to Spark's rows and back."""
+"""Records to rows and back. A row is a dict, as Spark, Arrow and JSON can all give one."""
 
 import dataclasses
+from collections.abc import Mapping
 from typing import Any
-
-from pyspark.sql import Row
 
 from tdg_spark.core.documents import Document, Link
 from tdg_spark.core.records import Edge, Sentence, Span
 
 _LISTS = {"spans": Span, "edges": Edge, "tlinks": Link, "alinks": Link, "sentences": Sentence}
+_Row = Mapping[str, Any]
 
 
 def as_row(record: object) -> dict[str, Any]:
@@ -20,27 +20,28 @@ def as_row(record: object) -> dict[str, Any]:
     return row
 
 
-def corpus_document(row: Row) -> Document:
+def corpus_document(row: _Row) -> Document:
     """From a row of `corpus/documents`."""
     plain = ("patient_id", "split", "source_format", "links_annotated", "header")
     return Document(
-        row.doc_id,
-        row.text,
-        row.note_date,
-        unannotated=tuple(map(tuple, row.unannotated)),
+        row["doc_id"],
+        row["text"],
+        row["note_date"],
+        unannotated=_ranges(row["unannotated"]),
         **{name: row[name] for name in plain},
-        **_lists(row.annotations),
+        **records(row["annotations"]),
     )
 
 
-def parsed_document(row: Row) -> Document:
+def parsed_document(row: _Row) -> Document:
     """From a row of `parsed/notes`. Its links are those that its graph states."""
-    note = Document(row.note_id, row.text, row.note_date, patient_id=row.patient_id)
-    parsed = dataclasses.replace(note, **_lists(row.parse))
+    note = Document(row["note_id"], row["text"], row["note_date"], patient_id=row["patient_id"])
+    parsed = dataclasses.replace(note, **records(row["parse"]))
     return parsed.with_graph(parsed.spans, parsed.edges)
 
 
-def _lists(nested: Row) -> dict[str, Any]:
+def records(nested: _Row) -> dict[str, Any]:
+    """The lists of a parse or of a document's annotations, by their names in a Document."""
     return {
         name: tuple(record(**_fields(item)) for item in nested[name])
         for name, record in _LISTS.items()
@@ -48,8 +49,9 @@ def _lists(nested: Row) -> dict[str, Any]:
     }
 
 
-def _fields(item: Row) -> dict[str, Any]:
-    fields = item.asDict()
-    if "fragments" in fields:
-        fields["fragments"] = tuple(map(tuple, fields["fragments"]))
-    return fields
+def _fields(item: _Row) -> _Row:
+    return {**item, "fragments": _ranges(item["fragments"])} if "fragments" in item else item
+
+
+def _ranges(items: list[_Row]) -> tuple[tuple[int, int], ...]:
+    return tuple((item["start_char"], item["end_char"]) for item in items)

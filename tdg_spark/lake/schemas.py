@@ -119,6 +119,21 @@ CORPUS_REJECTS = _struct(DOCUMENT_HEAD, _REJECT, _struct(file=_STRING), CORPUS_K
 ANNOTATIONS = {name: _struct(DOCUMENT_HEAD, item, CORPUS_KEYS) for name, item in _GOLD.items()}
 """The tables that each hold one of a document's lists, a row an item."""
 
+_MADE = _struct(_struct(settings=_STRING, source_run_id=_STRING), CORPUS_KEYS)
+_NLI_HEAD = _struct(child_id=_STRING, slot=_STRING, draw=_DOUBLE)
+_NLI_PAIR = _struct(
+    position=_INT,
+    parent_id=_STRING,
+    relation=_STRING,
+    premise=_STRING,
+    hypothesis=_STRING,
+    label=_STRING,
+    mentions=ArrayType(_OFFSETS),
+    tail=_INT,
+)
+NLI_SLOT = _struct(_NLI_HEAD, reached=_BOOLEAN, pairs=ArrayType(_NLI_PAIR))
+NLI_PAIRS = _struct(DOCUMENT_HEAD, _NLI_HEAD, _NLI_PAIR, _MADE)
+
 CONVERTED = _struct(
     _DOCUMENT_IDS,
     _DOCUMENT,

@@ -7,6 +7,7 @@ keys, run ids and corpus names alone, and no predicate of a write holds anything
 import datetime
 import re
 import uuid
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,6 +53,15 @@ def is_delta(spark: SparkSession, location: str) -> bool:
         ) from None
 
 
+def check_format(path: str, properties: Mapping[str, str]) -> None:
+    """Refuse a table that this release did not or cannot write."""
+    version = properties.get(_VERSION_PROPERTY)
+    if version is None:
+        raise TdgError(f"{path} was not written by tdg_spark: choose another --lake.")
+    if int(version) > FORMAT_VERSION:
+        raise TdgError(f"{path} has the newer format {version}: upgrade tdg_spark.")
+
+
 @dataclass(frozen=True)
 class Table:
     """One table of a lake."""
@@ -64,14 +74,10 @@ class Table:
         return self.spark.read.format("delta").load(self.path)
 
     def exists(self) -> bool:
-        """Whether the table is there. One that this release did not or cannot write is refused."""
+        """Whether the table is there, and in a format that we know."""
         if not is_delta(self.spark, self.path):
             return False
-        version = self._delta().detail().collect()[0].properties.get(_VERSION_PROPERTY)
-        if version is None:
-            raise TdgError(f"{self.path} was not written by tdg_spark: choose another --lake.")
-        if int(version) > FORMAT_VERSION:
-            raise TdgError(f"{self.path} has the newer format {version}: upgrade tdg_spark.")
+        check_format(self.path, self._delta().detail().collect()[0].properties)
         return True
 
     def create(self) -> None:
@@ -133,6 +139,7 @@ class Lake:
         self.derived = {name: table(f"parsed/{name}", it) for name, it in schemas.DERIVED.items()}
         self.documents = table("corpus/documents", schemas.DOCUMENTS)
         self.corpus_rejects = table("corpus/rejects", schemas.CORPUS_REJECTS)
+        self.nli_pairs = table("corpus/nli_pairs", schemas.NLI_PAIRS)
         self.annotations = {
             name: table(f"corpus/{name}", schema) for name, schema in schemas.ANNOTATIONS.items()
         }

@@ -1,6 +1,7 @@
-"""The parser as an iterator pandas UDF."""
+"""Every parser as one iterator pandas UDF, on raw notes or on given spans."""
 
 import atexit
+import os
 import shutil
 import tarfile
 import tempfile
@@ -10,39 +11,44 @@ from pathlib import Path
 
 import pandas as pd
 from pyspark import Accumulator, SparkContext
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.core.records import Note
 from tdg_spark.lake import schemas, worker
-from tdg_spark.parsers.folder import ENCODER, ENCODER_FILES, MANIFEST, WEIGHTS, ModelFolder
+from tdg_spark.parsers.folder import STARTER
+from tdg_spark.parsers.loading import Model, load_linker, load_parser
 
 _NOTES_PER_CHUNK = 512
 
 
 def with_parse(
     notes: DataFrame,
-    model: ModelFolder,
-    day_first: bool,
-    token_budget: int | None,
+    model: Model,
+    day_first: bool = False,
+    token_budget: int | None = None,
     done: Accumulator[int] | None = None,
+    given: Column | None = None,
 ) -> DataFrame:
-    """Add `model`, `parse` and `problem`. `done` counts the notes of finished tasks."""
+    """Add `model`, `parse` and `problem`. `done` counts the notes of finished tasks.
+
+    `given` is a struct of a document's own spans, sentences and source format. With it, `parse`
+    holds only the graph over those spans.
+    """
     types = dict(notes.dtypes)
     if types.get("text") != "string" or types.get("note_date", "date") not in ("date", "void"):
         raise TdgError("Give a string column `text`, and make `note_date`, if any, a date column.")
-    context = notes.sparkSession.sparkContext
-    archive = _ship(context, model.path, model.encoder(), model.model_id)
+    on_spans = given is not None
+    archive = _ship(notes.sparkSession.sparkContext, model, on_spans)
+    job = worker.Job(archive, model.rerank, model.argmax, on_spans, day_first, token_budget)
 
-    def parse(batches: Iterator[tuple[pd.Series, pd.Series]]) -> Iterator[pd.DataFrame]:
-        for texts, dates in batches:
-            parser = worker.task_parser(archive)
-            rows = list(zip(texts.fillna(""), dates, strict=True))
-            for start in range(0, len(rows), _NOTES_PER_CHUNK):
-                chunk = rows[start : start + _NOTES_PER_CHUNK]
-                records = [Note(text, None if pd.isna(date) else date) for text, date in chunk]
-                results = worker.parse_chunk(parser, records, day_first, token_budget)
+    def parse(batches: Iterator[tuple[pd.Series, pd.Series, pd.Series]]) -> Iterator[pd.DataFrame]:
+        for texts, dates, spans in batches:
+            run = job.start()
+            days = (None if pd.isna(date) else date for date in dates)
+            inputs = list(map(worker.Input, texts.fillna(""), days, spans))
+            for start in range(0, len(inputs), _NOTES_PER_CHUNK):
+                results = worker.parse_chunk(run, inputs[start : start + _NOTES_PER_CHUNK])
                 if done is not None:
                     done.add(len(results))
                 yield pd.DataFrame(results, columns=schemas.RESULT.names, dtype=object)
@@ -50,27 +56,29 @@ def with_parse(
     # Being "nondeterministic" stops the optimiser from copying the call into a filter.
     udf = F.pandas_udf(parse, schemas.RESULT).asNondeterministic()  # type: ignore[call-overload]
     date = F.col("note_date") if "note_date" in types else F.lit(None)
+    as_json = F.lit("") if given is None else F.to_json(given, {"ignoreNullFields": "false"})
     has_text, result = F.col("text").isNotNull(), F.col("_tdg_result")
     added = {
         "model": F.lit(model.model_id),
         "parse": F.when(has_text, result["parse"]),
         "problem": F.when(has_text, result["problem"]).otherwise("text is missing"),
     }
-    parsed = notes.withColumn("_tdg_result", udf("text", date.cast("date")))
+    parsed = notes.withColumn("_tdg_result", udf("text", date.cast("date"), as_json))
     return parsed.withColumns(added).drop("_tdg_result")
 
 
 @cache
-def _ship(context: SparkContext, model: Path, encoder: Path, model_id: str) -> str:
-    """Send the model and its encoder to the executors, which then need neither hub nor our disk."""
+def _ship(context: SparkContext, model: Model, on_spans: bool) -> str:
+    """Send a model to the executors, which then need no hub, no registry and not our disk."""
+    if model.folder.path != STARTER / "model" or os.environ.get("TDG_ENCODER"):
+        # A damaged model or a wrong encoder gets its message here, not a stack trace on executors.
+        (load_linker if on_spans else load_parser)(model, "cpu")
     scratch = Path(tempfile.mkdtemp(prefix="tdg-model-"))
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)
     archive = scratch / f"{scratch.name}.tar"
     with tarfile.open(archive, "w", dereference=True) as tar:
-        for name in (MANIFEST, WEIGHTS):
-            tar.add(model / name, name)
-        for name in ENCODER_FILES:
-            if (encoder / name).exists():
-                tar.add(encoder / name, f"{ENCODER}/{name}")
+        for part, folder in {worker.MODEL: model.folder, worker.TAGGER: model.tagger}.items():
+            for name, path in folder.files(whole=True).items() if folder else ():
+                tar.add(path, f"{part}/{name}")
     context.addArchive(str(archive))
     return archive.name

@@ -1,30 +1,55 @@
 """The model in an executor's Python worker. It is loaded once, and stays between tasks."""
 
+import datetime
+import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyspark import SparkFiles, TaskContext
 
-from tdg_spark.core.records import Note
-from tdg_spark.lake.rows import as_row
-from tdg_spark.parsers.folder import ENCODER, open_folder
-from tdg_spark.parsers.loading import Parser, load_parser
+from tdg_spark.core.documents import Document
+from tdg_spark.core.records import Note, Parse
+from tdg_spark.lake.rows import as_row, records
+from tdg_spark.parsers.folder import open_folder
+from tdg_spark.parsers.loading import Linker, Model, load_linker, load_parser
 
+MODEL, TAGGER = "model", "tagger"
+"""The folders of a shipped archive."""
+
+
+class Input(NamedTuple):
+    """A note, with its given spans as JSON if it has any."""
+
+    text: str
+    date: datetime.date | None
+    given: str = ""
+
+
+Run = Callable[[list[Input]], Iterable[Parse]]
 Result = tuple[dict[str, Any] | None, str | None]
 
 
-def task_parser(archive: str) -> Parser:
-    """The model of a shipped archive, on the running task's GPU or else its CPUs."""
-    import torch
+@dataclass(frozen=True)
+class Job:
+    """What the driver tells a task."""
 
-    task = TaskContext.get()
-    assert task is not None
-    torch.set_num_threads(task.cpus())
-    gpus = task.resources().get("gpu")
-    return _load(SparkFiles.get(archive), device_for(gpus.addresses if gpus else (), os.environ))
+    archive: str
+    rerank: int | None
+    argmax: bool
+    on_spans: bool
+    day_first: bool
+    token_budget: int | None
+
+    def start(self) -> Run:
+        """The shipped model, on the running task's GPU or else its CPUs."""
+        task = TaskContext.get()
+        assert task is not None
+        gpus = task.resources().get("gpu")
+        return _load(self, device_for(gpus.addresses if gpus else (), os.environ), task.cpus())
 
 
 def device_for(gpus: Sequence[str], environment: Mapping[str, str]) -> str:
@@ -36,25 +61,45 @@ def device_for(gpus: Sequence[str], environment: Mapping[str, str]) -> str:
 
 
 @lru_cache(maxsize=1)
-def _load(folder: str, device: str) -> Parser:
-    return load_parser(open_folder(folder), Path(folder, ENCODER), device)
+def _load(job: Job, device: str, threads: int) -> Run:
+    root = Path(SparkFiles.get(job.archive))
+    tagger = open_folder(root / TAGGER) if (root / TAGGER).is_dir() else None
+    model = Model(open_folder(root / MODEL), tagger, job.rerank, job.argmax)
+    if model.needs_torch:
+        import torch
+
+        torch.set_num_threads(threads)
+    if job.on_spans:
+        linker = load_linker(model, device)
+        return lambda inputs: (_link(linker, each, job.token_budget) for each in inputs)
+    parser = load_parser(model, device)
+    return lambda inputs: parser.parse_many(
+        (Note(text, date) for text, date, _ in inputs),
+        day_first=job.day_first,
+        token_budget=job.token_budget,
+    )
 
 
-def parse_chunk(
-    parser: Parser, notes: list[Note], day_first: bool, token_budget: int | None
-) -> list[Result]:
+def _link(linker: Linker, note: Input, token_budget: int | None) -> Parse:
+    given = json.loads(note.given)
+    document = Document(
+        "", note.text, note.date, source_format=given["source_format"], **records(given)
+    )
+    return Parse((), (), linker.link(document.as_question(), token_budget).edges, ())
+
+
+def parse_chunk(run: Run, inputs: list[Input]) -> list[Result]:
     """Each note's parse, or its problem. If a chunk fails, it is halved to find the note at fault.
 
     Faults of the machine, such as a full GPU, fail the task so that Spark retries it. Any other
     error is given by its type alone, since its message could quote the note.
     """
     try:
-        parses = parser.parse_many(notes, day_first=day_first, token_budget=token_budget)
-        return [(as_row(parse), None) for parse in parses]
+        return [(as_row(parse), None) for parse in run(inputs)]
     except (MemoryError, OSError, RuntimeError):
         raise
     except Exception as error:
-        if len(notes) == 1:
+        if len(inputs) == 1:
             return [(None, f"the parser failed with {type(error).__name__}")]
-    halves = notes[: len(notes) // 2], notes[len(notes) // 2 :]
-    return [each for half in halves for each in parse_chunk(parser, half, day_first, token_budget)]
+    halves = inputs[: len(inputs) // 2], inputs[len(inputs) // 2 :]
+    return [each for half in halves for each in parse_chunk(run, half)]

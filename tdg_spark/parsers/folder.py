@@ -1,9 +1,9 @@
-"""The model folder: `model.json`, `weights.safetensors`, and optionally `encoder/`."""
+"""The model folder: `model.json`, `weights.safetensors`, and `encoder/` or `nli/` if needed."""
 
 import hashlib
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +12,39 @@ from tdg_spark.core.errors import TdgError
 FORMAT_VERSION = 1
 STARTER = Path(__file__).parents[1] / "starter"
 MANIFEST, WEIGHTS, ENCODER = "model.json", "weights.safetensors", "encoder"
+NLI, CARD = "nli", "README.md"
 _NEEDED = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
 ENCODER_FILES = (*_NEEDED, "special_tokens_map.json", "vocab.txt", "vocab.json", "merges.txt")
 
 
 @dataclass(frozen=True)
 class ModelFolder:
-    """A checked model folder. `model_id` is its name and a digest of its manifest and weights."""
+    """A checked model folder.
+
+    `model_id` is its name and a digest of its manifest and weights, then any registered version.
+    """
 
     path: Path
-    manifest: dict[str, Any]
+    manifest: dict[str, Any] = field(compare=False)
     model_id: str
+    uri: str | None = None
+
+    @property
+    def parser(self) -> str:
+        return str(self.manifest.get("parser"))
+
+    def files(self, whole: bool = False) -> dict[str, Path]:
+        """The model's files by their names in a copy, and nothing else in its folder.
+
+        `whole` adds what the manifest only names, for a machine with no hub.
+        """
+        files = {name: self.path / name for name in (MANIFEST, WEIGHTS, CARD)}
+        if self.parser == "nli":
+            files |= {f"{NLI}/{path.name}": path for path in (self.path / NLI).glob("*")}
+        elif self.parser == "onepass" and (whole or (self.path / ENCODER).is_dir()):
+            encoder = self.encoder()
+            files |= {f"{ENCODER}/{name}": encoder / name for name in ENCODER_FILES}
+        return {name: path for name, path in files.items() if path.is_file()}
 
     def encoder(self) -> Path:
         """The model's own `encoder/`, or else the one that its manifest names."""
@@ -40,7 +62,8 @@ def open_folder(model: str | Path | None) -> ModelFolder:
         manifest = json.loads(source)
         version, name = manifest["format_version"], manifest["name"]
         digest = hashlib.sha256(json.dumps(manifest, sort_keys=True).encode())
-        digest.update((path / WEIGHTS).read_bytes())
+        with (path / WEIGHTS).open("rb") as weights:
+            hashlib.file_digest(weights, lambda: digest)
     except (OSError, ValueError, KeyError, TypeError):
         raise TdgError(
             f"{model} is not a model folder: give one that `tdg train` wrote, "

@@ -4,7 +4,7 @@ import bisect
 from collections.abc import Iterator
 
 from tdg_spark.core import labels
-from tdg_spark.core.documents import Document
+from tdg_spark.core.documents import Document, Graph
 from tdg_spark.core.records import Edge
 from tdg_spark.text.sentences import sentences_of
 
@@ -14,8 +14,8 @@ class RuleParser:
     DocTime, and overlaps the previous event. With no text, no sentence is known to hold a timex.
     """
 
-    def link(self, document: Document) -> tuple[Edge, ...]:
-        return tuple(self._edges(document))
+    def link(self, document: Document, token_budget: int | None = None) -> Graph:
+        return Graph(tuple(self._edges(document)))
 
     def _edges(self, document: Document) -> Iterator[Edge]:
         assert document.doctime is not None

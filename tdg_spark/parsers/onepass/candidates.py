@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tdg_spark.core.labels import DOCTIME, EVENT, TIMEX3, Kind, Slot
+from tdg_spark.core.labels import DOCTIME, EVENT, TIMEX3, Kind, Slot, pair_key
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
 from tdg_spark.parsers.onepass.tags import KINDS, Mention
 from tdg_spark.parsers.onepass.windows import Ints, Words
@@ -35,10 +35,6 @@ class Slots(NamedTuple):
     parents: Ints
     features: Ints
     allowed: NDArray[np.bool_]
-
-
-def pair_key(slot: Slot, child: Kind, parent: Kind | None) -> str:
-    return f"{slot} {child} {parent or 'ROOT'}"
 
 
 def find_slots(

@@ -11,14 +11,13 @@ import torch
 from torch import Tensor
 
 from tdg_spark.core.documents import Document
-from tdg_spark.core.labels import DEPEND_ON, DOCTIME, EVENT, OVERLAP, TIMEX3, Slot
+from tdg_spark.core.labels import DEPEND_ON, DOCTIME, EVENT, OVERLAP, TIMEX3, Slot, pair_key
 from tdg_spark.parsers.onepass.candidates import (
     DOCTIME_NODE,
     FIRST_MENTION,
     ROOT_NODE,
     Slots,
     find_slots,
-    pair_key,
 )
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
 from tdg_spark.parsers.onepass.tags import KINDS, Mention, given_mentions, to_tags
@@ -27,6 +26,8 @@ from tdg_spark.text.sentences import sentences_of
 
 IGNORED = -100
 _LONGEST_EXCERPT = 6
+_LEARNT = {"doc_time_rel", "polarity", "modality", "experiencer", "type", "class"}
+"""The attributes that are closed sets. Another, such as a time's value, could quote a note."""
 
 
 class Example(NamedTuple):
@@ -51,10 +52,10 @@ def take_inventory(documents: Sequence[Document]) -> Inventory:
     allowed[pair_key("timex", EVENT, DOCTIME)].add(OVERLAP)
     allowed[pair_key("event", EVENT, None)].add(DEPEND_ON)
     for document in documents:
-        kinds = {span.span_id: span.kind for span in document.spans}
+        kinds = {span.span_id: document.role(span) for span in document.spans}
         for span in document.spans:
-            for name, value in span.attributes.items():
-                values[span.kind][name].add(value)
+            for name in _LEARNT & span.attributes.keys():
+                values[span.kind][name].add(span.attributes[name])
         for edge in document.edges:
             parent = kinds[edge.parent_id] if edge.parent_id else None
             allowed[pair_key(edge.slot, kinds[edge.child_id], parent)].add(edge.label)
@@ -88,13 +89,15 @@ def make_example(document: Document, reader: Reader, shape: Shape, inventory: In
     gold = {
         (node[edge.child_id], edge.slot): (node[edge.parent_id], inventory.labels.index(edge.label))
         for edge in document.edges
-        if edge.child_id in node and edge.parent_id in node
+        if document.links_annotated and edge.child_id in node and edge.parent_id in node
     }
     links = [
         (slots, torch.tensor([_target(slots, row, gold) for row in range(len(slots.children))]))
         for slots in (find_slots(words, mentions, shape, inventory) if mentions else ())
     ]
     tags = torch.from_numpy(to_tags(mentions, len(words.tokens)))
+    for start, end in document.unannotated:
+        tags[torch.from_numpy((start <= words.start) & (words.start < end))] = IGNORED
     return Example(words, mentions, tags, attributes, links)
 
 

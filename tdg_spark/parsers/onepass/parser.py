@@ -9,9 +9,10 @@ import torch
 from torch import Tensor
 
 from tdg_spark.core import decoding
-from tdg_spark.core.documents import Document
-from tdg_spark.core.labels import DEPEND_ON, DOCTIME, INVERSE
-from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span
+from tdg_spark.core.documents import Document, Graph
+from tdg_spark.core.labels import DEPEND_ON, DOCTIME, INVERSE, Slot
+from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span, as_day
+from tdg_spark.parsers.loading import token_budget_for
 from tdg_spark.parsers.onepass.candidates import DOCTIME_NODE, FIRST_MENTION, Slots, find_slots
 from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
@@ -20,7 +21,6 @@ from tdg_spark.parsers.onepass.windows import Reader, Words, cut_batches, cut_wi
 from tdg_spark.text.people import about_the_patient
 from tdg_spark.text.timeline import build_parse
 
-_TOKEN_BUDGETS = {"cpu": 2048, "cuda": 32768}
 _CHARS_PER_BUDGET_TOKEN = 64
 """Notes are gathered until they fill about 16 batches, so that windows of like size meet."""
 
@@ -41,13 +41,13 @@ class OnePassParser:
         self, text: str, date: datetime.date | str | None = None, *, day_first: bool = False
     ) -> Parse:
         """Parse one note, written on `date`: a date, or a string that starts YYYY-MM-DD."""
-        return next(self.parse_many([Note(text, _as_day(date))], day_first=day_first))
+        return next(self.parse_many([Note(text, as_day(date))], day_first=day_first))
 
     def parse_many(
         self, notes: Iterable[Note], *, day_first: bool = False, token_budget: int | None = None
     ) -> Iterator[Parse]:
         """Parse a stream of notes in order. A batch holds at most `token_budget` padded tokens."""
-        budget = token_budget or _TOKEN_BUDGETS.get(self.device.type, _TOKEN_BUDGETS["cpu"])
+        budget = token_budget or token_budget_for(self.device.type)
         group: list[Note] = []
         chars = 0
         for note in notes:
@@ -59,18 +59,13 @@ class OnePassParser:
         yield from self._parse_group(group, day_first, budget)
 
     @torch.inference_mode()
-    def link(self, document: Document) -> tuple[Edge, ...]:
+    def link(self, document: Document, token_budget: int | None = None) -> Graph:
         """The graph over a document's own spans. Their attributes are not looked at."""
         assert document.doctime is not None
         words, given, mentions = given_mentions(document, self._reader)
         edges = []
         if mentions:
-            windows = cut_windows(0, words, self._shape.window_tokens)
-            batches = (self._reader.collate([words], [window]) for window in windows)
-            vectors = torch.cat([self._network(batch.to(self.device)) for batch in batches])
-            nodes = self._network.heads.nodes(
-                self._network.heads.mention_vectors(vectors, mentions)
-            )
+            nodes = self._given_nodes(words, mentions)
             attributes, certainty = self._attributes(nodes[FIRST_MENTION:], mentions)
             spans = [
                 dataclasses.replace(span, attributes=predicted)
@@ -79,7 +74,29 @@ class OnePassParser:
             edges = self._graph(words, mentions, nodes, [document.doctime, *spans], certainty)
         linked = {edge.child_id for edge in edges}
         unplaced = (span.span_id for span in document.spans if span.span_id not in linked)
-        return (*edges, *(Edge(span_id, "timex", None, DEPEND_ON) for span_id in unplaced))
+        return Graph((*edges, *(Edge(span_id, "timex", None, DEPEND_ON) for span_id in unplaced)))
+
+    @torch.inference_mode()
+    def shortlist(self, document: Document, size: int) -> dict[tuple[str, Slot], list[str | None]]:
+        """The likeliest parents for each slot of a document's own spans. None is ROOT."""
+        assert document.doctime is not None
+        words, given, mentions = given_mentions(document, self._reader)
+        if not mentions:
+            return {}
+        nodes, found = self._given_nodes(words, mentions), {}
+        ids = [None, *(span.span_id for span in (document.doctime, *given))]
+        for slots in find_slots(words, mentions, self._shape, self._inventory):
+            scores = self._network.heads.link_scores(nodes, slots).logsumexp(dim=2).cpu().numpy()
+            for child, parents, row in zip(slots.children, slots.parents, scores, strict=True):
+                best = (at for at in np.argsort(-row)[:size] if np.isfinite(row[at]))
+                found[ids[child], slots.slot] = [ids[parents[at]] for at in best]
+        return found
+
+    def _given_nodes(self, words: Words, mentions: list[Mention]) -> Tensor:
+        windows = cut_windows(0, words, self._shape.window_tokens)
+        batches = (self._reader.collate([words], [window]) for window in windows)
+        vectors = torch.cat([self._network(batch.to(self.device)) for batch in batches])
+        return self._network.heads.nodes(self._network.heads.mention_vectors(vectors, mentions))
 
     @torch.inference_mode()
     def _parse_group(self, notes: list[Note], day_first: bool, budget: int) -> list[Parse]:
@@ -206,9 +223,3 @@ def _spans(
 
 def _moved(mention: Mention, by: int) -> Mention:
     return mention._replace(first=mention.first + by, last=mention.last + by)
-
-
-def _as_day(date: datetime.date | str | None) -> datetime.date | None:
-    if isinstance(date, str):
-        date = datetime.datetime.fromisoformat(date)
-    return date.date() if isinstance(date, datetime.datetime) else date

@@ -1,26 +1,11 @@
 """The shape of a one-pass model, and the recipe that trains one."""
 
-from pathlib import Path
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
-import yaml
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    NonNegativeInt,
-    PositiveFloat,
-    PositiveInt,
-    ValidationError,
-)
-
-from tdg_spark.core.errors import TdgError
+from tdg_spark.parsers.recipes import NeuralRecipe, Strict
 
 
-class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class Shape(_Strict):
+class Shape(Strict):
     """Sizes, and how many candidate parents lie before and after a child."""
 
     encoder: str
@@ -33,7 +18,7 @@ class Shape(_Strict):
     events_after: NonNegativeInt = 4
 
 
-class Inventory(_Strict):
+class Inventory(Strict):
     """What a model can say, as found in its training data.
 
     `attributes` maps a kind of span to its attributes and their values. `allowed` maps a slot,
@@ -45,27 +30,15 @@ class Inventory(_Strict):
     allowed: dict[str, list[str]]
 
 
-class Recipe(_Strict):
+class Recipe(NeuralRecipe):
     """How to train. The encoder is tuned through low-rank adapters, to keep weights small."""
 
     name: str = "onepass"
     shape: Shape
-    seed: int = 42
     epochs: PositiveInt = 16
     words_per_step: PositiveInt = 400
     adapter_rank: PositiveInt = 64
     encoder_lr: PositiveFloat = 1e-3
     head_lr: PositiveFloat = 1e-3
-    weight_decay: float = Field(default=0.01, ge=0)
     excerpt_share: float = Field(default=0.5, ge=0, le=1)
     word_dropout: float = Field(default=0.05, ge=0, lt=1)
-
-
-def read_recipe(path: Path) -> Recipe:
-    try:
-        return Recipe.model_validate(yaml.safe_load(path.read_bytes()))
-    except yaml.YAMLError as error:
-        raise TdgError(f"{path} is not YAML: {' '.join(str(error).split())}") from None
-    except ValidationError as error:
-        faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
-        raise TdgError(f"{path} is not a recipe. {'; '.join(faults)}.") from None

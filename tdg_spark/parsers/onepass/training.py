@@ -1,15 +1,16 @@
 """Training a one-pass model on gold documents."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
-from transformers import get_linear_schedule_with_warmup, set_seed
+from transformers import set_seed
 
 from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
@@ -25,83 +26,70 @@ from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.parser import OnePassParser
 from tdg_spark.parsers.onepass.settings import Recipe
 from tdg_spark.parsers.onepass.weights import load_encoder, save_model
-from tdg_spark.parsers.onepass.windows import Reader, Window, cut_batches, cut_windows
+from tdg_spark.parsers.onepass.windows import Reader, Window, count_words, cut_batches, cut_windows
+from tdg_spark.text.sentences import sentences_of
 
-_WARM_UP = 0.06
 _TOKEN_BUDGET = 320
 _TAG_WEIGHT = 4.0
 """Most words are easy and outside any span, which makes the tagger's mean loss small."""
 
 
-class Trainer:
-    """Trains the heads and the encoder's adapters together, on a GPU if there is one."""
+class OnePassTask(nn.Module):
+    """Trains the heads and the encoder's adapters together."""
 
     def __init__(self, documents: Sequence[Document], recipe: Recipe, encoder_path: Path) -> None:
+        super().__init__()
         set_seed(recipe.seed)
-        self._recipe, self._random = recipe, random.Random(recipe.seed)
-        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self._recipe = recipe
         self._reader, self._inventory = Reader(encoder_path), take_inventory(documents)
         self._documents = [document for document in documents if document.note.text.strip()]
         examples = [self._example(document) for document in self._documents]
         if not any(example.mentions for example in examples):
             raise TdgError("The training notes hold no labelled event or time.")
-        self.candidate_recall = candidate_recall(examples)
+        self.facts = {"train_notes": len(documents), "candidate_recall": candidate_recall(examples)}
         encoder, rank = load_encoder(encoder_path), recipe.adapter_rank
         adapters = LoraConfig(r=rank, lora_alpha=rank, target_modules="all-linear")
         inject_adapter_in_model(adapters, encoder)
-        self._network = Network(encoder, recipe.shape, self._inventory).to(self._device)
+        self._network = Network(encoder, recipe.shape, self._inventory)
 
-    def epochs(self) -> Iterator[float]:
-        """Train, pausing after each epoch to give its mean loss."""
-        recipe = self._recipe
-        plan = [self._shuffled_steps() for _ in range(recipe.epochs)]
-        tuned = [each for each in self._network.encoder.parameters() if each.requires_grad]
-        optimizer = torch.optim.AdamW(
-            [
-                {"params": tuned, "lr": recipe.encoder_lr},
-                {"params": self._network.heads.parameters(), "lr": recipe.head_lr},
-            ],
-            weight_decay=recipe.weight_decay,
-            fused=True,
-        )
-        total = sum(map(len, plan))
-        schedule = get_linear_schedule_with_warmup(optimizer, int(total * _WARM_UP), total)
-        for steps in plan:
-            self._network.train()
-            losses = []
-            for documents in steps:
-                loss = self._loss([self._example(document) for document in documents])
-                loss.backward()
-                torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
-                optimizer.step()
-                schedule.step()
-                optimizer.zero_grad()
-                losses.append(loss.item())
-            self._network.eval()
-            yield sum(losses) / len(losses)
+    def learning_rates(self) -> list[tuple[nn.Module, float]]:
+        network, recipe = self._network, self._recipe
+        return [(network.encoder, recipe.encoder_lr), (network.heads, recipe.head_lr)]
+
+    def plan(self) -> list[Sequence[Sequence[Any]]]:
+        draws = random.Random(self._recipe.seed)
+        return [self._shuffled_steps(draws) for _ in range(self._recipe.epochs)]
+
+    def forward(self, documents: Sequence[Document]) -> Tensor:
+        """Only the encoder runs in mixed precision, as in parsing."""
+        examples = [self._example(document) for document in documents]
+        vectors = self._word_vectors(examples)
+        with torch.autocast(vectors[0].device.type, enabled=False):
+            return self._loss(examples, vectors)
 
     def parser(self) -> OnePassParser:
         """The model as it stands between epochs."""
         return OnePassParser(self._network, self._reader, self._recipe.shape, self._inventory)
 
-    def save(self, path: Path, name: str) -> None:
+    def save(self, path: Path) -> None:
         adapters: dict[str, Tensor] = {}
         for key, layer in self._network.encoder.named_modules():
             if isinstance(layer, LoraLayer):
                 adapters[f"{key}.up"] = layer.lora_B["default"].get_parameter("weight")
                 adapters[f"{key}.down"] = layer.lora_A["default"].get_parameter("weight")
-        save_model(path, name, self._network, adapters, self._recipe.shape, self._inventory)
+        recipe = self._recipe
+        save_model(path, recipe.name, self._network, adapters, recipe.shape, self._inventory)
 
     def _example(self, document: Document) -> Example:
         return make_example(document, self._reader, self._recipe.shape, self._inventory)
 
-    def _shuffled_steps(self) -> list[list[Document]]:
+    def _shuffled_steps(self, draws: random.Random) -> list[list[Document]]:
         """One epoch: every note once, whole or in excerpts."""
         pieces: list[Document] = []
         for document in self._documents:
-            cut = self._random.random() < self._recipe.excerpt_share
-            pieces += excerpts(document, self._random) if cut else [document]
-        self._random.shuffle(pieces)
+            cut = draws.random() < self._recipe.excerpt_share
+            pieces += excerpts(document, draws) if cut else [document]
+        draws.shuffle(pieces)
         steps: list[list[Document]] = []
         words = self._recipe.words_per_step
         for piece in pieces:
@@ -109,11 +97,11 @@ class Trainer:
                 steps.append([])
                 words = 0
             steps[-1].append(piece)
-            words += len(self._reader.words(piece.note.text, list(piece.sentences)).tokens)
+            words += count_words(piece.note.text, sentences_of(piece))
         return steps
 
-    def _loss(self, examples: list[Example]) -> Tensor:
-        heads, vectors = self._network.heads, self._word_vectors(examples)
+    def _loss(self, examples: list[Example], vectors: list[Tensor]) -> Tensor:
+        heads = self._network.heads
         tags = torch.cat([example.tags for example in examples])
         tagging = _summed_loss(heads.tagger(torch.cat(vectors)), tags) / len(tags)
         losses = []
@@ -131,17 +119,16 @@ class Trainer:
     def _word_vectors(self, examples: list[Example]) -> list[Tensor]:
         """Each note's word vectors. Windows vary in size, so a sentence meets new neighbours."""
         notes, longest = [example.words for example in examples], self._recipe.shape.window_tokens
-        limit = self._random.randint(max(longest // 3, 32), longest)
+        limit = random.randint(max(longest // 3, 32), longest)
         windows = [each for i, words in enumerate(notes) for each in cut_windows(i, words, limit)]
+        device = self._network.heads.roots.device
         found: dict[Window, Tensor] = {}
         for group in cut_batches(windows, _TOKEN_BUDGET):
             batch = self._reader.collate(notes, group)
             dropped = torch.rand(batch.tokens.shape) < self._recipe.word_dropout
             batch.tokens[dropped & (batch.layout[..., 0] > 0)] = self._reader.unknown
             sizes = [window.stop - window.first for window in group]
-            found.update(
-                zip(group, self._network(batch.to(self._device)).split(sizes), strict=True)
-            )
+            found.update(zip(group, self._network(batch.to(device)).split(sizes), strict=True))
         return [
             torch.cat([found[window] for window in windows if window.note == note])
             for note in range(len(notes))

@@ -121,6 +121,10 @@ class Reader:
         return Batch(*map(torch.from_numpy, arrays))
 
 
+def count_words(text: str, sentences: Sequence[Sentence]) -> int:
+    return sum(len(_WORD.findall(text, each.start_char, each.end_char)) for each in sentences)
+
+
 def cut_windows(note: int, words: Words, limit: int) -> Iterator[Window]:
     """Cover every word once, with as many whole sentences a window as fit in `limit` tokens."""
     before = [0, *accumulate(map(len, words.tokens))]

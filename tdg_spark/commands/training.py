@@ -1,0 +1,193 @@
+"""One training run, from its data to a registered model."""
+
+import os
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from tdg_spark.commands.cards import model_card
+from tdg_spark.commands.learners import Learner, MarkedUp, make_learner
+from tdg_spark.commands.predictions import link_all
+from tdg_spark.core import evaluation
+from tdg_spark.core.documents import Document
+from tdg_spark.core.errors import TdgError
+from tdg_spark.core.scores import confusion, score
+from tdg_spark.parsers.checkpoints import Checkpoint, Point
+from tdg_spark.parsers.folder import CARD, open_folder
+from tdg_spark.parsers.loading import Linker, Model, Parser, load_linker
+from tdg_spark.parsers.recipes import BaseRecipe
+from tdg_spark.parsers.rules import RuleParser
+
+if TYPE_CHECKING:
+    from tdg_spark.lake.snapshots import Snapshot
+    from tdg_spark.tracking.runs import Run
+
+_HEADLINE = ("macro_f1", "micro_f1", "link_f1", "closure_f1")
+_SECONDS_BETWEEN_LINES = 30
+
+
+@dataclass(frozen=True)
+class Request:
+    """The flags of `tdg train` that hold for each seed."""
+
+    parser: str
+    lake: str | None
+    name: str | None
+    corpus: Path | None
+    versions: dict[str, int]
+    max_steps: int | None
+    dev_documents: int | None
+    register: str
+    alias: str | None
+
+    @property
+    def data(self) -> str:
+        return self.name or (self.corpus.resolve().name if self.corpus else "starter")
+
+    @property
+    def measure(self) -> str:
+        """The score by which this kind of parser is judged."""
+        return "macro_f1"
+
+
+def train_one(request: Request, recipe: BaseRecipe, output: Path) -> float | None:
+    """Train, and give the dev score. Of several processes, only the first scores and logs."""
+    settings = recipe.model_dump(mode="json")
+    identity = {"recipe": settings, "corpus": request.data, "--max-steps": request.max_steps}
+    checkpoint = Checkpoint.open(output, identity)
+    source = _source(request, checkpoint)
+    dev = source.documents("dev")[: request.dev_documents]
+    try:
+        output.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise TdgError(f"Cannot write the model to {output}: {error.strerror}.") from None
+    learner = make_learner(recipe, source, checkpoint, request.max_steps)
+    if os.environ.get("RANK", "0") != "0":
+        for _ in learner.fit():
+            pass
+        return None
+
+    from tdg_spark.tracking.registry import set_alias
+    from tdg_spark.tracking.runs import tracked_run
+
+    checkpoint.versions = source.versions
+    facts = {
+        "parser": request.parser,
+        "data": request.data,
+        "table_versions": ",".join(f"{key}={it}" for key, it in source.versions.items()) or None,
+        "processes": int(os.environ.get("WORLD_SIZE", 1)),
+        "max_steps": request.max_steps,
+        "dev_notes": len(dev),
+    }
+    with tracked_run(facts, settings) as run:
+        run.log_metrics(learner.facts)
+        _fit(learner, checkpoint, run, request, dev)
+        learner.save(output)
+        final, warning = _judge(output, run, request, dev, _epochs_done(checkpoint))
+        card = model_card(open_folder(output), facts | learner.facts, settings, final, warning)
+        (output / CARD).write_text(card, encoding="utf-8")
+        folder = open_folder(output)
+        uri = run.log_model(folder, request.register)
+    checkpoint.delete()
+    print(f"Wrote {folder.model_id} to {output.absolute()}; MLflow run {run.run_id}")
+    print(f"Registered {uri}" + (f" as {set_alias(uri, request.alias)}" if request.alias else ""))
+    if warning:
+        print(f"Warning: {warning}", file=sys.stderr)
+    return final.get(request.measure)
+
+
+def _source(request: Request, checkpoint: Checkpoint) -> "Snapshot | MarkedUp":
+    if request.lake is None or request.name is None:
+        return MarkedUp(request.corpus)
+    from tdg_spark.lake.snapshots import Snapshot
+
+    if checkpoint.step and not request.versions.items() <= checkpoint.versions.items():
+        raise TdgError(f"The checkpoint in {checkpoint.folder} is of other table versions.")
+    source = Snapshot(request.lake, request.name, request.versions | checkpoint.versions)
+    checkpoint.check("conversion of the corpus", source.conversion)
+    return source
+
+
+def _fit(
+    learner: Learner, checkpoint: Checkpoint, run: "Run", request: Request, dev: list[Document]
+) -> None:
+    """Log the curves. The last epoch is scored later, from the folder, as users will load it."""
+    if checkpoint.run_id:
+        print(f"Resuming from step {checkpoint.step}", flush=True)
+        run.take_over(checkpoint.run_id)
+    checkpoint.run_id = run.run_id
+    for point in checkpoint.history:
+        run.log_metrics(point.metrics, point.at)
+    printed = time.monotonic()
+    for point in learner.fit():
+        if point.is_epoch and point.at < point.total and dev:
+            scores = _measured(learner.parser(), request, dev)[0]
+            point.metrics.update({f"dev_{name}": value for name, value in scores.items()})
+        checkpoint.history.append(point)
+        run.log_metrics(point.metrics, point.at)
+        if point.is_epoch or time.monotonic() - printed > _SECONDS_BETWEEN_LINES:
+            print(_progress(point), flush=True)
+            printed = time.monotonic()
+
+
+def _judge(
+    output: Path, run: "Run", request: Request, dev: list[Document], epoch: int
+) -> tuple[dict[str, float], str | None]:
+    """The saved model's dev scores, and a warning if they are missing or poor."""
+    final: dict[str, float] = {}
+    if dev:
+        final, predicted, scores = _measured(
+            load_linker(Model(open_folder(output)), None), request, dev
+        )
+        run.log_scores(scores, confusion(dev, predicted))
+        run.log_metrics({f"dev_{name}": value for name, value in final.items()}, epoch)
+        run.log_metrics({f"final_{name}": value for name, value in final.items()})
+        print(f"dev: {_line(final)}")
+    measure, warning = request.measure, None
+    if measure not in final:
+        warning = "no dev document with links was scored, so the model's quality is unknown."
+    else:
+        rules = _scores(dev, link_all(RuleParser(), dev))[measure]
+        run.log_metrics({f"rules_{measure}": rules})
+        if final[measure] <= rules:
+            warning = (
+                f"this model does no better than the rule baseline: its dev {measure} is "
+                f"{final[measure]:.3f}, and the rules' is {rules:.3f}."
+            )
+    if warning:
+        run.warn(warning)
+    return final, warning
+
+
+def _measured(
+    linker: Linker, request: Request, dev: Sequence[Document]
+) -> tuple[dict[str, float], list[Document], dict[str, Any]]:
+    """Headline scores, with the predictions and all the scores on gold spans behind them."""
+    predicted = link_all(linker, dev)
+    scores = _scores(dev, predicted)
+    headline = {name: scores[name] for name in _HEADLINE if scores[name] is not None}
+    if request.parser == "onepass":
+        parses = cast(Parser, linker).parse_many(document.note for document in dev)
+        headline |= {f"{name}_f1": counts.f1 for name, counts in score(dev, parses).items()}
+    return headline, predicted, scores
+
+
+def _scores(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[str, Any]:
+    return evaluation.evaluate(gold, {each.doc_id: each for each in predicted})
+
+
+def _epochs_done(checkpoint: Checkpoint) -> int:
+    return sum(point.is_epoch for point in checkpoint.history)
+
+
+def _progress(point: Point) -> str:
+    return (
+        f"{'epoch' if point.is_epoch else 'step'} {point.at}/{point.total}: {_line(point.metrics)}"
+    )
+
+
+def _line(metrics: dict[str, float]) -> str:
+    return ", ".join(f"{name} {value:.3f}" for name, value in metrics.items())

@@ -1,0 +1,66 @@
+"""Writing `corpus/nli_pairs` on the executors."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from pyspark import StorageLevel
+from pyspark.sql import functions as F
+
+from tdg_spark.core.documents import Document
+from tdg_spark.lake import schemas
+from tdg_spark.lake.examples import Annotated
+from tdg_spark.lake.tables import Lake
+from tdg_spark.parsers.nli.candidates import count_labels, make_scheme
+from tdg_spark.parsers.nli.pairs import sample_pairs
+from tdg_spark.parsers.nli.settings import PairSettings, Scheme
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`pairs` counts by split and label; `slots` by split, kind of slot, and whether it reached."""
+
+    settings: PairSettings
+    skipped: int
+    pairs: Counter[tuple[str, str]]
+    slots: Counter[tuple[str, str, bool]]
+
+
+def write_pairs(lake: Lake, name: str, settings_for: Callable[[str], PairSettings]) -> Summary:
+    """Replace a corpus's pairs. `settings_for` is given the corpus's format."""
+    corpus = Annotated(lake, name)
+    settings = settings_for(corpus.source_format)
+    counted = corpus.documents("train").map(count_labels)
+    scheme = make_scheme(settings, counted.fold(Counter(), Counter.__add__))
+    slots = corpus.rows(lambda document: _slots(document, scheme), schemas.NLI_SLOT)
+    slots.persist(StorageLevel.DISK_ONLY)
+    try:
+        pairs = slots.select("*", F.inline("pairs"))
+        corpus.replace(lake.nli_pairs, pairs, scheme.model_dump_json())
+        labels = pairs.groupBy("split", "label").count().collect()
+        reach = slots.groupBy("split", "slot", "reached").count().collect()
+    finally:
+        slots.unpersist()
+    return Summary(
+        settings,
+        corpus.skipped,
+        Counter({(split, label): count for split, label, count in labels}),
+        Counter({(split, slot, reached): count for split, slot, reached, count in reach}),
+    )
+
+
+def _slots(document: Document, scheme: Scheme) -> Iterator[dict[str, Any]]:
+    for slot, draw, pairs, reached in sample_pairs(document, scheme):
+        rows = [
+            {
+                **pair._asdict(),
+                "premise": pair.premise.text,
+                "mentions": pair.premise.mentions,
+                "tail": pair.premise.tail,
+                "position": position,
+            }
+            for position, pair in enumerate(pairs)
+        ]
+        head = {"child_id": slot.child.span_id, "slot": slot.slot, "draw": float(draw)}
+        yield head | {"reached": reached, "pairs": rows}

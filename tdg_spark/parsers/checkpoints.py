@@ -1,0 +1,76 @@
+"""The state of an unfinished training run, as one safetensors file in its output folder."""
+
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import load_file, save_file
+
+from tdg_spark.core.errors import TdgError
+
+_FILE = "checkpoint.safetensors"
+
+
+class Point(NamedTuple):
+    """Metrics at step `at` of `total`, or with `is_epoch` at the end of that epoch."""
+
+    at: int
+    total: int
+    metrics: dict[str, float]
+    is_epoch: bool = False
+
+
+@dataclass
+class Checkpoint:
+    """`identity` is what must not change between the runs. `losses` are this epoch's so far."""
+
+    folder: Path
+    identity: dict[str, Any]
+    versions: dict[str, int] = field(default_factory=dict)
+    run_id: str | None = None
+    step: int = 0
+    losses: list[float] = field(default_factory=list)
+    history: list[Point] = field(default_factory=list)
+
+    @classmethod
+    def open(cls, folder: Path, identity: dict[str, Any]) -> "Checkpoint":
+        """The folder's checkpoint, or an empty one. That of another training is refused."""
+        path = folder / _FILE
+        if not path.exists():
+            return cls(folder, identity)
+        try:
+            with safe_open(path, "numpy") as file:
+                stored = json.loads(file.metadata()["state"])
+        except (SafetensorError, KeyError, TypeError):
+            raise TdgError(f"{path} is damaged: delete it to start again.") from None
+        found = cls(folder, **stored | {"history": [Point(*each) for each in stored["history"]]})
+        for name, value in identity.items():
+            found.check(name, value)
+        return found
+
+    def check(self, name: str, value: object) -> None:
+        """Add to the identity, or on resuming make sure that this part of it still holds."""
+        if self.identity.setdefault(name, value) != value:
+            raise TdgError(
+                f"{self.folder / _FILE} is of an unfinished run with another {name}: "
+                "delete it, or choose another --output."
+            )
+
+    def tensors(self) -> dict[str, Any]:
+        return load_file(self.folder / _FILE)
+
+    def write(self, step: int, tensors: dict[str, Any]) -> None:
+        """A kill at any moment leaves the last checkpoint or this one."""
+        self.step = step
+        state = {name: value for name, value in vars(self).items() if name != "folder"}
+        partial = self.folder / f"{_FILE}.partial"
+        save_file(tensors, partial, {"state": json.dumps(state)})
+        with partial.open("rb") as file:
+            os.fsync(file.fileno())
+        partial.replace(self.folder / _FILE)
+
+    def delete(self) -> None:
+        (self.folder / _FILE).unlink(missing_ok=True)

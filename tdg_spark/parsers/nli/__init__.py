@@ -1,0 +1,1 @@
+"""The entailment parser of Yao et al. 2023."""

@@ -1,0 +1,75 @@
+"""A gold graph as training pairs (Yao et al. 2023, appendix A.3)."""
+
+import random
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tdg_spark.core.documents import Document
+from tdg_spark.core.labels import coarsen
+from tdg_spark.parsers.nli.candidates import Candidate, OpenSlot, open_slots
+from tdg_spark.parsers.nli.settings import Scheme
+from tdg_spark.parsers.nli.verbaliser import TEMPLATES, Premise, Verbaliser
+
+ENTAILMENT, NEUTRAL, CONTRADICTION = CLASSES = ("entailment", "neutral", "contradiction")
+
+
+class Pair(NamedTuple):
+    """`relation` is the edge label that the hypothesis states; `label` is one of CLASSES."""
+
+    parent_id: str | None
+    relation: str
+    premise: Premise
+    hypothesis: str
+    label: str
+
+
+class Sample(NamedTuple):
+    """One slot's pairs. `draw` is uniform from 0 to 1, for ordering slots and taking a share.
+
+    `reached` says whether the gold parent is among the candidates.
+    """
+
+    slot: OpenSlot
+    draw: float
+    pairs: list[Pair]
+    reached: bool
+
+
+def sample_pairs(document: Document, scheme: Scheme) -> Iterator[Sample]:
+    """Each slot draws from a generator of its own, so no order or partitioning matters.
+
+    A gold parent beyond the window, or a label that is not allowed, gives no entailment: nothing
+    wrong of that kind is ever drawn, and the model would learn that it is always right.
+    """
+    settings = scheme.settings
+    words = Verbaliser(document.note, settings.templates)
+    gold = {(edge.child_id, edge.slot): edge for edge in document.edges}
+    for slot in open_slots(document, scheme):
+        if (edge := gold.get((slot.child.span_id, slot.slot))) is None:
+            continue
+        if len(slot.candidates) == 1 and not settings.forced_slots:
+            yield Sample(slot, 0, [], slot.candidates[0].parent_id == edge.parent_id)
+            continue
+        draws = random.Random(f"{settings.seed} {document.doc_id} {edge.child_id} {edge.slot}")
+        draw, relation = draws.random(), coarsen(edge.label, TEMPLATES[settings.templates])
+        picks: list[tuple[Candidate, str, str]] = []
+        for right in (each for each in slot.candidates if each.parent_id == edge.parent_id):
+            others = [label for label in right.labels if label != relation]
+            if relation in right.labels:
+                picks.append((right, relation, ENTAILMENT))
+            for other in draws.sample(others, min(settings.neutrals, len(others))):
+                picks.append((right, other, NEUTRAL))
+        rest = [each for each in slot.candidates if each.parent_id != edge.parent_id]
+        for wrong in draws.sample(rest, min(settings.contradictions, len(rest))):
+            picks.append((wrong, draws.choice(wrong.labels), CONTRADICTION))
+        pairs = [
+            Pair(
+                candidate.parent_id,
+                stated,
+                words.premise(slot.child, candidate.parent, slot.slot),
+                words.hypothesis(slot.child, candidate.parent, stated),
+                label,
+            )
+            for candidate, stated, label in picks
+        ]
+        yield Sample(slot, draw, pairs, len(rest) < len(slot.candidates))

@@ -1,0 +1,76 @@
+"""How pairs are made, and the recipe that fine-tunes a checkpoint on them."""
+
+from typing import Literal
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+
+from tdg_spark.parsers.recipes import NeuralRecipe, Strict
+
+Templates = Literal["news", "clinical"]
+
+
+class Reach(Strict):
+    """How far from the child a parent may lie, in sentences and in nodes of the parent's kind.
+
+    None sets no limit.
+    """
+
+    sentences_before: NonNegativeInt | None = None
+    sentences_after: NonNegativeInt | None = None
+    nodes_before: NonNegativeInt | None = None
+    nodes_after: NonNegativeInt | None = None
+
+
+class PairSettings(Strict):
+    """Which pairs are made. The defaults are the paper's.
+
+    `min_label_share` drops a label that has less than that share of its kind of pair. Without
+    `forced_slots`, a slot with one possible parent is not learnt from, since it makes that parent
+    look likelier than it is against rivals; nor is it scored, if it has one label too.
+    """
+
+    templates: Templates
+    times: Reach
+    events: Reach
+    neutrals: NonNegativeInt = 3
+    contradictions: NonNegativeInt = 3
+    min_label_share: float = Field(default=0, ge=0, le=0.25)
+    forced_slots: bool = True
+    seed: int = 42
+
+
+_CLINICAL_REACH = Reach(sentences_before=6, sentences_after=4)
+PUBLISHED: dict[Templates, PairSettings] = {
+    "news": PairSettings(templates="news", times=Reach(), events=Reach(sentences_after=2)),
+    "clinical": PairSettings(templates="clinical", times=_CLINICAL_REACH, events=_CLINICAL_REACH),
+}
+
+
+class Scheme(Strict):
+    """All that decides a document's pairs. It is stored with the pairs, and with the model.
+
+    `allowed` maps a kind of pair, as in "timex EVENT DOCTIME", to its labels.
+    """
+
+    settings: PairSettings
+    allowed: dict[str, list[str]]
+
+
+class Recipe(NeuralRecipe):
+    """`slot_share` trains on that share of the slots. Without `pairs`, the lake's are taken.
+
+    `frozen_layers` keeps the embeddings and so many of the lowest layers as they are. `classes`
+    orders the classes of a checkpoint that does not name them, or that has no classifier.
+    """
+
+    name: str = "nli"
+    checkpoint: str = "cross-encoder/nli-deberta-v3-xsmall"
+    checkpoint_revision: str | None = None
+    classes: list[Literal["entailment", "neutral", "contradiction"]] | None = None
+    pairs: PairSettings | None = None
+    slot_share: float = Field(default=1, gt=0, le=1)
+    max_length: int = Field(default=128, ge=32, le=512)
+    frozen_layers: NonNegativeInt | None = None
+    epochs: PositiveInt = 3
+    batch_size: PositiveInt = 32
+    lr: PositiveFloat = 3e-5

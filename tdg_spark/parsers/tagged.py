@@ -1,0 +1,52 @@
+"""A parser for raw notes, made of a one-pass tagger and a linker that needs spans."""
+
+import dataclasses
+import datetime
+from collections.abc import Iterable, Iterator
+from itertools import tee
+
+from tdg_spark.core.documents import Document
+from tdg_spark.core.labels import DOC_TIME_RELATIONS, INVERSE
+from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span, as_day
+from tdg_spark.parsers.loading import Linker, Parser
+from tdg_spark.text.timeline import build_parse
+
+
+class TaggedParser:
+    """Keeps the tagger's spans and attributes, and draws the graph anew."""
+
+    def __init__(self, tagger: Parser, linker: Linker) -> None:
+        self._tagger, self._linker = tagger, linker
+
+    def parse(
+        self, text: str, date: datetime.date | str | None = None, *, day_first: bool = False
+    ) -> Parse:
+        return next(self.parse_many([Note(text, as_day(date))], day_first=day_first))
+
+    def parse_many(
+        self, notes: Iterable[Note], *, day_first: bool = False, token_budget: int | None = None
+    ) -> Iterator[Parse]:
+        notes, for_tagger = tee(notes)
+        parses = self._tagger.parse_many(for_tagger, day_first=day_first, token_budget=token_budget)
+        for note, tagged in zip(notes, parses, strict=True):
+            yield self._relinked(note, tagged, day_first, token_budget) if tagged.spans else tagged
+
+    def _relinked(self, note: Note, tagged: Parse, day_first: bool, budget: int | None) -> Parse:
+        spans = tuple(
+            dataclasses.replace(span, value=None, earliest=None, latest=None)
+            for span in tagged.spans
+        )
+        document = Document("", note.text, note.date, spans, sentences=tagged.sentences)
+        graph = self._linker.link(document, budget)
+        on_doctime = {edge.child_id: edge for edge in graph.edges if edge.parent_id == DOCTIME_ID}
+        agreed = [_agreeing(span, on_doctime.get(span.span_id)) for span in spans]
+        return build_parse(note, tagged.sentences, agreed, graph.edges, day_first)
+
+
+def _agreeing(span: Span, edge: Edge | None) -> Span:
+    """An event's edge from DocTime is its DocTimeRel, so the linker's replaces the tagger's."""
+    if edge is None or "doc_time_rel" not in span.attributes:
+        return span
+    relation = INVERSE.get(edge.label)
+    relation = relation if relation in DOC_TIME_RELATIONS else "OVERLAP"
+    return dataclasses.replace(span, attributes={**span.attributes, "doc_time_rel": str(relation)})

@@ -1,0 +1,34 @@
+"""A model folder as an MLflow pyfunc. Logged models name this module, so it cannot move."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+from mlflow.models import ModelSignature
+from mlflow.types import ColSpec, Schema
+
+from tdg_spark.core.records import Note, as_day
+from tdg_spark.parsers.loading import Parser, load_parser
+from tdg_spark.tracking.models import choose_model
+
+SIGNATURE = ModelSignature(
+    Schema([ColSpec("string", "text"), ColSpec("string", "note_date", required=False)]),
+    Schema([ColSpec("string", "parse")]),
+)
+
+
+class _Pyfunc:
+    def __init__(self, parser: Parser) -> None:
+        self._parser = parser
+
+    def predict(self, notes: pd.DataFrame, params: dict[str, Any] | None = None) -> pd.DataFrame:
+        """Each note's parse, as the JSON of `tdg show --json`."""
+        filled = notes.reindex(columns=["text", "note_date"]).astype(object).fillna("")
+        records = (Note(text, as_day(date or None)) for text, date in filled.to_numpy())
+        parses = (json.dumps(asdict(it), default=str) for it in self._parser.parse_many(records))
+        return pd.DataFrame({"parse": list(parses)}, index=notes.index)
+
+
+def _load_pyfunc(path: str) -> _Pyfunc:
+    return _Pyfunc(load_parser(choose_model(path), None))
