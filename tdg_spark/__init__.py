@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.core.records import Edge, Note, Parse, Sentence, Span, TimelineEvent
+from tdg_spark.core.records import Edge, Link, Note, Parse, Sentence, Span, TimelineEvent
 from tdg_spark.parsers.loading import Parser
 from tdg_spark.parsers.loading import load_parser as _load_parser
 from tdg_spark.tracking.models import choose_model as _choose_model
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Edge",
+    "Link",
     "Note",
     "Parse",
     "Parser",

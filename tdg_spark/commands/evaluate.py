@@ -95,7 +95,8 @@ def evaluate(
         "spans": "predicted" if system or end_to_end else "gold",
         **evaluation.evaluate(gold, {each.doc_id: each for each in predicted}),
     }
-    if scores["spans"] == "gold":  # There it is predicted only for events that hang on DocTime.
+    if scores["spans"] == "gold" and not (chosen and chosen.folder.parser == "specialists"):
+        # A graph gives DocTimeRel only for the events that hang on DocTime.
         scores["details"].pop("doc_time_rel", None)
     print(json.dumps(scores, indent=2) if as_json else "\n".join(_lines(scores)))
 

@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -117,6 +118,8 @@ DayFirstFlag = Annotated[
         show_default=False,
     ),
 ]
+NoteArgument = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A note, as text.")]
+DateFlag = Annotated[str | None, typer.Option("--date", help="The day the note was written.")]
 AllFlag = Annotated[bool, typer.Option("--all", help="Also list the events that are not factual.")]
 NameFlag = Annotated[
     str | None, typer.Option("--name", help="The corpus's name in the lake.", callback=plain_name)

@@ -13,11 +13,16 @@ from tdg_spark.parsers.loading import Linker
 from tdg_spark.parsers.nli import settings as nli
 from tdg_spark.parsers.onepass import settings as onepass
 from tdg_spark.parsers.recipes import BaseRecipe, parser_of, read_recipes
+from tdg_spark.parsers.specialists import settings as specialists
 
 if TYPE_CHECKING:
     from tdg_spark.lake.snapshots import Snapshot
 
-_RECIPES: dict[str, type[BaseRecipe]] = {"onepass": onepass.Recipe, "nli": nli.Recipe}
+_RECIPES: dict[str, type[BaseRecipe]] = {
+    "onepass": onepass.Recipe,
+    "nli": nli.Recipe,
+    "specialists": specialists.Recipe,
+}
 
 
 class Learner(Protocol):
@@ -65,6 +70,9 @@ def make_learner(
     if isinstance(recipe, nli.Recipe):
         assert not isinstance(source, MarkedUp)
         return _nli(recipe, source, checkpoint, max_steps)
+    if isinstance(recipe, specialists.Recipe):
+        assert not isinstance(source, MarkedUp)
+        return _specialists(recipe, source, checkpoint.folder)
     assert isinstance(recipe, onepass.Recipe)
     documents = source.documents("train")
     encoder = find_encoder(recipe.shape.encoder, recipe.shape.encoder_revision)
@@ -73,6 +81,29 @@ def make_learner(
     from tdg_spark.parsers.onepass.training import OnePassTask
 
     return Fitting(OnePassTask(documents, recipe, encoder), recipe, checkpoint, max_steps)
+
+
+def _specialists(recipe: specialists.Recipe, source: "Snapshot", scratch: Path) -> Learner:
+    from tdg_spark.parsers.specialists.syntax import Pipeline, find_pipeline
+    from tdg_spark.parsers.specialists.terms import Terms
+    from tdg_spark.parsers.specialists.training import COLUMNS, SpecialistLearner
+
+    table = "specialist_features"
+    made = specialists.Extraction.model_validate_json(source.settings(table))
+    groups = source.spool("specialist_terms", ("type", "hashes"), "true", scratch)
+    terms = Terms.of_hashes(
+        zip(groups["type"].to_pylist(), groups["hashes"].to_numpy(), strict=True)
+    )
+    if terms.digest != made.terms:
+        raise TdgError(f"The lake's terms are not its features': run `{source.command(table)}`.")
+    return SpecialistLearner(
+        lambda task: source.spool(
+            table, COLUMNS, f"split = 'train' AND specialist = '{task}'", scratch
+        ),
+        recipe,
+        Pipeline(find_pipeline(made.pipeline), made.pipeline),
+        terms,
+    )
 
 
 def _nli(

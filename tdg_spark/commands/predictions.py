@@ -58,7 +58,10 @@ def predict(
         found = _from_executors(lake, name, split, documents, model, end_to_end)
     elif end_to_end:
         parses = load_parser(model, device).parse_many(each.note for each in documents)
-        found = ((d, it.spans, Graph(it.edges)) for d, it in zip(documents, parses, strict=True))
+        found = (
+            (d, it.spans, Graph(it.edges, it.tlinks))
+            for d, it in zip(documents, parses, strict=True)
+        )
     else:
         found = _linked(load_linker(model, device), documents)
     return model.model_id, _as_documents(gold, found)
@@ -91,12 +94,14 @@ def _from_executors(
         if row["problem"]:
             raise TdgError(f"The document {document.doc_id} was not scored: {row['problem']}.")
         parse = records(row["parse"])
-        spans = parse["spans"] if end_to_end else document.as_question().spans
-        yield document, spans, Graph(parse["edges"])
+        spans, graph = parse["spans"], Graph(parse["edges"], parse["tlinks"])
+        if end_to_end:
+            yield document, spans, graph
+        else:
+            relations = tuple((span.span_id, span.attributes["doc_time_rel"]) for span in spans)
+            yield document, document.as_question().spans, graph._replace(doc_time_rels=relations)
 
 
 def _as_documents(gold: Sequence[Document], found: Iterable[_Found]) -> list[Document]:
     known = label_set(gold)
-    return [
-        each.with_graph(spans, in_labels_of(known, graph.edges)) for each, spans, graph in found
-    ]
+    return [each.with_links(spans, in_labels_of(known, graph)) for each, spans, graph in found]

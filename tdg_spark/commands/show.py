@@ -10,21 +10,24 @@ import typer
 import tdg_spark
 from tdg_spark.commands.flags import (
     AllFlag,
+    DateFlag,
     DayFirstFlag,
     EncodingFlag,
     ModelFlag,
+    NoteArgument,
     RerankFlag,
     TaggerFlag,
 )
 from tdg_spark.commands.terminal import print_timeline
 from tdg_spark.core.errors import TdgError
+from tdg_spark.core.records import Note
 from tdg_spark.formats.note_files import read_file
 from tdg_spark.formats.raw_notes import ReadOptions, read_note_date
 
 
 def show(
-    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A note, as text.")],
-    date: Annotated[str | None, typer.Option(help="The day the note was written.")] = None,
+    file: NoteArgument,
+    date: DateFlag = None,
     model: ModelFlag = None,
     tagger: TaggerFlag = None,
     rerank: RerankFlag = None,
@@ -34,13 +37,18 @@ def show(
     day_first: DayFirstFlag = None,
 ) -> None:
     """Print one note's timeline. Needs no Java."""
-    (note,) = read_file(file.name, "text", [file.read_bytes()], ReadOptions(encoding=encoding))
-    day, problem = read_note_date(date or "", day_first)
-    if problem := problem or note.problem:
-        raise TdgError(f"{file}: {problem}.")
+    note = read_note(file, date, encoding, day_first)
     parser = tdg_spark.load(model, tagger=tagger, rerank=rerank)
-    parse = parser.parse(note.text or "", day, day_first=bool(day_first))
+    parse = parser.parse(note.text, note.date, day_first=bool(day_first))
     if as_json:
         print(json.dumps(dataclasses.asdict(parse), default=str, indent=2))
     else:
         print_timeline(map(dataclasses.asdict, parse.timeline), everything)
+
+
+def read_note(file: Path, date: str | None, encoding: str, day_first: bool | None) -> Note:
+    (note,) = read_file(file.name, "text", [file.read_bytes()], ReadOptions(encoding=encoding))
+    day, problem = read_note_date(date or "", day_first)
+    if problem := problem or note.problem:
+        raise TdgError(f"{file}: {problem}.")
+    return Note(note.text or "", day)

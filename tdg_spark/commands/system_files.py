@@ -20,7 +20,7 @@ def read_predictions(
     by_name = {name: each for each in gold for name in (file_name(each.doc_id), each.doc_id)}
     documents: dict[str, Document] = {}
     rejects: list[Reject] = []
-    for result in _read_files(path, corpus_format):
+    for result in read_files(path, corpus_format, with_text=False):
         if isinstance(result, Reject):
             rejects.append(result)
             continue
@@ -43,17 +43,15 @@ def read_predictions(
     return list(documents.values()), rejects
 
 
-def _read_files(path: Path, corpus_format: str) -> Iterator[Reading | Reject]:
-    folder = path if path.is_dir() else path.parent
-    files = sorted(path.rglob("*")) if path.is_dir() else [path]
-    names = [
-        file.relative_to(folder).as_posix()
-        for file in files
-        if file.is_file() and file.stat().st_size
-    ]
-    options = CorpusOptions(corpus_format)
+def read_files(
+    path: Path, corpus_format: str, with_text: bool = True
+) -> Iterator[Reading | Reject]:
+    """A corpus on this machine. Only offsets are scored, so a system's text need not be read."""
+    from tdg_spark.lake.files import list_files
+
+    listing, options = list_files(str(path)), CorpusOptions(corpus_format)
+    if listing is None:
+        raise TdgError(f"{path} is not a file or a folder.")
+    names = [name for name in listing.names if Path(listing.folder, name).stat().st_size]
     for unit in find_units(names, corpus_format):
-        # Only offsets are compared, so a system's copy of the text is not needed.
-        yield from read_unit(
-            unit._replace(text=None), lambda name: (folder / name).read_bytes(), options
-        )
+        yield from read_unit(unit if with_text else unit._replace(text=None), listing.read, options)

@@ -19,10 +19,10 @@ def print_timeline(events: Iterable[Mapping[str, Any]], everything: bool) -> Non
     table = Table("Began", "Event", "Sentence", box=box.SIMPLE_HEAD, pad_edge=False)
     table.columns[0].no_wrap = True
     for event in shown:
-        name = Text(_plain(event["event"]), style="bold")
+        name = Text(plain(event["event"]), style="bold")
         if not event["factual"]:
             name.append(f" ({_status(event)})", style="dim")
-        table.add_row(_began(event), name, Text(_plain(event["sentence"])))
+        table.add_row(_began(event), name, Text(plain(event["sentence"])))
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = _WIDTH_IN_A_PIPE
@@ -51,6 +51,6 @@ def _status(event: Mapping[str, Any]) -> str:
     return "planned" if event["modality"] in (None, "ACTUAL") else str(event["modality"]).lower()
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """On one line, and without control characters, which a terminal would obey."""
     return " ".join("".join(char if char.isprintable() else " " for char in text).split())

@@ -19,7 +19,7 @@ def train(
     ] = None,
     name: NameFlag = None,
     parser: Annotated[
-        Literal["onepass", "nli"] | None,
+        Literal["onepass", "nli", "specialists"] | None,
         typer.Option(help="The kind of parser. [default: the recipe's, or onepass]"),
     ] = None,
     recipe: Annotated[
@@ -76,6 +76,8 @@ def train(
     kind, recipes = choose_recipes(parser, recipe, seed)
     if kind != "onepass" and not lake:
         raise TdgError(f"The {kind} parser trains from a lake: give --lake and --name.")
+    if kind == "specialists" and (processes > 1 or max_steps is not None):
+        raise TdgError("The specialists train in one step: leave out --processes and --max-steps.")
     if alias and len(recipes) > 1:
         raise typer.BadParameter("the recipe has several seeds: add --seed.", param_hint="--alias")
     versions = _versions(table_versions)
@@ -93,7 +95,10 @@ def train(
 
 def _versions(text: str) -> dict[str, int]:
     found = [
-        re.fullmatch(r"(?:corpus/)?(documents|nli_pairs) ?= ?(\d+)", part.strip())
+        re.fullmatch(
+            r"(?:corpus/)?(documents|nli_pairs|specialist_(?:features|terms)) ?= ?(\d+)",
+            part.strip(),
+        )
         for part in text.split(",")
         if text
     ]

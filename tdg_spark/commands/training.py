@@ -50,7 +50,7 @@ class Request:
     @property
     def measure(self) -> str:
         """The score by which this kind of parser is judged."""
-        return "macro_f1"
+        return "link_f1" if self.parser == "specialists" else "macro_f1"
 
 
 def train_one(request: Request, recipe: BaseRecipe, output: Path) -> float | None:

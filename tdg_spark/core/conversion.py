@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from tdg_spark.core import labels
 from tdg_spark.core.closure import Closure
-from tdg_spark.core.documents import Document, Link, Relation
+from tdg_spark.core.documents import Document, Relation
 from tdg_spark.core.labels import CONTAINS, DEPEND_ON, DOCTIME, EVENT, INVERSE, Slot
-from tdg_spark.core.records import Edge, Span
+from tdg_spark.core.records import Edge, Link, Span
 from tdg_spark.core.sets import DisjointSets
 
 KEPT, REVERSED = "kept", "reversed"

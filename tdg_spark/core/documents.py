@@ -17,24 +17,7 @@ from tdg_spark.core.labels import (
     Kind,
     is_backwards,
 )
-from tdg_spark.core.records import Edge, Note, Sentence, Span
-
-
-@dataclass(frozen=True, slots=True)
-class Link:
-    """A TLINK or an ALINK, read source to target.
-
-    `source_label` is the corpus's own label, where that differs. `outcome` says what became of a
-    TLINK in the graph, and `entailed` whether the graph implies one that it dropped.
-    """
-
-    link_id: str
-    source_id: str | None
-    target_id: str | None
-    label: str | None
-    source_label: str | None = None
-    outcome: str | None = None
-    entailed: bool | None = None
+from tdg_spark.core.records import Edge, Link, Note, Sentence, Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +85,20 @@ class Document:
         )
         return dataclasses.replace(self, spans=spans, edges=edges, tlinks=tlinks, alinks=())
 
+    def with_links(self, spans: Iterable[Span], graph: "Graph") -> "Document":
+        """As `with_graph`, but with the parser's own links and DocTimeRel where it gave them."""
+        relations = dict(graph.doc_time_rels)
+        dated = (span.with_attribute("doc_time_rel", relations.get(span.span_id)) for span in spans)
+        plain = self.with_graph(dated, graph.edges)
+        if not graph.tlinks or plain.doctime is None:
+            return plain
+        from_doctime = (
+            dataclasses.replace(link, link_id=f"d{link.link_id}")
+            for link in plain.tlinks
+            if link.source_id == plain.doctime.span_id
+        )
+        return dataclasses.replace(plain, tlinks=(*graph.tlinks, *from_doctime))
+
     def relations(self) -> list["Relation"]:
         """The TLINKs that have two ends and a known label, in order."""
         ids = {span.span_id for span in self.spans}
@@ -113,9 +110,14 @@ class Document:
 
 
 class Graph(NamedTuple):
-    """What a parser makes of given spans."""
+    """What a parser makes of given spans.
+
+    The specialists also give pairwise links, and each event's id with its DocTimeRel.
+    """
 
     edges: tuple[Edge, ...]
+    tlinks: tuple[Link, ...] = ()
+    doc_time_rels: tuple[tuple[str, str], ...] = ()
 
 
 class Relation(NamedTuple):

@@ -1,15 +1,14 @@
 """A corpus's scores from its documents' counts, with bootstrap intervals."""
 
-import dataclasses
 import random
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from tdg_spark.core import labels
-from tdg_spark.core.documents import Document
+from tdg_spark.core.documents import Document, Graph
 from tdg_spark.core.errors import TdgError
-from tdg_spark.core.records import Edge
 from tdg_spark.core.scores import Counts, add_up, score_document
 
 _Statistic = Callable[[Sequence[Counts]], float]
@@ -31,12 +30,13 @@ def label_set(corpus: Sequence[Document]) -> dict[labels.Slot, frozenset[str]]:
     )
 
 
-def in_labels_of(known: Mapping[labels.Slot, frozenset[str]], edges: Iterable[Edge]) -> list[Edge]:
-    """A parser's edges, said in the labels that a corpus has."""
-    return [
-        dataclasses.replace(edge, label=labels.coarsen(edge.label, known[edge.slot]))
-        for edge in edges
-    ]
+def in_labels_of(known: Mapping[labels.Slot, frozenset[str]], graph: Graph) -> Graph:
+    """A parser's edges and links, said in the labels that a corpus has."""
+    edges = (replace(it, label=labels.coarsen(it.label, known[it.slot])) for it in graph.edges)
+    links = (
+        replace(it, label=labels.coarsen(str(it.label), known["timex"])) for it in graph.tlinks
+    )
+    return graph._replace(edges=tuple(edges), tlinks=tuple(links))
 
 
 def evaluate(gold: Sequence[Document], predicted: Mapping[str, Document]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ Offsets count code points in the text as given, end-exclusive.
 
 import datetime
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Final
 
 from tdg_spark.core.labels import Kind, Slot
@@ -59,6 +59,10 @@ class Span:
             raise ValueError(f"Span {self.span_id} has no offsets.")
         return self.start_char, self.end_char
 
+    def with_attribute(self, name: str, value: str | None) -> "Span":
+        """With None for a value, the span as it is."""
+        return self if value is None else replace(self, attributes={**self.attributes, name: value})
+
 
 @dataclass(frozen=True, slots=True)
 class Edge:
@@ -75,6 +79,26 @@ class Edge:
     confidence: float | None = None
     contradicted: bool = False
     origin: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A TLINK or an ALINK, read source to target.
+
+    `source_label` is the corpus's own label, where that differs. `outcome` says what became of a
+    TLINK in the graph, and `entailed` whether the graph implies one that it dropped. A predicted
+    link has a `confidence`, and names the `specialist` that made it.
+    """
+
+    link_id: str
+    source_id: str | None
+    target_id: str | None
+    label: str | None
+    source_label: str | None = None
+    outcome: str | None = None
+    entailed: bool | None = None
+    confidence: float | None = None
+    specialist: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,9 +134,10 @@ class TimelineEvent:
 
 @dataclass(frozen=True, slots=True)
 class Parse:
-    """All that is found in one note."""
+    """All that is found in one note. `tlinks` are pairwise links, from a parser that makes them."""
 
     sentences: tuple[Sentence, ...]
     spans: tuple[Span, ...]
     edges: tuple[Edge, ...]
     timeline: tuple[TimelineEvent, ...]
+    tlinks: tuple[Link, ...] = ()

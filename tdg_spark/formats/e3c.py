@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import accumulate
 from xml.etree.ElementTree import Element
 
-from tdg_spark.core.documents import Document, Link
+from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.labels import CONTAINS, EVENT, INVERSE, TIMEX3
+from tdg_spark.core.records import Link
 from tdg_spark.formats.readings import Reading, checked, iso_date, make_span
 from tdg_spark.formats.safe_xml import parse_xml
 

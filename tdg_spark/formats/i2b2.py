@@ -10,10 +10,10 @@ from xml.etree.ElementTree import Element
 from xml.sax.saxutils import escape
 
 from tdg_spark.core import labels
-from tdg_spark.core.documents import Document, Link, Reject
+from tdg_spark.core.documents import Document, Reject
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.labels import AFTER, BEFORE, EVENT, OVERLAP, SECTIONTIME, TIMEX3, Kind
-from tdg_spark.core.records import Span
+from tdg_spark.core.records import Link, Span
 from tdg_spark.formats.readings import Reading, checked, iso_date, make_span
 from tdg_spark.formats.safe_xml import parse_xml, writable
 

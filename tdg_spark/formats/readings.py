@@ -5,9 +5,9 @@ import datetime
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from tdg_spark.core.documents import Document, Link, Reject
+from tdg_spark.core.documents import Document, Reject
 from tdg_spark.core.labels import DOCTIME, INVERSE, Kind
-from tdg_spark.core.records import DOCTIME_ID, Span
+from tdg_spark.core.records import DOCTIME_ID, Link, Span
 
 _LARGEST_OFFSET = 2**31 - 1
 

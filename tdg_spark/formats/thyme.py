@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 
 from tdg_spark.core import labels
-from tdg_spark.core.documents import Document, Link, Reject, Relation
+from tdg_spark.core.documents import Document, Reject, Relation
 from tdg_spark.core.labels import INVERSE, Kind
-from tdg_spark.core.records import Span
+from tdg_spark.core.records import Link, Span
 from tdg_spark.formats.anafora import Annotation, read_anafora, write_anafora
 from tdg_spark.formats.line_ends import fit_to_offsets
 from tdg_spark.formats.raw_notes import read_note_date

@@ -1,4 +1,4 @@
-"""Bringing `spans`, `edges` and `timeline` into line with `parsed/notes`.
+"""Bringing `spans`, `edges`, `timeline` and `tlinks` into line with `parsed/notes`.
 
 Delta has no transaction across tables, so `parsed/notes` is the record and the others follow it.
 What is out of line is found by comparing them, with no state of its own. That mends an

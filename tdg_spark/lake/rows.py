@@ -4,8 +4,8 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
-from tdg_spark.core.documents import Document, Link
-from tdg_spark.core.records import Edge, Sentence, Span
+from tdg_spark.core.documents import Document, Graph
+from tdg_spark.core.records import Edge, Link, Sentence, Span
 
 _LISTS = {"spans": Span, "edges": Edge, "tlinks": Link, "alinks": Link, "sentences": Sentence}
 _Row = Mapping[str, Any]
@@ -34,10 +34,10 @@ def corpus_document(row: _Row) -> Document:
 
 
 def parsed_document(row: _Row) -> Document:
-    """From a row of `parsed/notes`. Its links are those that its graph states."""
+    """From a row of `parsed/notes`. Its links are its parser's own, or else its graph's."""
     note = Document(row["note_id"], row["text"], row["note_date"], patient_id=row["patient_id"])
     parsed = dataclasses.replace(note, **records(row["parse"]))
-    return parsed.with_graph(parsed.spans, parsed.edges)
+    return parsed.with_links(parsed.spans, Graph(parsed.edges, parsed.tlinks))
 
 
 def records(nested: _Row) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from pyspark.sql.types import (
     DateType,
     DoubleType,
     IntegerType,
+    LongType,
     MapType,
     StringType,
     StructField,
@@ -35,6 +36,7 @@ _LINK = _struct(link_id=_STRING, source_id=_STRING, target_id=_STRING, label=_ST
 
 _SPAN = _struct(_MENTION, confidence=_DOUBLE, value=_STRING, earliest=_DATE, latest=_DATE)
 _EDGE = _struct(_SLOT, confidence=_DOUBLE, contradicted=_BOOLEAN)
+_TLINK = _struct(_LINK, confidence=_DOUBLE, specialist=_STRING)
 _EVENT = _struct(
     _struct(span_id=_STRING),
     _OFFSETS,
@@ -57,6 +59,7 @@ PARSE = _struct(
     spans=ArrayType(_SPAN),
     edges=ArrayType(_EDGE),
     timeline=ArrayType(_EVENT),
+    tlinks=ArrayType(_TLINK),
 )
 RESULT = _struct(parse=PARSE, problem=_STRING)
 """What the UDF returns."""
@@ -87,6 +90,7 @@ DERIVED = {
     "spans": _struct(NOTE_HEAD, _SPAN, KEYS),
     "edges": _struct(NOTE_HEAD, _EDGE, KEYS),
     "timeline": _struct(NOTE_HEAD, _EVENT, KEYS),
+    "tlinks": _struct(NOTE_HEAD, _TLINK, KEYS),
 }
 """The tables that each hold one of the parse's lists, a row an item."""
 
@@ -133,6 +137,18 @@ _NLI_PAIR = _struct(
 )
 NLI_SLOT = _struct(_NLI_HEAD, reached=_BOOLEAN, pairs=ArrayType(_NLI_PAIR))
 NLI_PAIRS = _struct(DOCUMENT_HEAD, _NLI_HEAD, _NLI_PAIR, _MADE)
+EXAMPLE = _struct(
+    position=_INT,
+    specialist=_STRING,
+    source_id=_STRING,
+    target_id=_STRING,
+    label=_STRING,
+    reversed=_BOOLEAN,
+    features=ArrayType(_INT),
+)
+FEATURES = _struct(DOCUMENT_HEAD, EXAMPLE, _MADE)
+TERM_GROUP = _struct(type=_STRING, hashes=ArrayType(LongType()))
+TERMS = _struct(DOCUMENT_HEAD, TERM_GROUP, _MADE)
 
 CONVERTED = _struct(
     _DOCUMENT_IDS,

@@ -16,7 +16,12 @@ from tdg_spark.core.errors import TdgError
 from tdg_spark.lake.rows import corpus_document
 from tdg_spark.lake.tables import absolute, check_format
 
-MADE_BY = {"documents": "convert", "nli_pairs": "pairs"}
+MADE_BY = {
+    "documents": "convert",
+    "nli_pairs": "pairs",
+    "specialist_features": "features",
+    "specialist_terms": "features",
+}
 """The tables that training reads, and the command that writes each."""
 
 

@@ -140,6 +140,8 @@ class Lake:
         self.documents = table("corpus/documents", schemas.DOCUMENTS)
         self.corpus_rejects = table("corpus/rejects", schemas.CORPUS_REJECTS)
         self.nli_pairs = table("corpus/nli_pairs", schemas.NLI_PAIRS)
+        self.features = table("corpus/specialist_features", schemas.FEATURES)
+        self.terms = table("corpus/specialist_terms", schemas.TERMS)
         self.annotations = {
             name: table(f"corpus/{name}", schema) for name, schema in schemas.ANNOTATIONS.items()
         }

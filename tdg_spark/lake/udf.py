@@ -1,13 +1,8 @@
 """Every parser as one iterator pandas UDF, on raw notes or on given spans."""
 
-import atexit
 import os
-import shutil
-import tarfile
-import tempfile
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 
 import pandas as pd
 from pyspark import Accumulator, SparkContext
@@ -16,6 +11,7 @@ from pyspark.sql import functions as F
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake import schemas, worker
+from tdg_spark.lake.shipping import ship
 from tdg_spark.parsers.folder import STARTER
 from tdg_spark.parsers.loading import Model, load_linker, load_parser
 
@@ -33,7 +29,7 @@ def with_parse(
     """Add `model`, `parse` and `problem`. `done` counts the notes of finished tasks.
 
     `given` is a struct of a document's own spans, sentences and source format. With it, `parse`
-    holds only the graph over those spans.
+    holds only the graph over those spans, any pairwise links, and any DocTimeRel predicted.
     """
     types = dict(notes.dtypes)
     if types.get("text") != "string" or types.get("note_date", "date") not in ("date", "void"):
@@ -69,16 +65,14 @@ def with_parse(
 
 @cache
 def _ship(context: SparkContext, model: Model, on_spans: bool) -> str:
-    """Send a model to the executors, which then need no hub, no registry and not our disk."""
+    """Check a model and send it to the executors, once."""
     if model.folder.path != STARTER / "model" or os.environ.get("TDG_ENCODER"):
         # A damaged model or a wrong encoder gets its message here, not a stack trace on executors.
         (load_linker if on_spans else load_parser)(model, "cpu")
-    scratch = Path(tempfile.mkdtemp(prefix="tdg-model-"))
-    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-    archive = scratch / f"{scratch.name}.tar"
-    with tarfile.open(archive, "w", dereference=True) as tar:
-        for part, folder in {worker.MODEL: model.folder, worker.TAGGER: model.tagger}.items():
-            for name, path in folder.files(whole=True).items() if folder else ():
-                tar.add(path, f"{part}/{name}")
-    context.addArchive(str(archive))
-    return archive.name
+    parts = {worker.MODEL: model.folder, worker.TAGGER: model.tagger}
+    files = {
+        f"{part}/{name}": path
+        for part, folder in parts.items()
+        for name, path in (folder.files(whole=True).items() if folder else ())
+    }
+    return ship(context, files)

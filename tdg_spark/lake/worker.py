@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from pyspark import SparkFiles, TaskContext
 
 from tdg_spark.core.documents import Document
-from tdg_spark.core.records import Note, Parse
+from tdg_spark.core.labels import EVENT
+from tdg_spark.core.records import Note, Parse, Span
 from tdg_spark.lake.rows import as_row, records
 from tdg_spark.parsers.folder import open_folder
 from tdg_spark.parsers.loading import Linker, Model, load_linker, load_parser
@@ -85,7 +86,9 @@ def _link(linker: Linker, note: Input, token_budget: int | None) -> Parse:
     document = Document(
         "", note.text, note.date, source_format=given["source_format"], **records(given)
     )
-    return Parse((), (), linker.link(document.as_question(), token_budget).edges, ())
+    graph = linker.link(document.as_question(), token_budget)
+    dated = (Span(key, EVENT, attributes={"doc_time_rel": it}) for key, it in graph.doc_time_rels)
+    return Parse((), tuple(dated), graph.edges, (), graph.tlinks)
 
 
 def parse_chunk(run: Run, inputs: list[Input]) -> list[Result]:

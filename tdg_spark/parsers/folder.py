@@ -1,4 +1,4 @@
-"""The model folder: `model.json`, `weights.safetensors`, and `encoder/` or `nli/` if needed."""
+"""The model folder: `model.json`, `weights.safetensors`, and what its parser adds."""
 
 import hashlib
 import json
@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from tdg_spark.core.errors import TdgError
+from tdg_spark.parsers.specialists.syntax import find_pipeline, pipeline_files
 
 FORMAT_VERSION = 1
 STARTER = Path(__file__).parents[1] / "starter"
 MANIFEST, WEIGHTS, ENCODER = "model.json", "weights.safetensors", "encoder"
-NLI, CARD = "nli", "README.md"
+NLI, SPACY, CARD = "nli", "spacy", "README.md"
 _NEEDED = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
 ENCODER_FILES = (*_NEEDED, "special_tokens_map.json", "vocab.txt", "vocab.json", "merges.txt")
 
@@ -44,7 +45,14 @@ class ModelFolder:
         elif self.parser == "onepass" and (whole or (self.path / ENCODER).is_dir()):
             encoder = self.encoder()
             files |= {f"{ENCODER}/{name}": encoder / name for name in ENCODER_FILES}
+        elif self.parser == "specialists" and (whole or (self.path / SPACY).is_dir()):
+            files |= {f"{SPACY}/{name}": it for name, it in pipeline_files(self.pipeline()).items()}
         return {name: path for name, path in files.items() if path.is_file()}
+
+    def pipeline(self) -> Path:
+        """The model's own `spacy/`, or else the pipeline that its manifest names."""
+        own = self.path / SPACY
+        return own if own.is_dir() else find_pipeline(self.manifest["pipeline"])
 
     def encoder(self) -> Path:
         """The model's own `encoder/`, or else the one that its manifest names."""

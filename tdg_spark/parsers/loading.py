@@ -81,6 +81,10 @@ def load_linker(model: Model, device: str | None, tagger: "OnePassParser | None"
     """Load a model for given spans. `tagger` is the model's own, if that is loaded already."""
     if model.folder.parser == "onepass":
         return _load_onepass(model.folder, device)
+    if model.folder.parser == "specialists":
+        from tdg_spark.parsers.specialists import weights
+
+        return weights.load_model(model.folder)
     if model.folder.parser != "nli":
         raise TdgError(
             f"The model in {model.folder.path} is of an unknown kind: upgrade tdg_spark."

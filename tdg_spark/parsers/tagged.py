@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import tee
 
 from tdg_spark.core.documents import Document
-from tdg_spark.core.labels import DOC_TIME_RELATIONS, INVERSE
+from tdg_spark.core.labels import DOC_TIME_RELATIONS, EVENT, INVERSE, coarsen
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span, as_day
 from tdg_spark.parsers.loading import Linker, Parser
 from tdg_spark.text.timeline import build_parse
@@ -38,15 +38,16 @@ class TaggedParser:
         )
         document = Document("", note.text, note.date, spans, sentences=tagged.sentences)
         graph = self._linker.link(document, budget)
+        dated = document.with_links(spans, graph).spans
         on_doctime = {edge.child_id: edge for edge in graph.edges if edge.parent_id == DOCTIME_ID}
-        agreed = [_agreeing(span, on_doctime.get(span.span_id)) for span in spans]
-        return build_parse(note, tagged.sentences, agreed, graph.edges, day_first)
+        agreed = [_agreeing(span, on_doctime.get(span.span_id)) for span in dated]
+        parse = build_parse(note, tagged.sentences, agreed, graph.edges, day_first)
+        return dataclasses.replace(parse, tlinks=graph.tlinks)
 
 
 def _agreeing(span: Span, edge: Edge | None) -> Span:
     """An event's edge from DocTime is its DocTimeRel, so the linker's replaces the tagger's."""
-    if edge is None or "doc_time_rel" not in span.attributes:
+    relation = INVERSE.get(edge.label) if edge else None
+    if span.kind != EVENT or not (relation := relation or span.attributes.get("doc_time_rel")):
         return span
-    relation = INVERSE.get(edge.label)
-    relation = relation if relation in DOC_TIME_RELATIONS else "OVERLAP"
-    return dataclasses.replace(span, attributes={**span.attributes, "doc_time_rel": str(relation)})
+    return span.with_attribute("doc_time_rel", coarsen(relation, DOC_TIME_RELATIONS))

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tdg_spark.core.closure import Closure, as_i2b2
-from tdg_spark.core.documents import Document, Link
-from tdg_spark.core.records import Span
+from tdg_spark.core.documents import Document
+from tdg_spark.core.records import Link, Span
 from tdg_spark.core.scores import Counts, score_document
 from tdg_spark.formats.exports import write_documents
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tdg_spark.core.conversion import Operator, convert, has_cycle
-from tdg_spark.core.documents import Document, Link
-from tdg_spark.core.records import Edge, Span
+from tdg_spark.core.documents import Document
+from tdg_spark.core.records import Edge, Link, Span
 
 SPANS = (
     Span("doc", "DOCTIME"),

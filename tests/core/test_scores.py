@@ -2,8 +2,8 @@ import dataclasses
 
 import pytest
 
-from tdg_spark.core.documents import Link
 from tdg_spark.core.evaluation import evaluate, in_labels_of, label_set
+from tdg_spark.core.records import Link
 from tdg_spark.core.scores import Counts, score_document
 from tdg_spark.formats.markup import read_markup
 

@@ -1,0 +1,51 @@
+"""`tdg features`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tdg_spark.commands.flags import EncodingFlag, LakeFlag, NameFlag
+from tdg_spark.core.errors import TdgError
+
+
+def features(
+    lake: LakeFlag,
+    name: NameFlag,
+    terms: Annotated[
+        Path | None,
+        typer.Option(
+            exists=True,
+            help="Semantic types: UMLS's META folder, or a CSV with the columns term and type.",
+        ),
+    ] = None,
+    encoding: EncodingFlag = "utf-8",
+) -> None:
+    """Write a corpus's hashed features for the specialists to corpus/specialist_features."""
+    from tdg_spark.formats.term_tables import read_terms
+    from tdg_spark.parsers.specialists.syntax import find_pipeline
+    from tdg_spark.parsers.specialists.terms import Terms
+
+    pipeline, table = find_pipeline(), Terms.of(read_terms(terms, encoding) if terms else ())
+    if terms and not table.types:
+        raise TdgError(f"{terms} holds no terms.")
+
+    from tdg_spark.lake.features import write_features
+    from tdg_spark.lake.session import start_spark
+    from tdg_spark.lake.tables import Lake
+
+    assert name is not None
+    target = Lake(start_spark(), lake)
+    made = write_features(target, name, pipeline, table)
+    print(f"Wrote {made.rows.total()} rows to {target.features.path}")
+    if terms:
+        print(f"Semantic types: {len(table.hashes)} terms of {len(table.types)} types")
+    else:
+        print("No semantic types: --terms adds them")
+    if made.skipped:
+        print(f"Passed over {made.skipped} documents with no text or no links annotated")
+    for group in sorted({key[:2] for key in made.rows}):
+        labels = Counter({key[2]: count for key, count in made.rows.items() if key[:2] == group})
+        listed = ", ".join(f"{count} {label}" for label, count in labels.most_common())
+        print(f"{' '.join(group)}: {listed}")

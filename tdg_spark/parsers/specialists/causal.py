@@ -1,0 +1,60 @@
+"""The non-local causal specialist. The paper's was not recovered; these cue rules are ours.
+
+A cue that stands before a sentence's main event orders that event and the main event of the
+sentence before. A main event is the one nearest the root of its sentence's tree.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from tdg_spark.core.labels import AFTER, BEFORE
+from tdg_spark.parsers.specialists.reading import Extent, Reading
+
+_THIS = r"(?:this|that|these|which|it)"
+_CUES = {
+    # The earlier sentence's event came later: this sentence gives its cause, or its past.
+    AFTER: re.compile(
+        rf"^{_THIS}(?: \S+){{0,4}} (?:due to|caused by|secondary to|attributed to|because"
+        r"|triggered by|precipitated by|preceded by|(?:a|the) result of|resulted from)\b"
+        rf"|^(?:(?:prior to|before) {_THIS}|previously|beforehand|earlier)\b"
+    ),
+    BEFORE: re.compile(
+        r"\b(?:subsequently|afterwards?|thereafter|therefore|consequently|accordingly|thus|hence"
+        rf"|then|later|as a (?:result|consequence)(?! of (?!{_THIS}))|for this reason|in response"
+        rf"(?! to (?!{_THIS}))|(?:after|following|because of|due to|given) (?:this|that|these))\b"
+        rf"|^{_THIS}(?: \S+){{0,3}} (?:led to|resulted in|caused|prompted|necessitated|required"
+        r"|triggered|(?:followed|complicated) by)\b"
+    ),
+}
+_NOT_CUES = re.compile(r"\b(?:(?:since|until|till|by) then|thus far|if .* then)\b")
+
+
+class Cued(NamedTuple):
+    """`label` reads from the first event to the second."""
+
+    first: Extent
+    second: Extent
+    label: str
+    cue: str
+
+
+def cued_pairs(reading: Reading) -> Iterator[Cued]:
+    events = (extent for extent in reading.extents if extent.is_event)
+    sentences = [list(group) for _, group in groupby(events, key=lambda event: event.sentence)]
+    for earlier, later in pairwise(sentences):
+        one, two = (reading.sentences[each[0].sentence] for each in (earlier, later))
+        if later[0].sentence != earlier[0].sentence + 1 or one.section != two.section:
+            continue
+        second = _main(reading, later)
+        start = reading.sentence_starts[second.sentence]
+        opening = " ".join(word.lower for word in reading.words[start : second.stop + 2])
+        for label, cues in _CUES.items():
+            if cue := cues.search(_NOT_CUES.sub("", opening)):
+                yield Cued(_main(reading, earlier[::-1]), second, label, cue[0])
+                break
+
+
+def _main(reading: Reading, events: list[Extent]) -> Extent:
+    return min(events, key=lambda event: len(reading.ancestors(reading.head(event))))

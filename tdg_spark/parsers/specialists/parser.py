@@ -1,0 +1,184 @@
+"""Linking with the specialists: each proposes links, and the most confident that agree are kept."""
+
+import dataclasses
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import NamedTuple, Protocol
+
+from tdg_spark.core import labels
+from tdg_spark.core.closure import as_i2b2
+from tdg_spark.core.consistency import ConsistentLinks
+from tdg_spark.core.conversion import convert
+from tdg_spark.core.documents import Document, Graph
+from tdg_spark.core.labels import INVERSE
+from tdg_spark.core.records import Link
+from tdg_spark.parsers.specialists import sectime
+from tdg_spark.parsers.specialists.causal import cued_pairs
+from tdg_spark.parsers.specialists.examples import DOCTIME_TASK, OTHER, RIGHT
+from tdg_spark.parsers.specialists.features import Features
+from tdg_spark.parsers.specialists.linear import Linear, Reason
+from tdg_spark.parsers.specialists.local import local_features, local_pairs
+from tdg_spark.parsers.specialists.narrative import narrative_features, narrative_pairs
+from tdg_spark.parsers.specialists.overlap import overlap_features, overlap_pairs
+from tdg_spark.parsers.specialists.reading import Extent, Reading
+from tdg_spark.parsers.specialists.settings import NONE, Recipe
+from tdg_spark.parsers.specialists.syntax import Pipeline
+from tdg_spark.parsers.specialists.terms import Terms
+
+_DIGITS = 4
+
+
+class _Explainer(Protocol):
+    def __call__(self, count: int) -> list[Reason]: ...
+
+
+class Proposal(NamedTuple):
+    """A link that a specialist would make, and a way to ask for the features behind it."""
+
+    source: str
+    label: str
+    target: str
+    confidence: float
+    specialist: str
+    reasons: _Explainer
+
+    def reverse(self) -> "Proposal":
+        return self._replace(source=self.target, label=INVERSE[self.label], target=self.source)
+
+
+@dataclasses.dataclass(frozen=True)
+class SpecialistParser:
+    """`classifiers` has one for each specialist that found examples to learn from."""
+
+    classifiers: Mapping[str, Linear]
+    recipe: Recipe
+    pipeline: Pipeline
+    terms: Terms
+
+    def link(self, document: Document, token_budget: int | None = None) -> Graph:
+        return as_graph(document, self.explain(document))
+
+    def explain(self, document: Document) -> list[Proposal]:
+        """The links that are kept, most confident first."""
+        reading = Reading(document, self.pipeline, self.terms)
+        specialists = self.local, self.sectime, self.overlap, self.causal, self.narrative
+        proposals = (each for propose in specialists for each in propose(reading))
+        return merge(proposals, is_i2b2="sectime" in self.classifiers)
+
+    def local(self, reading: Reading) -> Iterator[Proposal]:
+        decided: dict[tuple[int, int], str] = {}
+        for first, second in local_pairs(reading) if "local" in self.classifiers else ():
+            features = local_features(reading, first, second, decided)
+            if found := self._best("local", first, second, features):
+                decided[first.rank, second.rank] = found.label
+                yield self._as_written(found)
+
+    def overlap(self, reading: Reading) -> Iterator[Proposal]:
+        for first, second in overlap_pairs(reading) if "overlap" in self.classifiers else ():
+            features = overlap_features(reading, first, second)
+            if found := self._best("overlap", first, second, features):
+                yield self._as_written(found)
+
+    def narrative(self, reading: Reading) -> Iterator[Proposal]:
+        for first, second in narrative_pairs(reading) if "narrative" in self.classifiers else ():
+            if found := self._best(
+                "narrative", first, second, narrative_features(reading, first, second)
+            ):
+                yield self._as_written(found)
+
+    def sectime(self, reading: Reading) -> Iterator[Proposal]:
+        dates = sectime.stay_dates(reading, by_heading=True)
+        for event in (extent for extent in reading.extents if extent.is_event):
+            if dates and "sectime" in self.classifiers:
+                yield from self._against_stay(reading, event, dates)
+            elif DOCTIME_TASK in self.classifiers:
+                yield from self._against_doctime(reading, event)
+
+    def causal(self, reading: Reading) -> Iterator[Proposal]:
+        """The rules' confidence is the share of their links that held in training."""
+        if "causal" not in self.classifiers:
+            return
+        confidence = self.classifiers["causal"].probabilities({"cues": []})[RIGHT]
+        for first, second, label, cue in cued_pairs(reading):
+            if confidence >= self.recipe.causal_threshold:
+                ends = first.span.span_id, label, second.span.span_id
+                found = Proposal(*ends, confidence, "causal", partial(_cue_as_reason, cue))
+                yield found.reverse() if labels.is_backwards(label) else found
+
+    def _best(
+        self, specialist: str, first: Extent, second: Extent, features: Features
+    ) -> Proposal | None:
+        classifier = self.classifiers[specialist]
+        odds = classifier.probabilities(features)
+        linking = ((p, label) for label, p in odds.items() if label not in (NONE, OTHER))
+        confidence, label = max(linking, default=(-1.0, NONE))
+        if confidence < getattr(self.recipe, f"{specialist}_threshold"):
+            return None
+        reasons = partial(classifier.reasons, features, label)
+        ends = first.span.span_id, label, second.span.span_id
+        return Proposal(*ends, confidence, specialist, reasons)
+
+    def _as_written(self, found: Proposal) -> Proposal:
+        flipped = found.label in self.classifiers[found.specialist].reversed
+        return found.reverse() if flipped else found
+
+    def _against_stay(
+        self, reading: Reading, event: Extent, dates: Mapping[str, str]
+    ) -> Iterator[Proposal]:
+        classifier, features = self.classifiers["sectime"], sectime.sectime_features(reading, event)
+        confidence, name = max((p, name) for name, p in classifier.probabilities(features).items())
+        label, date = sectime.CLASSES.get(name, (NONE, sectime.EMPTY))
+        if date in dates:
+            reasons = partial(classifier.reasons, features, name)
+            yield Proposal(event.span.span_id, label, dates[date], confidence, "sectime", reasons)
+
+    def _against_doctime(self, reading: Reading, event: Extent) -> Iterator[Proposal]:
+        assert reading.document.doctime is not None
+        classifier = self.classifiers[DOCTIME_TASK]
+        features = sectime.doctime_features(reading, event)
+        confidence, label = max((p, name) for name, p in classifier.probabilities(features).items())
+        ends = event.span.span_id, label, reading.document.doctime.span_id
+        yield Proposal(
+            *ends, confidence, DOCTIME_TASK, partial(classifier.reasons, features, label)
+        )
+
+
+def merge(proposals: Iterable[Proposal], is_i2b2: bool) -> list[Proposal]:
+    """Keep one link a pair, and none that contradicts the more confident ones.
+
+    For i2b2, OVERLAP is an equivalence. DocTimeRel is an attribute, and no link, so it is passed
+    through: the timeline weighs it against the links.
+    """
+    kept, accepted, linked = [], ConsistentLinks(), set()
+    for each in sorted(proposals, key=lambda each: -each.confidence):
+        pair = frozenset((each.source, each.target))
+        if each.specialist == DOCTIME_TASK:
+            kept.append(each)
+        elif pair not in linked and accepted.accept(as_i2b2(each[:3]) if is_i2b2 else each[:3]):
+            linked.add(pair)
+            kept.append(each)
+    return kept
+
+
+def as_graph(document: Document, kept: list[Proposal]) -> Graph:
+    """The links, and the graph that the conversion of gold links makes of them."""
+    relations = tuple((it.source, it.label) for it in kept if it.specialist == DOCTIME_TASK)
+    pairs = (each for each in kept if each.specialist != DOCTIME_TASK)
+    links = tuple(
+        Link(f"l{number}", source, target, label, confidence=round(sure, _DIGITS), specialist=by)
+        for number, (source, label, target, sure, by, _) in enumerate(pairs, 1)
+    )
+    dated = document.with_links(document.spans, Graph((), links, relations))
+    converted, _ = convert(dataclasses.replace(dated, links_annotated=True))
+    confidence: dict[frozenset[str | None], float] = {
+        frozenset((it.source, it.target)): round(it.confidence, _DIGITS) for it in kept
+    }
+    edges = tuple(
+        dataclasses.replace(e, confidence=confidence.get(frozenset((e.parent_id, e.child_id))))
+        for e in converted.edges
+    )
+    return Graph(edges, links, relations)
+
+
+def _cue_as_reason(cue: str, count: int) -> list[Reason]:
+    return [Reason("cues", cue, 1.0)][:count]

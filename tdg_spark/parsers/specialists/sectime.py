@@ -1,0 +1,71 @@
+"""The sectime specialist's classes and features: each event against admission or discharge.
+
+Where a corpus has no such dates, the same templates, with the event's tense, give DocTimeRel.
+"""
+
+import re
+from itertools import takewhile
+
+from tdg_spark.core.labels import AFTER, BEFORE, OVERLAP, SECTIONTIME
+from tdg_spark.parsers.specialists.features import Features, named
+from tdg_spark.parsers.specialists.reading import Extent, Reading
+from tdg_spark.text.sections import section_kind
+
+ADMISSION, DISCHARGE = "Admission", "Discharge"
+EMPTY = "Empty"
+CLASSES = {
+    f"{name}{date}": (label, date)
+    for date in (ADMISSION, DISCHARGE)
+    for name, label in (("Before", BEFORE), ("Overlaps", OVERLAP), ("After", AFTER))
+}
+"""The six classes that make a link: its label, from the event to which date."""
+
+_LEAD_INS = {
+    ADMISSION: re.compile(r"(?:admi(?:ssion|t) date|date of admission)\W*$", re.IGNORECASE),
+    DISCHARGE: re.compile(r"(?:discharge date|date of discharge)\W*$", re.IGNORECASE),
+}
+_LEAD_IN_CHARS = 60
+
+
+def stay_dates(reading: Reading, by_heading: bool) -> dict[str, str]:
+    """The ids of the admission and discharge dates: as marked, or else as a heading names them."""
+    document, found = reading.document, {}
+    for span in document.spans:
+        name = span.attributes.get("type", "").title()
+        if span.kind == SECTIONTIME and name in _LEAD_INS:
+            found.setdefault(name, reading.same[span.span_id])
+    for extent in reading.extents if by_heading else ():
+        start = extent.span.bounds[0]
+        for name, lead_in in _LEAD_INS.items():
+            before = document.note.text[max(start - _LEAD_IN_CHARS, 0) : start]
+            if not extent.is_event and lead_in.search(before):
+                found.setdefault(name, extent.span.span_id)
+    return found
+
+
+def sectime_features(reading: Reading, event: Extent) -> Features:
+    """The six templates. The classifier joins each with the class."""
+    number = reading.line_number(event)
+    place, line = f"Loc={reading.location(event)}", f"LineNo={number if number < 6 else '6+'}"
+    string = f"Str={reading.string(event)}"
+    return {"templates": ["Bias", place, line, string, f"{place} {line}", f"{place} {string}"]}
+
+
+def doctime_features(reading: Reading, event: Extent) -> Features:
+    """Ours: the templates, with the section, the governing verb and the words before."""
+    words, head = reading.words, reading.head(event)
+    verb = next((at for at in reading.ancestors(head) if words[at].tag.startswith("V")), head)
+    helpers = (
+        word.lower
+        for word in words[max(verb - 4, 0) : verb]
+        if word.head == verb and word.relation.startswith("aux")
+    )
+    tense = f"verb={' '.join([*helpers, words[verb].tag])}"
+    section = f"section={section_kind(reading.sentences[event.sentence].section)}"
+    earlier = reversed(words[max(event.first - 6, 0) : event.first])
+    before = list(takewhile(lambda word: word.sentence == event.sentence, earlier))
+    found = [tense, section, f"{section} {tense}", f"verb is={words[verb].lower}"]
+    found += [f"tag={words[head].tag}", *named("before", (word.lower for word in before[:3]))]
+    found += named("cue", (word.temporal for word in before if word.temporal))
+    found += (f"{name}={value}" for name, value in event.attributes.items())
+    return sectime_features(reading, event) | {"tense": found}

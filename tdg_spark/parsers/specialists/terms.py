@@ -1,0 +1,75 @@
+"""Semantic types by term. Terms are kept only as hashes, so a model holds no vocabulary."""
+
+import hashlib
+import re
+from array import array
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+LONGEST = 6
+"""A term of more words is never looked up."""
+
+_WORD = re.compile(r"[^\W_]+")
+
+
+@dataclass(frozen=True)
+class Terms:
+    """`hashes` is sorted, and `kinds` gives each one's position in `types`."""
+
+    hashes: NDArray[np.int64]
+    kinds: NDArray[np.int64]
+    types: tuple[str, ...]
+
+    @classmethod
+    def of(cls, entries: Iterable[tuple[str, str]]) -> "Terms":
+        """From terms and their types."""
+        by_type: dict[str, array[int]] = {}
+        for term, kind in entries:
+            if 0 < len(words := _words(term)) <= LONGEST:
+                by_type.setdefault(kind, array("q")).append(_hash(words))
+        return cls.of_hashes(by_type.items())
+
+    @classmethod
+    def of_hashes(cls, groups: Iterable[tuple[str, Sequence[int]]]) -> "Terms":
+        """From types and their terms' hashes, in any order and with any repeats."""
+        listed = [(kind, np.asarray(hashes, dtype=np.int64)) for kind, hashes in groups]
+        types = sorted({kind for kind, _ in listed})
+        columns = [np.stack([it, np.full_like(it, types.index(kind))]) for kind, it in listed]
+        hashes, kinds = np.unique(np.hstack([np.zeros((2, 0), np.int64), *columns]), axis=1)
+        return cls(np.ascontiguousarray(hashes), np.ascontiguousarray(kinds), tuple(types))
+
+    @property
+    def digest(self) -> str:
+        content = self.hashes.tobytes() + self.kinds.tobytes() + "\n".join(self.types).encode()
+        return hashlib.sha256(content).hexdigest()[:12]
+
+    def label(self, words: Sequence[str]) -> list[tuple[str, ...]]:
+        """Each word's types: those of the longest term that covers it, taken left to right."""
+        found: list[tuple[str, ...]] = [()] * len(words)
+        start = 0
+        while len(self.hashes) and start < len(words):
+            for stop in range(min(start + LONGEST, len(words)), start, -1):
+                if types := self._look_up(words[start:stop]):
+                    found[start:stop] = [types] * (stop - start)
+                    break
+            start = stop
+        return found
+
+    def _look_up(self, words: Sequence[str]) -> tuple[str, ...]:
+        if not (_WORD.search(words[0]) and _WORD.search(words[-1])):
+            return ()
+        key = _hash(_words(" ".join(words)))
+        first, stop = self.hashes.searchsorted(key), self.hashes.searchsorted(key, side="right")
+        return tuple(self.types[kind] for kind in self.kinds[first:stop])
+
+
+def _words(term: str) -> list[str]:
+    return _WORD.findall(term.casefold())
+
+
+def _hash(words: list[str]) -> int:
+    digest = hashlib.blake2b(" ".join(words).encode(), digest_size=8).digest()
+    return int.from_bytes(digest, "little", signed=True)
