@@ -54,7 +54,7 @@ class Folds:
     def propose(self, specialist: str, without: Sequence[str] = ()) -> list[list[Proposal]]:
         """One specialist's proposals for each document, from a model that never saw it."""
         recipe = self._untrained.recipe.model_copy(update={"without": without})
-        found = {}
+        found: dict[int, list[Proposal]] = {}
         for fold in self._folds:
             classifiers = {}
             for task in (specialist, DOCTIME_TASK) if specialist == "sectime" else (specialist,):

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,9 @@ import pytest
 from hypothesis import settings
 
 import tdg_spark
+from tdg_spark import Edge, Sentence, Span
+from tdg_spark.core.documents import Document
+from tdg_spark.parsers.folder import open_folder
 
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -101,3 +105,62 @@ def read_corpus():
         ]
 
     return read
+
+
+@pytest.fixture(scope="session")
+def marked():
+    """A document from text with [events] and {times}, each line a sentence.
+
+    After a bar come a span's id, which is otherwise its text, and its type: [stents|e1 TREATMENT].
+    """
+
+    def read(source, edges=(), date=None):
+        text, spans = "", [Span("doctime", "DOCTIME")]
+        for plain, bracket, words, notes in re.findall(
+            r"([^\[{]*)(?:([\[{])([^|\]}]*)\|?([^\]}]*)[\]}]|$)", source
+        ):
+            text += plain
+            if bracket:
+                span_id, *kind = notes.split() or [words]
+                bounds = len(text), len(text := text + words)
+                attributes = dict(zip(["type"], kind, strict=False))
+                role = "EVENT" if bracket == "[" else "TIMEX3"
+                spans.append(Span(span_id, role, *bounds, words, attributes))
+        sentences = tuple(Sentence(*line.span(), None) for line in re.finditer(r".+", text))
+        document = Document("d", text, date, sentences=sentences)
+        return document.with_graph(spans, (Edge(*edge) for edge in edges))
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def tiny_checkpoint(tmp_path_factory):
+    """An untrained NLI checkpoint of two thin layers, with the starter's tokenizer."""
+    import transformers
+
+    folder = tmp_path_factory.mktemp("checkpoint")
+    tokenizer = transformers.AutoTokenizer.from_pretrained(open_folder(None).encoder())
+    config = transformers.BertConfig(
+        hidden_size=32,
+        intermediate_size=64,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        hidden_dropout_prob=0,
+        attention_probs_dropout_prob=0,
+        id2label={0: "NEUTRAL", 1: "CONTRADICTION", 2: "ENTAILMENT"},
+    )
+    transformers.set_seed(0)
+    transformers.BertForSequenceClassification(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    """A client of MLflow's default store, in a new current folder."""
+    import mlflow
+
+    monkeypatch.chdir(tmp_path)
+    uri = f"sqlite:///{tmp_path}/mlflow.db"
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", uri)
+    return mlflow.MlflowClient(uri)

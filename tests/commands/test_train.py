@@ -34,7 +34,7 @@ def flags(tmp_path, root):
     }
 
 
-def test_mlflow_run_trains_and_logs(shell, flags, tmp_path, root):
+def test_mlflow_run_trains_and_logs(shell, flags, tmp_path, monkeypatch):
     store = f"sqlite:///{tmp_path}/store/mlflow.db"
     (tmp_path / "store").mkdir()
     client = MlflowClient(store)
@@ -48,7 +48,8 @@ def test_mlflow_run_trains_and_logs(shell, flags, tmp_path, root):
     assert len(client.get_metric_history(run.info.run_id, "loss")) == 30
     for name in ("event", "time", "doc_time_rel", "timex_edge", "event_edge"):
         assert run.data.metrics[f"final_{name}_f1"] == 1
-    logged = client.download_artifacts(run.info.run_id, "model", str(tmp_path))
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", store)
+    logged = f"runs:/{run.info.run_id}/model"
     timeline = tdg_spark.load(logged).parse("No rash today.", "2020-05-01").timeline
     assert [(event.event, event.polarity) for event in timeline] == [("rash", "NEG")]
     stored = [path for path in (tmp_path / "store").rglob("*") if path.is_file()]

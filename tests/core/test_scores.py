@@ -2,6 +2,7 @@ import dataclasses
 
 import pytest
 
+from tdg_spark.core.documents import Graph
 from tdg_spark.core.evaluation import evaluate, in_labels_of, label_set
 from tdg_spark.core.records import Link
 from tdg_spark.core.scores import Counts, score_document
@@ -88,4 +89,6 @@ def test_predictions_where_annotators_did_not_look_are_not_wrong():
 )
 def test_a_parsers_finer_labels_are_said_in_the_corpuss(source_format, expected):
     known = label_set([dataclasses.replace(GOLD, source_format=source_format)])
-    assert in_labels_of(known, note("[a|B #a] [b|B noted:a]").edges)[-1].label == expected
+    assert (
+        in_labels_of(known, Graph(note("[a|B #a] [b|B noted:a]").edges)).edges[-1].label == expected
+    )

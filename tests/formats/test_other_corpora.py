@@ -101,7 +101,7 @@ def test_the_baseline_on_the_news_corpus(corpora, split, cycles, f1):
         each.document for each in read_tdg("f", (corpora / f"tdg-news/{split}.txt").read_text())
     ]
     assert sum(has_cycle(each.edges) for each in gold) == cycles
-    predicted = {each.doc_id: each.with_graph(each.spans, RuleParser().link(each)) for each in gold}
+    predicted = {each.doc_id: each.with_links(each.spans, RuleParser().link(each)) for each in gold}
     assert evaluate(gold, predicted)["macro_f1"] == pytest.approx(f1, abs=0.005)
 
 

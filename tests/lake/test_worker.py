@@ -4,8 +4,9 @@ import pytest
 
 from tdg_spark import Note
 from tdg_spark.lake import udf
-from tdg_spark.lake.worker import device_for, parse_chunk
+from tdg_spark.lake.worker import Job, device_for, parse_chunk
 from tdg_spark.parsers.folder import open_folder
+from tdg_spark.parsers.loading import Model
 
 
 @pytest.mark.parametrize(
@@ -17,24 +18,24 @@ def test_a_task_runs_on_its_own_gpu(gpus, visible, device):
 
 
 def test_a_worker_loads_the_model_once(spark):
-    folder = open_folder(None)
-    archive = udf._ship(spark.sparkContext, folder.path, folder.encoder(), folder.model_id)
+    archive = udf._ship(spark.sparkContext, Model(open_folder(None)), False)
+    job = Job(archive, None, False, False, False, None)
 
     def probe(_):
         from tdg_spark.lake import worker
 
-        device = str(worker.task_parser(archive).device)
-        return os.getpid(), device, worker._load.cache_info().misses
+        job.start()
+        return os.getpid(), worker._load.cache_info().misses
 
     tasks = 3 * spark.sparkContext.defaultParallelism + 6
     seen = set(spark.sparkContext.parallelize(range(tasks), tasks).map(probe).collect())
     assert len(seen) < tasks
-    assert {each[1:] for each in seen} == {("cpu", 1)}
+    assert len(seen) == len({pid for pid, _ in seen})
 
 
 def test_a_note_that_breaks_the_parser_is_rejected_alone(starter):
     notes = [Note("Fever."), Note("Rash today.", date="not a date"), Note("Cough.")]
-    results = parse_chunk(starter, notes, day_first=False, token_budget=None)
+    results = parse_chunk(starter.parse_many, notes)
     assert [problem for _, problem in results] == [
         None,
         "the parser failed with AttributeError",

@@ -3,7 +3,6 @@
 Training and inference both come here, so they cannot drift apart.
 """
 
-import calendar
 import re
 from typing import NamedTuple
 
@@ -45,7 +44,8 @@ TEMPLATES: dict[Templates, dict[str, str]] = {
 """By our labels, which read parent to child. Table 5's read the other way."""
 
 _ROOT, _DOCTIME = "ROOT", "DocTime"
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b\.?"
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH = rf"(?:sept|{'|'.join(f'{name}|{name[:3]}' for name in _MONTHS.split())})\b\.?"
 _DAY = re.compile(
     r"(?:mon|tues|wednes|thurs|fri|satur|sun)day\b"
     rf"|{_MONTH} (?:the )?\d\d?(?!\d)|(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH}"
@@ -120,7 +120,7 @@ class Verbaliser:
             pieces = " ".join(self._note.text[start:end] for start, end in node.pieces)
             return " ".join(pieces.split())
         if self._templates == "news" and (date := self._note.date):
-            return f"{calendar.month_name[date.month]} {date.day} , {date.year}"
+            return f"{_MONTHS.split()[date.month - 1].title()} {date.day} , {date.year}"
         return _DOCTIME
 
 

@@ -41,7 +41,7 @@ def local_features(reading: Reading, first: Extent, second: Extent, decided: Dec
     kinds, types = f"{first.ctype} {second.ctype}", f"{first.symbol} {second.symbol}"
     words = [[word.lower for word in reading.words_of(each)] for each in (first, second)]
     tags = [[word.tag for word in reading.words_of(each)] for each in (first, second)]
-    joined = bool(literal) and not around.between and not _skip_coordinates(literal)
+    joined = not _skip_coordinates([*literal, second])
     return {
         "ngrams": [*_hybrid(around, first, second, words, _word), *_attributes(first, second)],
         "sequences": _sequences([_word(item) for item in around.between], first, second),
@@ -105,7 +105,10 @@ def _hybrid(
 ) -> Iterator[str]:
     shown = [[show(item) for item in items] for items in around]
     yield from named("between", ngrams(shown[2], (1, 2)))
-    sides = ("E1", first, *shown[:2], within[0]), ("E2", second, *shown[3:], within[1])
+    sides = (
+        ("E1", first, shown[0], shown[1], within[0]),
+        ("E2", second, shown[3], shown[4], within[1]),
+    )
     for name, extent, before, after, own in sides:
         yield from named(f"before {name}", before)
         yield from named(f"after {name}", after)

@@ -14,6 +14,8 @@ from tdg_spark.parsers.specialists.roles import paired, role
 _FIRST, _LAST = 6, 2
 """Of a long sentence, only so many events at its start and at its end are candidates."""
 
+_STATUS = ("polarity", "modality", "permanence")
+
 
 def narrative_pairs(reading: Reading) -> Iterator[tuple[Extent, Extent]]:
     sentences = filter(None, (_events(reading, number) for number in reading.by_sentence))
@@ -24,22 +26,54 @@ def narrative_pairs(reading: Reading) -> Iterator[tuple[Extent, Extent]]:
 
 def narrative_features(reading: Reading, first: Extent, second: Extent) -> Features:
     one, two = role(reading, first), role(reading, second)
-    found = [f"sentences apart={binned(second.sentence - first.sentence)}"]
-    found.append(f"same stem={one['stem'] == two['stem']}")
-    places = []
-    for name, extent in (("E1", first), ("E2", second)):
-        events = _events(reading, extent.sentence)
-        places.append(binned(events.index(extent)))
-        found.append(f"{name} is event {places[-1]}")
-        found.append(f"{name} is event {places[-1]} of {binned(len(events))}")
-        opening = reading.words[reading.sentence_starts[extent.sentence] : extent.stop]
-        found += [f"{name}'s sentence opens={it}" for it in (opening[0].lower, opening[0].tag)]
-        found += named(f"cue before {name}", (word.temporal for word in opening if word.temporal))
-        for side, at in (("before", extent.first - 1), ("after", extent.stop)):
-            beside = reading.words[at : at + 1]
-            found += (f"{side} {name}={it}" for word in beside for it in (word.lower, word.tag))
-    found.append(f"events {' and '.join(places)}")
+    places = (binned(_events(reading, it.sentence).index(it)) for it in (first, second))
+    between = reading.document.note.text[first.span.bounds[1] : second.span.bounds[0]]
+    found = [
+        f"sentences apart={binned(second.sentence - first.sentence)}",
+        f"extents apart={binned(second.rank - first.rank)}",
+        f"same line={len(between.splitlines()) < 2}",
+        f"same stem={one['stem'] == two['stem']}",
+        f"events {' and '.join(places)}",
+    ]
+    for name, extent, its_role in (("E1", first, one), ("E2", second, two)):
+        standing = [*_wording(reading, extent), *_standing(reading, extent, its_role)]
+        found += (f"{name} {each}" for each in standing)
     return {"roles": list(paired(one, two)), "discourse": found}
+
+
+def _wording(reading: Reading, event: Extent) -> Iterator[str]:
+    """How the event's sentence opens, and the words on each side of the event."""
+    opening = reading.words[reading.sentence_starts[event.sentence] : event.stop]
+    yield from named("sentence opens", (opening[0].lower, opening[0].tag))
+    yield from named("follows cue", (word.temporal for word in opening if word.temporal))
+    for side, at in (("follows", event.first - 1), ("precedes", event.stop)):
+        for word in reading.words[at : at + 1]:
+            yield from named(side, (word.lower, word.tag))
+
+
+def _standing(reading: Reading, event: Extent, its_role: dict[str, str]) -> Iterator[str]:
+    """Signs that the event is the one which speaks for its sentence."""
+    extents, events = reading.by_sentence[event.sentence], _events(reading, event.sentence)
+    path = reading.ancestors(reading.head(event))
+    paths = [reading.ancestors(reading.head(each)) for each in events]
+    number, at = binned(events.index(event)), extents.index(event)
+    yield from (f"is event {number}", f"is event {number} of {binned(len(events))}")
+    yield f"events under it={binned(sum(path[0] in each[1:] for each in paths))}"
+    yield f"is under an event={any(each[0] in path[1:] for each in paths)}"
+    yield f"depends on={reading.words[path[:2][-1]].lower}"
+    yield f"previous extent={' '.join(each.symbol for each in extents[:at][-1:])}"
+    yield "is " + " ".join(event.attributes.get(name, "-") for name in _STATUS)
+    by_place = {
+        "is nearest the root": len(path) == min(map(len, paths)),
+        "next extent": " ".join(each.symbol for each in extents[at + 1 : at + 2]),
+        "sentence has a time": len(extents) > len(events),
+        "root": reading.words[path[-1]].lower,
+        **{
+            name: its_role[name]
+            for name in ("semantic type", "type", "tag", "relation of its list")
+        },
+    }
+    yield from (f"{its_role['place']}, {name}={value}" for name, value in by_place.items())
 
 
 def _events(reading: Reading, sentence: int) -> list[Extent]:

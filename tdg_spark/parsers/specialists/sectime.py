@@ -29,7 +29,7 @@ _LEAD_IN_CHARS = 60
 
 def stay_dates(reading: Reading, by_heading: bool) -> dict[str, str]:
     """The ids of the admission and discharge dates: as marked, or else as a heading names them."""
-    document, found = reading.document, {}
+    document, found = reading.document, dict[str, str]()
     for span in document.spans:
         name = span.attributes.get("type", "").title()
         if span.kind == SECTIONTIME and name in _LEAD_INS:

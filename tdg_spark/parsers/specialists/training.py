@@ -79,7 +79,7 @@ def fit_classifier(task: str, rows: pa.Table, recipe: Recipe) -> Linear:
     if task in ("sectime", DOCTIME_TASK):
         model = LinearSVC(C=recipe.sectime_c, random_state=recipe.seed)
     else:
-        model = LogisticRegression(C=getattr(recipe, f"{task}_c"), max_iter=500)
+        model = LogisticRegression(C=getattr(recipe, f"{task}_c"), max_iter=500, tol=1e-3)
     order = np.lexsort([rows[name].to_numpy() for name in ("position", "doc_id")])
     families = np.array(FAMILIES)[numbers >> HASH_BITS]
     damping = np.where(np.isin(families, _WORDY), recipe.wordy_scale, 1).astype(np.float32)

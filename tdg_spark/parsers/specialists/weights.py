@@ -43,7 +43,7 @@ def load_model(folder: ModelFolder) -> SpecialistParser:
     except SafetensorError:
         raise TdgError(f"{folder.path / WEIGHTS} is damaged: copy it again.") from None
     classifiers = {
-        task: Linear(**described, **{name: tensors[f"{task}.{name}"] for name in _ARRAYS})
+        task: Linear(**described | {name: tensors[f"{task}.{name}"] for name in _ARRAYS})
         for task, described in manifest["classifiers"].items()
     }
     types = tuple(manifest["semantic_types"])
