@@ -21,7 +21,7 @@ def test_pairs_are_the_same_under_any_partitioning(tdg, news_lake, rows, monkeyp
     monkeypatch.setattr("tdg_spark.lake.examples._DOCUMENTS_PER_TASK", 3)
     output = tdg("pairs", "--lake", news_lake, "--name", "news")
     assert written() == before
-    assert "train: 60 entailment, 144 neutral, 72 contradiction" in output
+    assert "train: 60 entailment, 132 neutral, 60 contradiction" in output
     assert "recall of gold parents 1.0000: 60 of 60 timex and event slots" in output
 
 

@@ -1,5 +1,7 @@
 import json
 import sys
+import sysconfig
+from pathlib import Path
 
 import pytest
 
@@ -9,16 +11,20 @@ from tdg_spark.parsers.specialists.reading import Reading
 from tdg_spark.parsers.specialists.syntax import Pipeline, find_pipeline
 from tdg_spark.parsers.specialists.terms import Terms
 
-WITHOUT_TORCH = """
-import sys
-sys.modules["torch"] = None
-from tdg_spark.commands.app import main
-main()
-"""
+
+@pytest.fixture
+def without_torch(shell, root, tmp_path, tmp_path_factory):
+    """Run `tdg` in an environment that has every package but torch."""
+    packages = tmp_path_factory.mktemp("packages")
+    for path in Path(sysconfig.get_path("purelib")).iterdir():
+        if not path.name.startswith("torch"):
+            (packages / path.name).symlink_to(path)
+    command = sys.executable, "-S", "-c", "from tdg_spark.commands.app import main; main()"
+    return lambda *flags: shell(*command, *flags, cwd=tmp_path, PYTHONPATH=f"{root}:{packages}")
 
 
 def test_discharge_summaries_from_i2b2_and_back(
-    tdg, spark, store, root, rows, read_corpus, shell, tmp_path
+    tdg, spark, store, root, rows, read_corpus, without_torch, tmp_path
 ):
     corpus, lake = ("--lake", "lake", "--name", "i2b2"), tmp_path / "lake"
     tdg("convert", *corpus, "--corpus", root / "examples/i2b2", "--format", "i2b2")
@@ -36,7 +42,7 @@ def test_discharge_summaries_from_i2b2_and_back(
         hashed(example.features).tolist() for example in here
     ]
 
-    shell(sys.executable, "-c", WITHOUT_TORCH, *train, "--output", "model", cwd=tmp_path)
+    without_torch(*train, "--output", "model")
     (run,) = store.search_runs(["0"])
     assert run.data.metrics["final_link_f1"] > 0.7 and run.data.metrics["terms"] == 1
     written = [*(tmp_path / "model").iterdir(), *(tmp_path / "mlruns").rglob("*.*")]

@@ -50,8 +50,8 @@ def test_a_killed_run_resumes_to_the_same_weights(tdg, shell, store, nli_flags, 
 
 
 def test_two_processes_learn_what_one_does(tdg, shell, store, nli_flags, tiny_checkpoint, tmp_path):
-    """The last batch has one pair, so the second process has no share of it."""
-    flags = nli_flags(batch_size=25)
+    """Of 252 pairs, one batch splits unevenly, and the second process has no share of the other."""
+    flags = nli_flags(batch_size=251, epochs=4)
     shell("tdg", "train", *flags, "--output", "two", "--processes", 2, cwd=tmp_path)
     tdg("train", *flags, "--output", "one")
     assert [run.data.params["processes"] for run in store.search_runs(["0"])] == ["1", "2"]
