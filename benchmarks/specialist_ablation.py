@@ -69,8 +69,7 @@ class Folds:
         predicted = {}
         for question, *parts in zip(self._questions, *proposals.values(), strict=True):
             document = question.document
-            is_i2b2 = document.source_format == "i2b2"
-            kept = merge((each for part in parts for each in part), is_i2b2)
+            kept = merge((each for part in parts for each in part), self._untrained.is_i2b2)
             predicted[document.doc_id] = document.with_links(
                 document.spans, as_graph(document, kept)
             )
@@ -114,7 +113,7 @@ def main() -> None:
         gold,
         given.folds,
         given.seed,
-        SpecialistParser({}, recipe, Pipeline(find_pipeline()), terms),
+        SpecialistParser({}, recipe, Pipeline(find_pipeline()), terms, given.format == "i2b2"),
     )
     whole = {specialist: folds.propose(specialist) for specialist in _FAMILIES}
     print(f"{len(gold)} documents in {given.folds} folds\n")

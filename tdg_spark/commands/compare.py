@@ -12,7 +12,9 @@ from tdg_spark.commands.flags import (
     JsonFlag,
     LakeFlag,
     NameFlag,
+    RerankFlag,
     SplitFlag,
+    TaggerFlag,
     not_blank,
 )
 from tdg_spark.commands.predictions import choose, predict
@@ -34,6 +36,8 @@ def compare(
         Literal["macro_f1", "micro_f1", "link_f1", "closure_f1", "span_f1"], typer.Option()
     ] = "macro_f1",
     end_to_end: EndToEndFlag = False,
+    tagger: TaggerFlag = None,
+    rerank: RerankFlag = None,
     promote: Annotated[
         bool, typer.Option("--promote", help="If the challenger wins, move the alias to it.")
     ] = False,
@@ -43,17 +47,17 @@ def compare(
 ) -> None:
     """Compare two models on one split, by a paired bootstrap over its documents.
 
-    The challenger wins if the whole 95% interval of its lead lies above zero.
+    The challenger wins if the whole 95% interval of its lead lies above zero. --tagger and
+    --rerank are for the challenger.
     """
     if alias and not promote:
         raise typer.BadParameter("it goes with --promote.", param_hint="--alias")
-    models = [choose(each, end_to_end) for each in (champion, challenger)]
+    if metric == "span_f1" and not end_to_end:
+        raise typer.BadParameter("span_f1 goes with --end-to-end.", param_hint="--metric")
+    models = [choose(champion, end_to_end), choose(challenger, end_to_end, tagger, rerank)]
     version = models[1].folder.uri if models[1] else None
     if promote:
-        from tdg_spark.tracking.registry import is_registered
-
-        if not is_registered(version):
-            raise TdgError("Only a registered challenger, such as models:/tdg/2, can be promoted.")
+        alias = _alias_to_move(champion, version, alias)
 
     from tdg_spark.lake.queries import corpus_documents
     from tdg_spark.lake.session import start_spark
@@ -67,11 +71,10 @@ def compare(
     )
     found = paired_bootstrap(gold, old, new, metric)
     promoted = None
-    if promote and version and found.wins:
+    if alias and version and found.wins:
         from tdg_spark.tracking.registry import set_alias
 
-        held = champion.partition("@")[2] if champion.startswith("models:") else None
-        promoted = set_alias(version, alias or held or "champion")
+        promoted = set_alias(version, alias)
     if as_json:
         head = {"corpus": name, "split": split, "metric": metric}
         head |= {"champion": old_id, "challenger": new_id, "promoted": promoted}
@@ -84,3 +87,15 @@ def compare(
     print(f"Lead {found.lead:+.3f}, 95% interval {low:+.3f} to {high:+.3f}, p {found.p_value:.3f}")
     verdict = "The challenger wins." if found.wins else "The challenger is not shown to be better."
     print(f"{verdict} {promoted} is now {version}." if promoted else verdict)
+
+
+def _alias_to_move(champion: str, version: str | None, given: str | None) -> str:
+    """Unless one is named, only the alias of the very model that was beaten may move."""
+    from tdg_spark.tracking.registry import is_registered
+
+    if version is None or not is_registered(version):
+        raise TdgError("Only a registered challenger, such as models:/tdg/2, can be promoted.")
+    name, _, held = champion.partition("@")
+    if alias := given or (held if name == version.rpartition("/")[0] else None):
+        return alias
+    raise TdgError("The champion is no alias of the challenger's model: name one with --alias.")

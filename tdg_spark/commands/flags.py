@@ -127,7 +127,9 @@ NameFlag = Annotated[
 SplitFlag = Annotated[
     str | None,
     typer.Option(
-        "--split", help="train, dev or test.", callback=lambda name: name and name.lower()
+        "--split",
+        help="train, dev or test.",
+        callback=lambda name: not_blank(name) and name.lower(),
     ),
 ]
 OverwriteFlag = Annotated[

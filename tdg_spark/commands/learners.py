@@ -84,6 +84,7 @@ def make_learner(
 
 
 def _specialists(recipe: specialists.Recipe, source: "Snapshot", scratch: Path) -> Learner:
+    from tdg_spark.parsers.specialists.parser import SpecialistParser
     from tdg_spark.parsers.specialists.syntax import Pipeline, find_pipeline
     from tdg_spark.parsers.specialists.terms import Terms
     from tdg_spark.parsers.specialists.training import COLUMNS, SpecialistLearner
@@ -96,13 +97,12 @@ def _specialists(recipe: specialists.Recipe, source: "Snapshot", scratch: Path) 
     )
     if terms.digest != made.terms:
         raise TdgError(f"The lake's terms are not its features': run `{source.command(table)}`.")
+    pipeline = Pipeline(find_pipeline(made.pipeline), made.pipeline)
     return SpecialistLearner(
         lambda task: source.spool(
             table, COLUMNS, f"split = 'train' AND specialist = '{task}'", scratch
         ),
-        recipe,
-        Pipeline(find_pipeline(made.pipeline), made.pipeline),
-        terms,
+        SpecialistParser({}, recipe, pipeline, terms, made.is_i2b2),
     )
 
 

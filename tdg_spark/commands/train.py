@@ -71,7 +71,7 @@ def train(
         raise typer.BadParameter("it goes with --lake.", param_hint="--table-versions")
 
     from tdg_spark.commands.learners import choose_recipes
-    from tdg_spark.commands.training import Request, train_one
+    from tdg_spark.commands.training import Request, train_all
 
     kind, recipes = choose_recipes(parser, recipe, seed)
     if kind != "onepass" and not lake:
@@ -85,12 +85,8 @@ def train(
         _relaunch(processes)
     folder = output or Path("models", f"{name}-{kind}" if lake else "starter")
     request = Request(kind, lake, name, corpus, versions, max_steps, dev_documents, register, alias)
-    scores = [
-        train_one(request, each, folder / f"seed-{each.seed}" if len(recipes) > 1 else folder)
-        for each in recipes
-    ]
-    if len(known := [score for score in scores if score is not None]) > 1:
-        print(f"Dev F1 over {len(known)} seeds: mean {fmean(known):.3f}, best {max(known):.3f}")
+    if len(scores := train_all(request, recipes, folder)) > 1:
+        print(f"Dev F1 over {len(scores)} seeds: mean {fmean(scores):.3f}, best {max(scores):.3f}")
 
 
 def _versions(text: str) -> dict[str, int]:

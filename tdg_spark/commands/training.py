@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -53,27 +53,47 @@ class Request:
         return "link_f1" if self.parser == "specialists" else "macro_f1"
 
 
-def train_one(request: Request, recipe: BaseRecipe, output: Path) -> float | None:
-    """Train, and give the dev score. Of several processes, only the first scores and logs."""
-    settings = recipe.model_dump(mode="json")
-    identity = {"recipe": settings, "corpus": request.data, "--max-steps": request.max_steps}
-    checkpoint = Checkpoint.open(output, identity)
+def train_all(request: Request, recipes: Sequence[BaseRecipe], output: Path) -> list[float]:
+    """Train each seed on the same table versions, and give their dev scores."""
+    done = []
+    for recipe in recipes:
+        folder = output / f"seed-{recipe.seed}" if len(recipes) > 1 else output
+        settings = recipe.model_dump(mode="json")
+        identity = {"recipe": settings, "corpus": request.data, "--max-steps": request.max_steps}
+        done.append(checkpoint := Checkpoint.open(folder, identity))
+        if checkpoint.scores is None:
+            _train(request, recipe, checkpoint)
+        elif _is_first_process():
+            print(f"Seed {recipe.seed} is already trained, in {folder}")
+        request = replace(request, versions=checkpoint.versions)
+    for checkpoint in done if _is_first_process() else ():
+        checkpoint.delete()
+    return [it.scores[request.measure] for it in done if it.scores and request.measure in it.scores]
+
+
+def _is_first_process() -> bool:
+    return os.environ.get("RANK", "0") == "0"
+
+
+def _train(request: Request, recipe: BaseRecipe, checkpoint: Checkpoint) -> None:
+    """Of several processes, only the first scores and logs."""
+    settings, output = checkpoint.identity["recipe"], checkpoint.folder
     source = _source(request, checkpoint)
     dev = source.documents("dev")[: request.dev_documents]
     try:
         output.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise TdgError(f"Cannot write the model to {output}: {error.strerror}.") from None
+    checkpoint.versions = source.versions  # It grows as further tables are opened.
     learner = make_learner(recipe, source, checkpoint, request.max_steps)
-    if os.environ.get("RANK", "0") != "0":
+    if not _is_first_process():
         for _ in learner.fit():
             pass
-        return None
+        return
 
     from tdg_spark.tracking.registry import set_alias
     from tdg_spark.tracking.runs import tracked_run
 
-    checkpoint.versions = source.versions
     facts = {
         "parser": request.parser,
         "data": request.data,
@@ -91,12 +111,11 @@ def train_one(request: Request, recipe: BaseRecipe, output: Path) -> float | Non
         (output / CARD).write_text(card, encoding="utf-8")
         folder = open_folder(output)
         uri = run.log_model(folder, request.register)
-    checkpoint.delete()
+    checkpoint.finish(final)
     print(f"Wrote {folder.model_id} to {output.absolute()}; MLflow run {run.run_id}")
     print(f"Registered {uri}" + (f" as {set_alias(uri, request.alias)}" if request.alias else ""))
     if warning:
         print(f"Warning: {warning}", file=sys.stderr)
-    return final.get(request.measure)
 
 
 def _source(request: Request, checkpoint: Checkpoint) -> "Snapshot | MarkedUp":

@@ -36,7 +36,9 @@ class Summary:
 def write_features(lake: Lake, name: str, pipeline: Path, terms: Terms) -> Summary:
     """Replace a corpus's features, and the hashed terms that they were made with."""
     corpus, spark = Annotated(lake, name), lake.features.spark
-    settings = Extraction(pipeline=Pipeline(pipeline).name, terms=terms.digest).model_dump_json()
+    is_i2b2 = corpus.source_format == "i2b2"
+    made = Extraction(pipeline=Pipeline(pipeline).name, terms=terms.digest, is_i2b2=is_i2b2)
+    settings = made.model_dump_json()
     archive = ship(spark.sparkContext, pipeline_files(pipeline))
     shared = spark.sparkContext.broadcast(terms)
     rows = corpus.rows(lambda each: _rows(each, archive, shared.value), schemas.EXAMPLE)

@@ -10,6 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file, save_file
 
 from tdg_spark.core.errors import TdgError
+from tdg_spark.parsers.folder import CARD, MANIFEST, NLI
 
 _FILE = "checkpoint.safetensors"
 
@@ -25,7 +26,10 @@ class Point(NamedTuple):
 
 @dataclass
 class Checkpoint:
-    """`identity` is what must not change between the runs. `losses` are this epoch's so far."""
+    """`identity` is what must not change between the runs. `losses` are this epoch's so far.
+
+    `scores` is set once the model is registered, so that a run of several seeds passes over it.
+    """
 
     folder: Path
     identity: dict[str, Any]
@@ -34,12 +38,19 @@ class Checkpoint:
     step: int = 0
     losses: list[float] = field(default_factory=list)
     history: list[Point] = field(default_factory=list)
+    scores: dict[str, float] | None = None
 
     @classmethod
     def open(cls, folder: Path, identity: dict[str, Any]) -> "Checkpoint":
         """The folder's checkpoint, or an empty one. That of another training is refused."""
         path = folder / _FILE
         if not path.exists():
+            if not (folder / MANIFEST).exists() and any(
+                (folder / it).exists() for it in (CARD, NLI)
+            ):
+                raise TdgError(
+                    f"{folder} holds other files than a model's: choose another --output."
+                )
             return cls(folder, identity)
         try:
             with safe_open(path, "numpy") as file:
@@ -71,6 +82,10 @@ class Checkpoint:
         with partial.open("rb") as file:
             os.fsync(file.fileno())
         partial.replace(self.folder / _FILE)
+
+    def finish(self, scores: dict[str, float]) -> None:
+        self.scores = scores
+        self.write(self.step, {})
 
     def delete(self) -> None:
         (self.folder / _FILE).unlink(missing_ok=True)

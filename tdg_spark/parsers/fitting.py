@@ -1,6 +1,6 @@
 """The training loop of the neural parsers, on one process or many.
 
-A recipe's batch is shared out among the processes, so their number does not change what is learnt.
+A recipe's batch is shared out among the processes, so their number does not change the recipe.
 Every step seeds its own randomness, so a resumed run ends with the weights of an unbroken one.
 """
 
@@ -13,7 +13,7 @@ from typing import Any, Protocol
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
-from accelerate.utils import set_seed
+from accelerate.utils import gather_object, set_seed
 from torch import Tensor, nn
 
 from tdg_spark.core.errors import TdgError
@@ -54,6 +54,11 @@ class Fitting:
         self._steps = [
             (epoch, batch) for epoch, batches in enumerate(task.plan(), 1) for batch in batches
         ][:max_steps]
+        if len(set(gather_object([(checkpoint.step, str(checkpoint.versions))]))) > 1:
+            raise TdgError(
+                "The processes see different checkpoints or table versions: "
+                "put --output on a shared disk, and give --table-versions."
+            )
         task.to(self._team.device)
         self._tuned = {name: each for name, each in task.named_parameters() if each.requires_grad}
         groups = [

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib.metadata import version
+from importlib.metadata import requires
 from pathlib import Path
 from typing import Any
 
@@ -60,11 +60,16 @@ class Run:
                 loader_module=pyfunc.__name__,
                 data_path=str(copy),
                 signature=pyfunc.SIGNATURE,
-                pip_requirements=[f"tdg_spark>={version('tdg_spark')}"],
+                pip_requirements=_dependencies(),
             )
             tags = {"parser": folder.parser, "model_id": folder.model_id}
             registered = mlflow.register_model(logged.model_uri, registered_name, tags=tags)
         return f"models:/{registered_name}/{registered.version}"
+
+
+def _dependencies() -> list[str]:
+    """Not tdg_spark itself: it is on no index, where its name could be someone else's package."""
+    return [each for each in requires("tdg_spark") or () if "extra ==" not in each]
 
 
 @contextmanager

@@ -47,6 +47,8 @@ def test_from_training_to_a_champion_that_parses(tdg, store, nli_flags, news_lak
         flags = "--challenger", challenger, "--promote", "--json", "--device", "cpu"
         return json.loads(tdg("compare", *corpus, *flags))
 
+    over_rules = "--champion", "rules", "--challenger", "models:/tdg/2", "--promote"
+    assert "name one with --alias" in tdg("compare", *corpus, *over_rules, fails=True)
     assert compare("models:/tdg/2")["promoted"] == "models:/tdg@champion"
     lost = compare("models:/tdg/1")
     assert (lost["wins"], lost["promoted"], lost["interval"][1] < 0) == (False, None, True)
@@ -75,7 +77,14 @@ def test_one_pass_trains_from_a_lake_once_for_each_seed(tdg, store, news_lake, r
     recipe = (root / "conf/recipes/starter.yaml").read_text()
     (tmp_path / "two.yaml").write_text(recipe.replace("seed: 42", "seed: [1, 2]"))
     flags = "--lake", news_lake, "--name", "news", "--recipe", "two.yaml", "--max-steps", 1
-    assert "Dev F1 over 2 seeds" in tdg("train", *flags)
+    blocker = tmp_path / "models/news-onepass/seed-2/README.md"
+    blocker.parent.mkdir(parents=True)
+    blocker.write_text("mine")
+    assert "holds other files than a model's" in tdg("train", *flags, fails=True)
+    blocker.unlink()
+    output = tdg("train", *flags)
+    assert "Seed 1 is already trained" in output and "Dev F1 over 2 seeds" in output
+    assert len(store.search_runs(["0"])) == 2
     one, two = (tmp_path / f"models/news-onepass/seed-{n}/weights.safetensors" for n in (1, 2))
     assert one.read_bytes() != two.read_bytes()
     assert "not a medical device" in (one.parent / "README.md").read_text()

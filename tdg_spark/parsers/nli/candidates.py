@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 from tdg_spark.core import labels
 from tdg_spark.core.documents import Document
-from tdg_spark.core.labels import DEPEND_ON, DOCTIME, EVENT, TIMEX3, Kind, Slot, pair_key
+from tdg_spark.core.labels import (
+    DEPEND_ON,
+    DOCTIME,
+    EVENT,
+    SECTIONTIME,
+    TIMEX3,
+    Kind,
+    Slot,
+    pair_key,
+)
 from tdg_spark.core.records import Edge
 from tdg_spark.parsers.nli.settings import PairSettings, Reach, Scheme, Templates
 from tdg_spark.parsers.nli.verbaliser import TEMPLATES, Node
@@ -97,7 +106,10 @@ def open_slots(
     """
     doctime, *nodes = _nodes(document)
     by_id = {node.span_id: node for node in (doctime, *nodes)}
-    times, events = ([node for node in nodes if node.kind == kind] for kind in (TIMEX3, EVENT))
+    twin = twins(document)
+    times = [node for node in nodes if node.kind == TIMEX3 and node.span_id not in twin]
+    events = [node for node in nodes if node.kind == EVENT]
+    stay = _stay_dates(document, times)
     for child in nodes:
         slots: list[Slot] = ["timex", "event"] if child.kind == EVENT else ["timex"]
         for slot in slots:
@@ -106,7 +118,8 @@ def open_slots(
                 listed = (by_id[each] if each else None for each in shortlist[child.span_id, slot])
                 parents = list(dict.fromkeys([doctime if slot == "timex" else None, *listed]))
             elif slot == "timex":
-                parents = [None, doctime, *_within(scheme.settings.times, child, times)]
+                near = [*stay, *_within(scheme.settings.times, child, times)]
+                parents = [None, doctime, *(it for it in dict.fromkeys(near) if it != child)]
             else:
                 parents = [None, *_within(scheme.settings.events, child, events)]
             candidates = [
@@ -119,6 +132,19 @@ def open_slots(
                 )
             ]
             yield OpenSlot(child, slot, candidates)
+
+
+def twins(document: Document) -> dict[str, str]:
+    """For a section time on the offsets of a TIMEX3, that time's id. Only the time is a parent."""
+    times = {span.pieces: span.span_id for span in document.spans if span.kind == TIMEX3}
+    sections = (span for span in document.spans if span.kind == SECTIONTIME)
+    return {span.span_id: times[span.pieces] for span in sections if span.pieces in times}
+
+
+def _stay_dates(document: Document, times: list[Node]) -> list[Node]:
+    """In i2b2, admission and discharge do DocTime's work, and so are always within reach."""
+    marked = {span.pieces for span in document.spans if span.kind == SECTIONTIME}
+    return [node for node in times if document.source_format == "i2b2" and node.pieces in marked]
 
 
 def _within(reach: Reach, child: Node, pool: list[Node]) -> list[Node]:

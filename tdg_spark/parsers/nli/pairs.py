@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import coarsen
-from tdg_spark.parsers.nli.candidates import Candidate, OpenSlot, open_slots
+from tdg_spark.parsers.nli.candidates import Candidate, OpenSlot, open_slots, twins
 from tdg_spark.parsers.nli.settings import Scheme
 from tdg_spark.parsers.nli.verbaliser import TEMPLATES, Premise, Verbaliser
 
@@ -44,22 +44,24 @@ def sample_pairs(document: Document, scheme: Scheme) -> Iterator[Sample]:
     settings = scheme.settings
     words = Verbaliser(document.note, settings.templates)
     gold = {(edge.child_id, edge.slot): edge for edge in document.edges}
+    twin = twins(document)
     for slot in open_slots(document, scheme):
         if (edge := gold.get((slot.child.span_id, slot.slot))) is None:
             continue
+        parent_id = twin.get(edge.parent_id or "", edge.parent_id)
         if len(slot.candidates) == 1 and not settings.forced_slots:
-            yield Sample(slot, 0, [], slot.candidates[0].parent_id == edge.parent_id)
+            yield Sample(slot, 0, [], slot.candidates[0].parent_id == parent_id)
             continue
         draws = random.Random(f"{settings.seed} {document.doc_id} {edge.child_id} {edge.slot}")
         draw, relation = draws.random(), coarsen(edge.label, TEMPLATES[settings.templates])
         picks: list[tuple[Candidate, str, str]] = []
-        for right in (each for each in slot.candidates if each.parent_id == edge.parent_id):
+        for right in (each for each in slot.candidates if each.parent_id == parent_id):
             others = [label for label in right.labels if label != relation]
             if relation in right.labels:
                 picks.append((right, relation, ENTAILMENT))
             for other in draws.sample(others, min(settings.neutrals, len(others))):
                 picks.append((right, other, NEUTRAL))
-        rest = [each for each in slot.candidates if each.parent_id != edge.parent_id]
+        rest = [each for each in slot.candidates if each.parent_id != parent_id]
         for wrong in draws.sample(rest, min(settings.contradictions, len(rest))):
             picks.append((wrong, draws.choice(wrong.labels), CONTRADICTION))
         pairs = [

@@ -34,7 +34,7 @@ def load_checkpoint(recipe: Recipe) -> tuple[PreTrainedModel, PairEncoder]:
     name, revision = recipe.checkpoint, recipe.checkpoint_revision or "main"
     try:
         config = AutoConfig.from_pretrained(name, revision=revision)
-        if recipe.classes:
+        if recipe.classes and ENTAILMENT not in _named_classes(config):
             config.id2label = dict(enumerate(recipe.classes))
             config.label2id = {label: index for index, label in enumerate(recipe.classes)}
         class_indices(config)
@@ -52,7 +52,7 @@ def load_checkpoint(recipe: Recipe) -> tuple[PreTrainedModel, PairEncoder]:
 
 def class_indices(config: PreTrainedConfig) -> dict[str, int]:
     """Where a checkpoint keeps each class. One with two classes has one for all but entailment."""
-    named = {str(name).lower(): int(index) for index, name in (config.id2label or {}).items()}
+    named = _named_classes(config)
     if named.keys() == set(CLASSES):
         return named
     if len(named) == 2 and ENTAILMENT in named:
@@ -61,6 +61,10 @@ def class_indices(config: PreTrainedConfig) -> dict[str, int]:
         f"The checkpoint calls its classes {', '.join(named)}. Give their order in the recipe, "
         f"as in `classes: [{', '.join(CLASSES)}]`."
     )
+
+
+def _named_classes(config: PreTrainedConfig) -> dict[str, int]:
+    return {str(name).lower(): int(index) for index, name in (config.id2label or {}).items()}
 
 
 def save_model(

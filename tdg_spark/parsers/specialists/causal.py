@@ -23,7 +23,7 @@ _CUES = {
     BEFORE: re.compile(
         r"\b(?:subsequently|afterwards?|thereafter|therefore|consequently|accordingly|thus|hence"
         rf"|then|later|as a (?:result|consequence)(?! of (?!{_THIS}))|for this reason|in response"
-        rf"(?! to (?!{_THIS}))|(?:after|following|because of|due to|given) (?:this|that|these))\b"
+        rf"(?! to (?!{_THIS}))|(?:after|following|because of|due to|^given) (?:this|that|these))\b"
         rf"|^{_THIS}(?: \S+){{0,3}} (?:led to|resulted in|caused|prompted|necessitated|required"
         r"|triggered|(?:followed|complicated) by)\b"
     ),
@@ -49,7 +49,9 @@ def cued_pairs(reading: Reading) -> Iterator[Cued]:
             continue
         second = _main(reading, later)
         start = reading.sentence_starts[second.sentence]
-        opening = " ".join(word.lower for word in reading.words[start : second.stop + 2])
+        # The event may be part of the cue, as in "this was attributed to".
+        stop = second.stop + 2 * (reading.words[start].lower in ("this", "that", "these", "it"))
+        opening = " ".join(word.lower for word in reading.words[start:stop])
         for label, cues in _CUES.items():
             if cue := cues.search(_NOT_CUES.sub("", opening)):
                 yield Cued(_main(reading, earlier[::-1]), second, label, cue[0])

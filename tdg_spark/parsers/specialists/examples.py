@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tdg_spark.core import labels
-from tdg_spark.core.closure import Closure
+from tdg_spark.core.closure import Closure, as_i2b2
 from tdg_spark.core.labels import INVERSE
 from tdg_spark.parsers.specialists import sectime
 from tdg_spark.parsers.specialists.causal import cued_pairs
@@ -64,7 +64,9 @@ class _Gold:
             source, target = reading.same[source], reading.same[target]
             self.links.setdefault((source, target), (label, False))
             self.links.setdefault((target, source), (INVERSE[label], True))
-        self.closure = Closure((one, label, two) for (one, two), (label, _) in self.links.items())
+        stated = ((one, label, two) for (one, two), (label, _) in self.links.items())
+        is_i2b2 = reading.document.source_format == "i2b2"
+        self.closure = Closure(map(as_i2b2, stated) if is_i2b2 else stated)
 
     def between(self, first: Extent, second: Extent) -> tuple[str, bool]:
         return self.links.get(_ids(first, second), (NONE, False))
@@ -91,11 +93,12 @@ def _sectime(reading: Reading, gold: _Gold) -> Iterator[Example]:
             yield Example(DOCTIME_TASK, event_id, doctime, relation, False, features)
 
 
-def _stay_class(event_id: str, dates: dict[str, str], gold: _Gold) -> tuple[str, str | None]:
+def _stay_class(event_id: str, dates: dict[str, list[str]], gold: _Gold) -> tuple[str, str | None]:
     for name, (label, date) in sectime.CLASSES.items():
-        found, _ = gold.links.get((event_id, dates.get(date, "")), (NONE, False))
-        if labels.coarsen(found, labels.I2B2_LABELS) == label:
-            return name, dates[date]
+        for date_id in dates.get(date, ()):
+            found, _ = gold.links.get((event_id, date_id), (NONE, False))
+            if labels.coarsen(found, labels.I2B2_LABELS) == label:
+                return name, date_id
     return sectime.EMPTY, None
 
 

@@ -14,8 +14,6 @@ from tdg_spark.parsers.specialists.roles import paired, role
 _FIRST, _LAST = 6, 2
 """Of a long sentence, only so many events at its start and at its end are candidates."""
 
-_STATUS = ("polarity", "modality", "permanence")
-
 
 def narrative_pairs(reading: Reading) -> Iterator[tuple[Extent, Extent]]:
     sentences = filter(None, (_events(reading, number) for number in reading.by_sentence))
@@ -62,7 +60,7 @@ def _standing(reading: Reading, event: Extent, its_role: dict[str, str]) -> Iter
     yield f"is under an event={any(each[0] in path[1:] for each in paths)}"
     yield f"depends on={reading.words[path[:2][-1]].lower}"
     yield f"previous extent={' '.join(each.symbol for each in extents[:at][-1:])}"
-    yield "is " + " ".join(event.attributes.get(name, "-") for name in _STATUS)
+    yield from (f"{name}={value}" for name, value in event.attributes.items())
     by_place = {
         "is nearest the root": len(path) == min(map(len, paths)),
         "next extent": " ".join(each.symbol for each in extents[at + 1 : at + 2]),

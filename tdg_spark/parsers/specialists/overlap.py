@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import TypeVar
 
 from rapidfuzz.distance import Levenshtein
@@ -41,7 +42,11 @@ def overlap_pairs(reading: Reading) -> Iterator[tuple[Extent, Extent]]:
 def overlap_features(reading: Reading, first: Extent, second: Extent) -> Features:
     one, two = reading.string(first), reading.string(second)
     base = list(_base(reading, first, second))
-    strings = list(_matching(reading, first) if one == two else _differing(one, two))
+    strings = list(
+        _matching(reading, first)
+        if one == two
+        else _differing(*map(reading.words_of, (first, second)))
+    )
     conditions = (
         f"sentences apart={binned(second.sentence - first.sentence)}",
         f"match={one == two}",
@@ -83,11 +88,13 @@ def _matching(reading: Reading, event: Extent) -> Iterator[str]:
     yield from named("ngram shape", ngrams(shapes, _SIZES))
 
 
-def _differing(one: str, two: str) -> Iterator[str]:
-    first, second = one.split(), two.split()
-    yield f"edit distance={binned(Levenshtein.distance(first, second))}"
-    for left in ngrams(first[-_LONGEST_CROSSED:], _SIZES):
-        yield from (f"cross={left} | {it}" for it in ngrams(second[-_LONGEST_CROSSED:], _SIZES))
+def _differing(*events: list[Word]) -> Iterator[str]:
+    words = [[word.lower for word in event] for event in events]
+    yield f"edit distance={binned(Levenshtein.distance(words[0], words[1]))}"
+    shapes = [[word_shape(word.text) for word in event] for event in events]
+    for name, sides in (("cross", words), ("cross shape", shapes)):
+        for left, right in product(*(ngrams(side[-_LONGEST_CROSSED:], _SIZES) for side in sides)):
+            yield f"{name}={left} | {right}"
 
 
 def _described(extent: Extent) -> list[str]:

@@ -48,12 +48,16 @@ class Proposal(NamedTuple):
 
 @dataclasses.dataclass(frozen=True)
 class SpecialistParser:
-    """`classifiers` has one for each specialist that found examples to learn from."""
+    """`classifiers` has one for each specialist that found examples to learn from.
+
+    `is_i2b2` says that the training corpus was, so that OVERLAP is an equivalence.
+    """
 
     classifiers: Mapping[str, Linear]
     recipe: Recipe
     pipeline: Pipeline
     terms: Terms
+    is_i2b2: bool
 
     def link(self, document: Document, token_budget: int | None = None) -> Graph:
         return as_graph(document, self.explain(document))
@@ -63,7 +67,7 @@ class SpecialistParser:
         reading = Reading(document, self.pipeline, self.terms)
         specialists = self.local, self.sectime, self.overlap, self.causal, self.narrative
         proposals = (each for propose in specialists for each in propose(reading))
-        return merge(proposals, is_i2b2="sectime" in self.classifiers)
+        return merge(proposals, self.is_i2b2)
 
     def local(self, reading: Reading) -> Iterator[Proposal]:
         decided: dict[tuple[int, int], str] = {}
@@ -123,14 +127,16 @@ class SpecialistParser:
         return found.reverse() if flipped else found
 
     def _against_stay(
-        self, reading: Reading, event: Extent, dates: Mapping[str, str]
+        self, reading: Reading, event: Extent, dates: Mapping[str, list[str]]
     ) -> Iterator[Proposal]:
         classifier, features = self.classifiers["sectime"], sectime.sectime_features(reading, event)
         confidence, name = max((p, name) for name, p in classifier.probabilities(features).items())
         label, date = sectime.CLASSES.get(name, (NONE, sectime.EMPTY))
         if date in dates:
             reasons = partial(classifier.reasons, features, name)
-            yield Proposal(event.span.span_id, label, dates[date], confidence, "sectime", reasons)
+            yield Proposal(
+                event.span.span_id, label, dates[date][0], confidence, "sectime", reasons
+            )
 
     def _against_doctime(self, reading: Reading, event: Extent) -> Iterator[Proposal]:
         assert reading.document.doctime is not None
@@ -165,8 +171,8 @@ def as_graph(document: Document, kept: list[Proposal]) -> Graph:
     relations = tuple((it.source, it.label) for it in kept if it.specialist == DOCTIME_TASK)
     pairs = (each for each in kept if each.specialist != DOCTIME_TASK)
     links = tuple(
-        Link(f"l{number}", source, target, label, confidence=round(sure, _DIGITS), specialist=by)
-        for number, (source, label, target, sure, by, _) in enumerate(pairs, 1)
+        Link(f"TL{number}", source, target, label, confidence=round(sure, _DIGITS), specialist=by)
+        for number, (source, label, target, sure, by, _) in enumerate(pairs)
     )
     dated = document.with_links(document.spans, Graph((), links, relations))
     converted, _ = convert(dataclasses.replace(dated, links_annotated=True))

@@ -4,9 +4,10 @@ Where a corpus has no such dates, the same templates, with the event's tense, gi
 """
 
 import re
+from collections import defaultdict
 from itertools import takewhile
 
-from tdg_spark.core.labels import AFTER, BEFORE, OVERLAP, SECTIONTIME
+from tdg_spark.core.labels import AFTER, BEFORE, OVERLAP, SECTIONTIME, TIMEX3
 from tdg_spark.parsers.specialists.features import Features, named
 from tdg_spark.parsers.specialists.reading import Extent, Reading
 from tdg_spark.text.sections import section_kind
@@ -27,20 +28,29 @@ _LEAD_INS = {
 _LEAD_IN_CHARS = 60
 
 
-def stay_dates(reading: Reading, by_heading: bool) -> dict[str, str]:
-    """The ids of the admission and discharge dates: as marked, or else as a heading names them."""
-    document, found = reading.document, dict[str, str]()
+def stay_dates(reading: Reading, by_heading: bool) -> dict[str, list[str]]:
+    """The spans that stand for the admission and for the discharge, the one to link to first.
+
+    They are a time that overlaps the marked section time, that itself, and a time after a heading.
+    """
+    document, found = reading.document, defaultdict(list)
+    times = [extent.span for extent in reading.extents if not extent.is_event]
     for span in document.spans:
         name = span.attributes.get("type", "").title()
         if span.kind == SECTIONTIME and name in _LEAD_INS:
-            found.setdefault(name, reading.same[span.span_id])
-    for extent in reading.extents if by_heading else ():
-        start = extent.span.bounds[0]
+            found[name] += (
+                time.span_id
+                for start, end in span.pieces
+                for time in times
+                if time.kind == TIMEX3 and time.bounds[0] < end and start < time.bounds[1]
+            )
+            found[name].append(reading.same[span.span_id])
+    for time in times if by_heading else ():
+        start = time.bounds[0]
         for name, lead_in in _LEAD_INS.items():
-            before = document.note.text[max(start - _LEAD_IN_CHARS, 0) : start]
-            if not extent.is_event and lead_in.search(before):
-                found.setdefault(name, extent.span.span_id)
-    return found
+            if lead_in.search(document.note.text[max(start - _LEAD_IN_CHARS, 0) : start]):
+                found[name].append(time.span_id)
+    return dict(found)
 
 
 def sectime_features(reading: Reading, event: Extent) -> Features:

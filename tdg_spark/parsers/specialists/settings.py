@@ -2,7 +2,7 @@
 
 from typing import Final, Literal, get_args
 
-from pydantic import Field, PositiveFloat
+from pydantic import Field, PositiveFloat, PositiveInt
 
 from tdg_spark.parsers.recipes import BaseRecipe, Strict
 
@@ -40,13 +40,14 @@ class Extraction(Strict):
 
     pipeline: str
     terms: str
+    is_i2b2: bool
 
 
 class Recipe(BaseRecipe):
     """A link is proposed if its probability reaches the threshold. `c` is inverse regularisation.
 
     The local families with many rare features are regularised more, by `wordy_scale`.
-    `without` leaves out specialists or families of features.
+    A feature must be in `min_documents` documents. `without` leaves out specialists or families.
     """
 
     name: str = "specialists"
@@ -54,6 +55,7 @@ class Recipe(BaseRecipe):
     sectime_c: PositiveFloat = 0.1
     overlap_c: PositiveFloat = 0.05
     narrative_c: PositiveFloat = 0.05
+    min_documents: PositiveInt = 1
     wordy_scale: PositiveFloat = 0.4
     local_threshold: float = Field(default=0.17, ge=0, le=1)
     overlap_threshold: float = Field(default=0.2, ge=0, le=1)

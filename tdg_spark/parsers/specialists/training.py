@@ -1,5 +1,6 @@
 """Fitting the specialists to the rows of `corpus/specialist_features`."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -19,8 +20,6 @@ from tdg_spark.parsers.specialists.features import HASH_BITS
 from tdg_spark.parsers.specialists.linear import Linear
 from tdg_spark.parsers.specialists.parser import SpecialistParser
 from tdg_spark.parsers.specialists.settings import FAMILIES, Recipe
-from tdg_spark.parsers.specialists.syntax import Pipeline
-from tdg_spark.parsers.specialists.terms import Terms
 from tdg_spark.parsers.specialists.weights import save_model
 
 COLUMNS = ("doc_id", "position", "label", "reversed", "features")
@@ -34,13 +33,11 @@ _WORDY = ("ngrams", "sequences", "pos", "dependency")
 class SpecialistLearner:
     """`rows_of` gives one task's training rows, so that only one task is in memory at a time."""
 
-    def __init__(
-        self, rows_of: Callable[[str], pa.Table], recipe: Recipe, pipeline: Pipeline, terms: Terms
-    ) -> None:
+    def __init__(self, rows_of: Callable[[str], pa.Table], untrained: SpecialistParser) -> None:
         self._rows_of = rows_of
         self._classifiers: dict[str, Linear] = {}
-        self._parser = SpecialistParser(self._classifiers, recipe, pipeline, terms)
-        self.facts: dict[str, float] = {"terms": len(terms.hashes)}
+        self._parser = dataclasses.replace(untrained, classifiers=self._classifiers)
+        self.facts: dict[str, float] = {"terms": len(untrained.terms.hashes)}
 
     def fit(self) -> Iterator[Point]:
         recipe, metrics = self._parser.recipe, dict[str, float]()
@@ -97,13 +94,16 @@ def _matrix(rows: pa.Table, recipe: Recipe) -> tuple[csr_matrix, NDArray[np.int3
     chunks = rows["features"].chunks
     sizes = np.concatenate([chunk.value_lengths().to_numpy() for chunk in chunks])
     values = np.concatenate([chunk.flatten().to_numpy() for chunk in chunks])
-    seen = np.unique(values)
-    dropped = [at for at, family in enumerate(FAMILIES) if family in recipe.without]
-    numbers = seen[~np.isin(seen >> HASH_BITS, dropped)]
-    starts = np.concatenate([[0], sizes.cumsum(dtype=np.int64)])
+    seen, starts = np.unique(values), np.concatenate([[0], sizes.cumsum(dtype=np.int64)])
     ones = np.ones(len(values), dtype=np.float32)
     matrix = csr_matrix((ones, seen.searchsorted(values), starts), (len(rows), len(seen)))
-    return matrix[:, seen.searchsorted(numbers)], numbers
+    dropped = [at for at, family in enumerate(FAMILIES) if family in recipe.without]
+    kept = ~np.isin(seen >> HASH_BITS, dropped)
+    if recipe.min_documents > 1:
+        _, document = np.unique(rows["doc_id"].to_numpy(), return_inverse=True)
+        members = csr_matrix((np.ones(len(rows), np.float32), (document, np.arange(len(rows)))))
+        kept &= (members @ matrix).getnnz(axis=0) >= recipe.min_documents
+    return matrix[:, kept], seen[kept]
 
 
 def _constant(classes: list[str], bias: NDArray[np.float64], flipped: list[str]) -> Linear:

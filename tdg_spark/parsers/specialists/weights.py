@@ -26,6 +26,7 @@ def save_model(path: Path, parser: SpecialistParser) -> None:
     (path / WEIGHTS).write_bytes(save(tensors))
     settings = {
         "recipe": parser.recipe.model_dump(),
+        "is_i2b2": parser.is_i2b2,
         "pipeline": parser.pipeline.name,
         "semantic_types": parser.terms.types,
         "classifiers": {
@@ -49,4 +50,5 @@ def load_model(folder: ModelFolder) -> SpecialistParser:
     types = tuple(manifest["semantic_types"])
     terms = Terms(tensors["terms.hashes"], tensors["terms.kinds"], types)
     pipeline = Pipeline(folder.pipeline(), manifest["pipeline"])
-    return SpecialistParser(classifiers, Recipe.model_validate(manifest["recipe"]), pipeline, terms)
+    recipe = Recipe.model_validate(manifest["recipe"])
+    return SpecialistParser(classifiers, recipe, pipeline, terms, manifest["is_i2b2"])

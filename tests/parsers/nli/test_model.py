@@ -60,6 +60,12 @@ def test_a_checkpoint_with_no_classes_needs_them_in_the_recipe():
     assert (model.classifier.out_features, class_indices(model.config)["entailment"]) == (3, 1)
 
 
+def test_a_checkpoints_own_classes_win(tiny_checkpoint):
+    order = ["entailment", "neutral", "contradiction"]
+    model, _ = load_checkpoint(Recipe(checkpoint=str(tiny_checkpoint), classes=order))
+    assert class_indices(model.config)["entailment"] == 2
+
+
 class LovesOverlap(NliParser):
     def score(self, pairs, token_budget=None):
         return (-0.1 if "same time" in hypothesis else -3 for _, hypothesis in pairs)

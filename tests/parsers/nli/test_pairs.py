@@ -2,6 +2,7 @@ import datetime
 
 import pytest
 
+from tdg_spark.core.conversion import convert
 from tdg_spark.parsers.nli.candidates import count_labels, make_scheme, open_slots
 from tdg_spark.parsers.nli.pairs import sample_pairs
 from tdg_spark.parsers.nli.settings import PUBLISHED, Reach, Recipe
@@ -196,3 +197,11 @@ def test_the_papers_recipes(root, name, settings):
     assert [recipe.seed for recipe in recipes] == [42, 52, 62, 72, 82]
     assert {(it.epochs, it.batch_size, it.lr, it.weight_decay) for it in recipes} == {settings}
     assert recipes[0].pairs == PUBLISHED[name]
+
+
+def test_i2b2s_stay_dates_are_always_candidates_and_only_once(root, read_corpus):
+    document, _ = convert(read_corpus(root / "examples/i2b2/dev", "i2b2")[0].document)
+    samples = list(sample_pairs(document, CLINICAL))
+    assert all(sample.reached for sample in samples)
+    parents = [each.parent_id for each in samples[-2].slot.candidates]
+    assert parents[:3] == ["doctime", "T0", "T1"] and "S0" not in parents

@@ -1,8 +1,12 @@
+import re
+
 import pytest
 
 from tdg_spark import TdgError
+from tdg_spark.formats.i2b2 import read_i2b2
 from tdg_spark.parsers.specialists import sectime
 from tdg_spark.parsers.specialists.causal import cued_pairs
+from tdg_spark.parsers.specialists.examples import examples
 from tdg_spark.parsers.specialists.features import binned, hashed, number, word_shape
 from tdg_spark.parsers.specialists.lexicon import lexicon, temporal_classes
 from tdg_spark.parsers.specialists.local import local_features, local_pairs
@@ -101,7 +105,29 @@ def test_the_six_sectime_templates(read):
         "Loc=course LineNo=6+",
         "Loc=course Str=chest ct",
     ]
-    assert sectime.stay_dates(reading, by_heading=True) == {"Admission": "in", "Discharge": "out"}
+    assert sectime.stay_dates(reading, by_heading=True) == {
+        "Admission": ["in"],
+        "Discharge": ["out"],
+    }
+
+
+def test_a_section_time_need_not_have_its_times_offsets(root):
+    content = (root / "examples/i2b2/dev/201.xml").read_text()
+    shorter = re.sub(
+        r'(<SECTIME id="S0" start="18") end="28" text="[^"]*"', r'\1 end="23" text="05/04"', content
+    )
+    assert shorter != content
+    plain, changed = (
+        [
+            each[1:4]
+            for each in examples(
+                Reading(read_i2b2("d", it).document, Pipeline(find_pipeline()), TERMS)
+            )
+            if each.specialist == "sectime"
+        ]
+        for it in (content, shorter)
+    )
+    assert changed == plain and plain[0] == ("E0", "T0", "OverlapsAdmission")
 
 
 def test_table_a2(read):
@@ -138,6 +164,8 @@ def test_candidates_grow_with_the_length_of_a_note(read):
         ("Since then she has feared [surgery].", None),
         ("As a result of her age, [surgery] is risky.", None),
         ("She had [surgery].", None),
+        ("Aspirin was given that morning for [pain].", None),
+        ("She [fell] and then [vomited].", None),
     ],
 )
 def test_causal_cues(read, second, label):
