@@ -26,6 +26,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    # `mlflow run -P max_steps=5` passes --max_steps.
+    context_settings={"token_normalize_func": lambda flag: flag.replace("_", "-")},
 )
 for command in (
     parse.parse,

@@ -74,7 +74,8 @@ def make_learner(
         assert not isinstance(source, MarkedUp)
         return _specialists(recipe, source, checkpoint.folder)
     assert isinstance(recipe, onepass.Recipe)
-    documents = source.documents("train")
+    if not (documents := source.documents("train")):
+        raise TdgError("The corpus has no document with text in its train split.")
     encoder = find_encoder(recipe.shape.encoder, recipe.shape.encoder_revision)
 
     from tdg_spark.parsers.fitting import Fitting

@@ -6,26 +6,21 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING
 
+from tdg_spark.commands import dev_scores
 from tdg_spark.commands.cards import model_card
 from tdg_spark.commands.learners import Learner, MarkedUp, make_learner
-from tdg_spark.commands.predictions import link_all
-from tdg_spark.core import evaluation
 from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
-from tdg_spark.core.scores import confusion, score
 from tdg_spark.parsers.checkpoints import Checkpoint, Point
 from tdg_spark.parsers.folder import CARD, open_folder
-from tdg_spark.parsers.loading import Linker, Model, Parser, load_linker
 from tdg_spark.parsers.recipes import BaseRecipe
-from tdg_spark.parsers.rules import RuleParser
 
 if TYPE_CHECKING:
     from tdg_spark.lake.snapshots import Snapshot
     from tdg_spark.tracking.runs import Run
 
-_HEADLINE = ("macro_f1", "micro_f1", "link_f1", "closure_f1")
 _SECONDS_BETWEEN_LINES = 30
 
 
@@ -47,11 +42,6 @@ class Request:
     def data(self) -> str:
         return self.name or (self.corpus.resolve().name if self.corpus else "starter")
 
-    @property
-    def measure(self) -> str:
-        """The score by which this kind of parser is judged."""
-        return "link_f1" if self.parser == "specialists" else "macro_f1"
-
 
 def train_all(request: Request, recipes: Sequence[BaseRecipe], output: Path) -> list[float]:
     """Train each seed on the same table versions, and give their dev scores."""
@@ -68,7 +58,8 @@ def train_all(request: Request, recipes: Sequence[BaseRecipe], output: Path) -> 
         request = replace(request, versions=checkpoint.versions)
     for checkpoint in done if _is_first_process() else ():
         checkpoint.delete()
-    return [it.scores[request.measure] for it in done if it.scores and request.measure in it.scores]
+    measure = dev_scores.measure_for(request.parser)
+    return [it.scores[measure] for it in done if it.scores and measure in it.scores]
 
 
 def _is_first_process() -> bool:
@@ -106,10 +97,12 @@ def _train(request: Request, recipe: BaseRecipe, checkpoint: Checkpoint) -> None
         run.log_metrics(learner.facts)
         _fit(learner, checkpoint, run, request, dev)
         learner.save(output)
-        final, warning = _judge(output, run, request, dev, _epochs_done(checkpoint))
-        card = model_card(open_folder(output), facts | learner.facts, settings, final, warning)
-        (output / CARD).write_text(card, encoding="utf-8")
         folder = open_folder(output)
+        final, warning = dev_scores.judge(folder, dev, run, _epochs_done(checkpoint))
+        if final:
+            print(f"dev: {_line(final)}")
+        card = model_card(folder, facts | learner.facts, settings, final, warning)
+        (output / CARD).write_text(card, encoding="utf-8")
         uri = run.log_model(folder, request.register)
     checkpoint.finish(final)
     print(f"Wrote {folder.model_id} to {output.absolute()}; MLflow run {run.run_id}")
@@ -143,59 +136,13 @@ def _fit(
     printed = time.monotonic()
     for point in learner.fit():
         if point.is_epoch and point.at < point.total and dev:
-            scores = _measured(learner.parser(), request, dev)[0]
+            scores = dev_scores.score_on(dev, learner.parser(), request.parser).headline
             point.metrics.update({f"dev_{name}": value for name, value in scores.items()})
         checkpoint.history.append(point)
         run.log_metrics(point.metrics, point.at)
         if point.is_epoch or time.monotonic() - printed > _SECONDS_BETWEEN_LINES:
             print(_progress(point), flush=True)
             printed = time.monotonic()
-
-
-def _judge(
-    output: Path, run: "Run", request: Request, dev: list[Document], epoch: int
-) -> tuple[dict[str, float], str | None]:
-    """The saved model's dev scores, and a warning if they are missing or poor."""
-    final: dict[str, float] = {}
-    if dev:
-        final, predicted, scores = _measured(
-            load_linker(Model(open_folder(output)), None), request, dev
-        )
-        run.log_scores(scores, confusion(dev, predicted))
-        run.log_metrics({f"dev_{name}": value for name, value in final.items()}, epoch)
-        run.log_metrics({f"final_{name}": value for name, value in final.items()})
-        print(f"dev: {_line(final)}")
-    measure, warning = request.measure, None
-    if measure not in final:
-        warning = "no dev document with links was scored, so the model's quality is unknown."
-    else:
-        rules = _scores(dev, link_all(RuleParser(), dev))[measure]
-        run.log_metrics({f"rules_{measure}": rules})
-        if final[measure] <= rules:
-            warning = (
-                f"this model does no better than the rule baseline: its dev {measure} is "
-                f"{final[measure]:.3f}, and the rules' is {rules:.3f}."
-            )
-    if warning:
-        run.warn(warning)
-    return final, warning
-
-
-def _measured(
-    linker: Linker, request: Request, dev: Sequence[Document]
-) -> tuple[dict[str, float], list[Document], dict[str, Any]]:
-    """Headline scores, with the predictions and all the scores on gold spans behind them."""
-    predicted = link_all(linker, dev)
-    scores = _scores(dev, predicted)
-    headline = {name: scores[name] for name in _HEADLINE if scores[name] is not None}
-    if request.parser == "onepass":
-        parses = cast(Parser, linker).parse_many(document.note for document in dev)
-        headline |= {f"{name}_f1": counts.f1 for name, counts in score(dev, parses).items()}
-    return headline, predicted, scores
-
-
-def _scores(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[str, Any]:
-    return evaluation.evaluate(gold, {each.doc_id: each for each in predicted})
 
 
 def _epochs_done(checkpoint: Checkpoint) -> int:

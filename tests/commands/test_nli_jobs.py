@@ -27,7 +27,7 @@ def test_pairs_are_the_same_under_any_partitioning(tdg, news_lake, rows, monkeyp
 
 def test_from_training_to_a_champion_that_parses(tdg, store, nli_flags, news_lake, rows, tmp_path):
     corpus = "--lake", news_lake, "--name", "news"
-    tdg("train", *nli_flags(), "--max-steps", 0, "--output", "untuned", "--alias", "champion")
+    tdg("train", *nli_flags(), "--max_steps", 0, "--output", "untuned", "--alias", "champion")
     assert "Registered models:/tdg/2" in tdg("train", *nli_flags(epochs=25), "--output", "tuned")
 
     tuned, untuned = store.search_runs(["0"])
@@ -45,7 +45,7 @@ def test_from_training_to_a_champion_that_parses(tdg, store, nli_flags, news_lak
 
     def compare(challenger):
         flags = "--challenger", challenger, "--promote", "--json", "--device", "cpu"
-        return json.loads(tdg("compare", *corpus, *flags))
+        return json.loads(tdg("compare", *corpus, *flags, "--metric", "micro_f1"))
 
     over_rules = "--champion", "rules", "--challenger", "models:/tdg/2", "--promote"
     assert "name one with --alias" in tdg("compare", *corpus, *over_rules, fails=True)

@@ -11,7 +11,16 @@ import torch
 from torch import Tensor
 
 from tdg_spark.core.documents import Document
-from tdg_spark.core.labels import DEPEND_ON, DOCTIME, EVENT, OVERLAP, TIMEX3, Slot, pair_key
+from tdg_spark.core.labels import (
+    DEPEND_ON,
+    DOCTIME,
+    EVENT,
+    INVERSE,
+    OVERLAP,
+    TIMEX3,
+    Slot,
+    pair_key,
+)
 from tdg_spark.parsers.onepass.candidates import (
     DOCTIME_NODE,
     FIRST_MENTION,
@@ -55,7 +64,8 @@ def take_inventory(documents: Sequence[Document]) -> Inventory:
         kinds = {span.span_id: document.role(span) for span in document.spans}
         for span in document.spans:
             for name in _LEARNT & span.attributes.keys():
-                values[span.kind][name].add(span.attributes[name])
+                if name != "doc_time_rel" or span.attributes[name] in INVERSE:
+                    values[span.kind][name].add(span.attributes[name])
         for edge in document.edges:
             parent = kinds[edge.parent_id] if edge.parent_id else None
             allowed[pair_key(edge.slot, kinds[edge.child_id], parent)].add(edge.label)
@@ -75,7 +85,7 @@ def make_example(document: Document, reader: Reader, shape: Shape, inventory: In
         f"{kind} {name}": torch.tensor(
             [
                 values.index(span.attributes[name])
-                if span.kind == kind and name in span.attributes
+                if span.kind == kind and span.attributes.get(name) in values
                 else IGNORED
                 for span in spans
             ]
