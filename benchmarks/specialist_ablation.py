@@ -1,6 +1,6 @@
 """Cross-validate the specialists by document, leaving out one family or specialist at a time.
 
-    python benchmarks/specialist_ablation.py CORPUS --format e3c --terms examples/terms.csv
+    python benchmarks/specialist_ablation.py CORPUS --format e3c
 
 Every document of the folder is used, so give it none of a test split.
 """
@@ -26,7 +26,7 @@ from tdg_spark.parsers.specialists.parser import Proposal, SpecialistParser, as_
 from tdg_spark.parsers.specialists.reading import Reading
 from tdg_spark.parsers.specialists.settings import FAMILIES, Recipe
 from tdg_spark.parsers.specialists.syntax import Pipeline, find_pipeline
-from tdg_spark.parsers.specialists.terms import Terms
+from tdg_spark.parsers.specialists.terms import EXAMPLE_TERMS, Terms
 from tdg_spark.parsers.specialists.training import fit_classifier
 
 _FAMILIES = {
@@ -99,7 +99,7 @@ def main() -> None:
     flags = argparse.ArgumentParser(description=__doc__)
     flags.add_argument("corpus", type=Path)
     flags.add_argument("--format", choices=("e3c", "thyme", "i2b2"), default="e3c")
-    flags.add_argument("--terms", type=Path)
+    flags.add_argument("--terms", type=Path, default=EXAMPLE_TERMS)
     flags.add_argument("--recipe", type=Path)
     flags.add_argument("--folds", type=int, default=10)
     flags.add_argument("--seed", type=int, default=0, help="Of the deal into folds.")
@@ -108,7 +108,7 @@ def main() -> None:
     read = (it for it in read_files(given.corpus, given.format) if not isinstance(it, Reject))
     gold = [convert(each.document)[0] for each in read if each.document.links_annotated]
     recipe = read_recipes(given.recipe, "specialists", Recipe)[0]
-    terms = Terms.of(read_terms(given.terms) if given.terms else ())
+    terms = Terms.of(read_terms(given.terms))
     folds = Folds(
         gold,
         given.folds,

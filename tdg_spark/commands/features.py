@@ -17,7 +17,8 @@ def features(
         Path | None,
         typer.Option(
             exists=True,
-            help="Semantic types: UMLS's META folder, or a CSV with the columns term and type.",
+            help="Semantic types: UMLS's META folder, or a CSV with the columns term and type. "
+            "[default: a small example table]",
         ),
     ] = None,
     encoding: EncodingFlag = "utf-8",
@@ -25,10 +26,10 @@ def features(
     """Write a corpus's hashed features for the specialists to corpus/specialist_features."""
     from tdg_spark.formats.term_tables import read_terms
     from tdg_spark.parsers.specialists.syntax import find_pipeline
-    from tdg_spark.parsers.specialists.terms import Terms
+    from tdg_spark.parsers.specialists.terms import EXAMPLE_TERMS, Terms
 
-    pipeline, table = find_pipeline(), Terms.of(read_terms(terms, encoding) if terms else ())
-    if terms and not table.types:
+    pipeline, table = find_pipeline(), Terms.of(read_terms(terms or EXAMPLE_TERMS, encoding))
+    if not table.types:
         raise TdgError(f"{terms} holds no terms.")
 
     from tdg_spark.lake.features import write_features
@@ -39,10 +40,8 @@ def features(
     target = Lake(start_spark(), lake)
     made = write_features(target, name, pipeline, table)
     print(f"Wrote {made.rows.total()} rows to {target.features.path}")
-    if terms:
-        print(f"Semantic types: {len(table.hashes)} terms of {len(table.types)} types")
-    else:
-        print("No semantic types: --terms adds them")
+    source = terms or "the example table (--terms gives yours)"
+    print(f"Semantic types: {len(table.hashes)} terms of {len(table.types)} types, from {source}")
     if made.skipped:
         print(f"Passed over {made.skipped} documents with no text or no links annotated")
     for group in sorted({key[:2] for key in made.rows}):

@@ -124,11 +124,13 @@ def test_a_servers_champion_reaches_executors_that_cannot_see_it(
 
     (tmp_path / "note.txt").write_text("She had a biopsy on 3/4/2020.")
     cluster = "--master", "local-cluster[1,1,1024]", "--conf", "spark.ui.enabled=false"
+    small = "--conf", "spark.sql.shuffle.partitions=2"
+    small += "--conf", "spark.databricks.delta.snapshotPartitions=1"
     cut_off = "--conf", f"spark.executorEnv.MLFLOW_TRACKING_URI=sqlite:///{tmp_path}/other.db"
     job = root / "jobs/parse.py", "--notes", "note.txt", "--lake", "lake"
     model = "--model", "models:/tdg@champion"
     variables |= {"SPARK_LOCAL_IP": "127.0.0.1"}
-    shell("spark-submit", *cluster, *cut_off, *job, *model, cwd=tmp_path, **variables)
+    shell("spark-submit", *cluster, *small, *cut_off, *job, *model, cwd=tmp_path, **variables)
     (note,) = rows(tmp_path / "lake", "parsed/notes")
     assert "(models:/tdg/1)" in note["model"] and note["parse"]["timeline"]
     assert not (tmp_path / "other.db").exists()

@@ -5,9 +5,13 @@ import re
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+
+EXAMPLE_TERMS = Path(__file__).with_name("terms.csv")
+"""A small table of our own, which stands in until a site gives its terms."""
 
 LONGEST = 6
 """A term of more words is never looked up."""
