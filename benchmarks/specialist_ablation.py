@@ -22,7 +22,8 @@ from tdg_spark.formats.term_tables import read_terms
 from tdg_spark.parsers.recipes import read_recipes
 from tdg_spark.parsers.specialists.examples import DOCTIME_TASK, examples
 from tdg_spark.parsers.specialists.features import hashed
-from tdg_spark.parsers.specialists.parser import Proposal, SpecialistParser, as_graph, merge
+from tdg_spark.parsers.specialists.merging import Proposal, as_graph, merge
+from tdg_spark.parsers.specialists.parser import SpecialistParser
 from tdg_spark.parsers.specialists.reading import Reading
 from tdg_spark.parsers.specialists.settings import FAMILIES, Recipe
 from tdg_spark.parsers.specialists.syntax import Pipeline, find_pipeline

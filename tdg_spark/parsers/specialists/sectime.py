@@ -33,7 +33,7 @@ def stay_dates(reading: Reading, by_heading: bool) -> dict[str, list[str]]:
 
     They are a time that overlaps the marked section time, that itself, and a time after a heading.
     """
-    document, found = reading.document, defaultdict(list)
+    document, found = reading.document, defaultdict[str, list[str]](list)
     times = [extent.span for extent in reading.extents if not extent.is_event]
     for span in document.spans:
         name = span.attributes.get("type", "").title()

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from tdg_spark.core.closure import as_i2b2, constraints
 from tdg_spark.core.conversion import has_cycle
-from tdg_spark.parsers.specialists.parser import Proposal, as_graph, merge
+from tdg_spark.parsers.specialists.merging import Proposal, as_graph, merge
 
 LABELS = ["BEFORE", "AFTER", "OVERLAP", "SIMULTANEOUS", "CONTAINS", "BEGINS-ON", "ENDS-ON-INV"]
 PROPOSALS = st.lists(
