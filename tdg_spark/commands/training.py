@@ -156,4 +156,4 @@ def _progress(point: Point) -> str:
 
 
 def _line(metrics: dict[str, float]) -> str:
-    return ", ".join(f"{name} {value:.3f}" for name, value in metrics.items())
+    return ", ".join(f"{name} {round(value, 3)}" for name, value in metrics.items())
