@@ -6,9 +6,6 @@ from typing import Annotated, Literal
 import typer
 
 from tdg_spark.commands.flags import LakeFlag, NameFlag
-from tdg_spark.parsers.nli.pairs import CLASSES
-from tdg_spark.parsers.nli.settings import PUBLISHED, PairSettings, Recipe
-from tdg_spark.parsers.recipes import read_recipes
 
 
 def pairs(
@@ -28,6 +25,10 @@ def pairs(
     seed: Annotated[int | None, typer.Option(help="Of the sampling. [default: 42]")] = None,
 ) -> None:
     """Write a corpus's NLI pairs to corpus/nli_pairs."""
+    from tdg_spark.parsers.nli.pairs import CLASSES
+    from tdg_spark.parsers.nli.settings import PUBLISHED, PairSettings, Recipe
+    from tdg_spark.parsers.recipes import read_recipes
+
     given = read_recipes(recipe, "nli", Recipe)[0].pairs if recipe else None
     if given and templates:
         raise typer.BadParameter("the recipe sets them.", param_hint="--templates")

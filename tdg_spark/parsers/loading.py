@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 from tdg_spark.core.documents import Document, Graph
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.labels import Slot
-from tdg_spark.core.records import Note, Parse
+from tdg_spark.core.records import Note, Parse, as_day
 from tdg_spark.parsers.folder import ModelFolder
 
 if TYPE_CHECKING:
@@ -25,7 +25,8 @@ class Parser(Protocol):
     def parse(
         self, text: str, date: datetime.date | str | None = None, *, day_first: bool = False
     ) -> Parse:
-        """Parse one note, written on `date`."""
+        """Parse one note, written on `date`: a date, or a string that starts YYYY-MM-DD."""
+        return next(self.parse_many([Note(text, as_day(date))], day_first=day_first))
 
     def parse_many(
         self, notes: Iterable[Note], *, day_first: bool = False, token_budget: int | None = None

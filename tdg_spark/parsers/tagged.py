@@ -1,27 +1,21 @@
 """A parser for raw notes, made of a one-pass tagger and a linker that needs spans."""
 
 import dataclasses
-import datetime
 from collections.abc import Iterable, Iterator
 from itertools import tee
 
 from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import DOC_TIME_RELATIONS, EVENT, INVERSE, coarsen
-from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span, as_day
+from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span
 from tdg_spark.parsers.loading import Linker, Parser
 from tdg_spark.text.timeline import build_parse
 
 
-class TaggedParser:
+class TaggedParser(Parser):
     """Keeps the tagger's spans and attributes, and draws the graph anew."""
 
     def __init__(self, tagger: Parser, linker: Linker) -> None:
         self._tagger, self._linker = tagger, linker
-
-    def parse(
-        self, text: str, date: datetime.date | str | None = None, *, day_first: bool = False
-    ) -> Parse:
-        return next(self.parse_many([Note(text, as_day(date))], day_first=day_first))
 
     def parse_many(
         self, notes: Iterable[Note], *, day_first: bool = False, token_budget: int | None = None

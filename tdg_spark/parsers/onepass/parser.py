@@ -1,7 +1,6 @@
 """Parsing with a one-pass model."""
 
 import dataclasses
-import datetime
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -11,8 +10,8 @@ from torch import Tensor
 from tdg_spark.core import decoding
 from tdg_spark.core.documents import Document, Graph
 from tdg_spark.core.labels import DEPEND_ON, DOCTIME, INVERSE, Slot
-from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span, as_day
-from tdg_spark.parsers.loading import token_budget_for
+from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span
+from tdg_spark.parsers.loading import Parser, token_budget_for
 from tdg_spark.parsers.onepass.candidates import DOCTIME_NODE, FIRST_MENTION, Slots, find_slots
 from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
@@ -27,7 +26,7 @@ _CHARS_PER_BUDGET_TOKEN = 64
 _DIGITS = 4
 
 
-class OnePassParser:
+class OnePassParser(Parser):
     """Finds the events, times and graph of raw notes."""
 
     def __init__(
@@ -36,12 +35,6 @@ class OnePassParser:
         self._network, self._reader = network, reader
         self._shape, self._inventory = shape, inventory
         self.device = network.heads.roots.device
-
-    def parse(
-        self, text: str, date: datetime.date | str | None = None, *, day_first: bool = False
-    ) -> Parse:
-        """Parse one note, written on `date`: a date, or a string that starts YYYY-MM-DD."""
-        return next(self.parse_many([Note(text, as_day(date))], day_first=day_first))
 
     def parse_many(
         self, notes: Iterable[Note], *, day_first: bool = False, token_budget: int | None = None

@@ -6,7 +6,7 @@ sentence before. A main event is the one nearest the root of its sentence's tree
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from tdg_spark.core.labels import AFTER, BEFORE
@@ -41,9 +41,7 @@ class Cued(NamedTuple):
 
 
 def cued_pairs(reading: Reading) -> Iterator[Cued]:
-    events = (extent for extent in reading.extents if extent.is_event)
-    sentences = [list(group) for _, group in groupby(events, key=lambda event: event.sentence)]
-    for earlier, later in pairwise(sentences):
+    for earlier, later in pairwise(reading.events_by_sentence()):
         one, two = (reading.sentences[each[0].sentence] for each in (earlier, later))
         if later[0].sentence != earlier[0].sentence + 1 or one.section != two.section:
             continue

@@ -16,13 +16,11 @@ HASH_BITS = 22
 
 
 def number(family: Family, name: str) -> int:
-    """The family's position, then 22 bits of the name's hash."""
-    digest = zlib.crc32(name.encode(errors="replace"))
-    return FAMILIES.index(family) << HASH_BITS | digest % (1 << HASH_BITS)
+    return int(hashed({family: [name]})[0])
 
 
 def hashed(features: Features) -> NDArray[np.int32]:
-    """The distinct numbers of some features, sorted. As `number` gives them, but faster."""
+    """Distinct numbers, sorted: a family's position, then 22 bits of a name's hash."""
     groups = [
         np.array([zlib.crc32(name.encode(errors="replace")) for name in names], dtype=np.int64)
         % (1 << HASH_BITS)

@@ -9,6 +9,8 @@ from importlib.resources import files
 
 import yaml
 
+from tdg_spark.parsers.specialists.phrases import longest_matches
+
 _LONGEST = 5
 
 
@@ -21,12 +23,4 @@ def lexicon() -> dict[str, str]:
 
 def temporal_classes(words: Sequence[str]) -> list[str | None]:
     """The class of each lower-case word, by the longest entry that covers it, left to right."""
-    found: list[str | None] = [None] * len(words)
-    start = 0
-    while start < len(words):
-        for stop in range(min(start + _LONGEST, len(words)), start, -1):
-            if name := lexicon().get(" ".join(words[start:stop])):
-                found[start:stop] = [name] * (stop - start)
-                break
-        start = stop
-    return found
+    return longest_matches(words, lambda phrase: lexicon().get(" ".join(phrase)), _LONGEST)

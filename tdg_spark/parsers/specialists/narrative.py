@@ -16,7 +16,7 @@ _FIRST, _LAST = 6, 2
 
 
 def narrative_pairs(reading: Reading) -> Iterator[tuple[Extent, Extent]]:
-    sentences = filter(None, (_events(reading, number) for number in reading.by_sentence))
+    sentences = reading.events_by_sentence()
     ends = (events[:_FIRST] + events[_FIRST:][-_LAST:] for events in sentences)
     for earlier, later in pairwise(ends):
         yield from product(earlier, later)
@@ -24,7 +24,7 @@ def narrative_pairs(reading: Reading) -> Iterator[tuple[Extent, Extent]]:
 
 def narrative_features(reading: Reading, first: Extent, second: Extent) -> Features:
     one, two = role(reading, first), role(reading, second)
-    places = (binned(_events(reading, it.sentence).index(it)) for it in (first, second))
+    places = (binned(reading.events_in(it.sentence).index(it)) for it in (first, second))
     between = reading.document.note.text[first.span.bounds[1] : second.span.bounds[0]]
     found = [
         f"sentences apart={binned(second.sentence - first.sentence)}",
@@ -51,7 +51,7 @@ def _wording(reading: Reading, event: Extent) -> Iterator[str]:
 
 def _standing(reading: Reading, event: Extent, its_role: dict[str, str]) -> Iterator[str]:
     """Signs that the event is the one which speaks for its sentence."""
-    extents, events = reading.by_sentence[event.sentence], _events(reading, event.sentence)
+    extents, events = reading.by_sentence[event.sentence], reading.events_in(event.sentence)
     path = reading.ancestors(reading.head(event))
     paths = [reading.ancestors(reading.head(each)) for each in events]
     number, at = binned(events.index(event)), extents.index(event)
@@ -72,7 +72,3 @@ def _standing(reading: Reading, event: Extent, its_role: dict[str, str]) -> Iter
         },
     }
     yield from (f"{its_role['place']}, {name}={value}" for name, value in by_place.items())
-
-
-def _events(reading: Reading, sentence: int) -> list[Extent]:
-    return [extent for extent in reading.by_sentence[sentence] if extent.is_event]

@@ -105,6 +105,13 @@ class Reading:
     def words_of(self, extent: Extent) -> list[Word]:
         return self.words[extent.first : min(extent.stop, extent.first + _LONGEST_EXTENT)]
 
+    def events_in(self, sentence: int) -> list[Extent]:
+        return [extent for extent in self.by_sentence[sentence] if extent.is_event]
+
+    def events_by_sentence(self) -> Iterator[list[Extent]]:
+        """The events of each sentence that has any."""
+        return filter(None, map(self.events_in, self.by_sentence))
+
     def string(self, extent: Extent) -> str:
         return " ".join(word.lower for word in self.words_of(extent))
 

@@ -15,7 +15,7 @@ def role(reading: Reading, extent: Extent) -> dict[str, str]:
     words, path = reading.words, reading.ancestors(reading.head(extent))
     head = words[path[0]]
     first_listed = next((words[at] for at in path if words[at].relation not in _LISTED), head)
-    events = [each for each in reading.by_sentence[extent.sentence] if each.is_event]
+    events = reading.events_in(extent.sentence)
     place = "time"
     if extent.is_event:
         place = "first" if extent is events[0] else "last" if extent is events[-1] else "middle"

@@ -10,6 +10,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from tdg_spark.parsers.specialists.phrases import longest_matches
+
 EXAMPLE_TERMS = Path(__file__).with_name("terms.csv")
 """A small table of our own, which stands in until a site gives its terms."""
 
@@ -52,15 +54,7 @@ class Terms:
 
     def label(self, words: Sequence[str]) -> list[tuple[str, ...]]:
         """Each word's types: those of the longest term that covers it, taken left to right."""
-        found: list[tuple[str, ...]] = [()] * len(words)
-        start = 0
-        while len(self.hashes) and start < len(words):
-            for stop in range(min(start + LONGEST, len(words)), start, -1):
-                if types := self._look_up(words[start:stop]):
-                    found[start:stop] = [types] * (stop - start)
-                    break
-            start = stop
-        return found
+        return [types or () for types in longest_matches(words, self._look_up, LONGEST)]
 
     def _look_up(self, words: Sequence[str]) -> tuple[str, ...]:
         if not (_WORD.search(words[0]) and _WORD.search(words[-1])):
