@@ -1,0 +1,1 @@
+"""Timelines and notes as self-contained HTML pages."""
