@@ -112,7 +112,10 @@ class Sentence:
 
 @dataclass(frozen=True, slots=True)
 class TimelineEvent:
-    """An event with inclusive bounds on the days that it began and ended; null is unbounded."""
+    """An event with inclusive bounds on the days that it began and ended; null is unbounded.
+
+    `event` is the head word, and `phrase` the stretch of the note that adds its modifiers.
+    """
 
     span_id: str
     start_char: int
@@ -130,6 +133,7 @@ class TimelineEvent:
     section: str | None
     sentence: str
     confidence: float | None
+    phrase: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,6 +53,7 @@ _EVENT = _struct(
     section=_STRING,
     sentence=_STRING,
     confidence=_DOUBLE,
+    phrase=_STRING,
 )
 PARSE = _struct(
     sentences=ArrayType(_SENTENCE),
@@ -93,6 +94,27 @@ DERIVED = {
     "tlinks": _struct(NOTE_HEAD, _TLINK, KEYS),
 }
 """The tables that each hold one of the parse's lists, a row an item."""
+
+_BOUNDS = _struct(earliest=_DATE, latest=_DATE, end_earliest=_DATE, end_latest=_DATE)
+_EVIDENCE = _struct(
+    _struct(note_id=_STRING, note_date=_DATE, span_id=_STRING), _OFFSETS, _BOUNDS, copied=_BOOLEAN
+)
+PATIENT_EVENT = _struct(
+    _struct(event_id=_STRING, event=_STRING),
+    _BOUNDS,
+    factual=_BOOLEAN,
+    polarity=_STRING,
+    modality=_STRING,
+    experiencer=_STRING,
+    confidence=_DOUBLE,
+    conflicting=_BOOLEAN,
+    first_noted=_DATE,
+    last_noted=_DATE,
+    mentions=ArrayType(_EVIDENCE),
+)
+PATIENT_TIMELINE = _struct(
+    _struct(patient_id=_STRING), PATIENT_EVENT, run_id=_STRING, patient_key=_STRING
+)
 
 _GOLD = {
     "spans": _struct(_MENTION, fragments=ArrayType(_OFFSETS)),

@@ -11,6 +11,7 @@ from tdg_spark.core.bounds import DayNetwork
 from tdg_spark.core.labels import INVERSE
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Sentence, Span, TimelineEvent
 from tdg_spark.text.amounts import expand_shorthand, read_amount, spell_in_digits
+from tdg_spark.text.phrases import event_phrases
 from tdg_spark.text.times import resolve_times
 
 _Point = tuple[str, str]
@@ -47,7 +48,8 @@ def build_parse(
         else edge
         for edge in edges
     )
-    rows = tuple(_row(event, network, note.text, sentences) for event in events)
+    phrases = event_phrases(note.text, spans)
+    rows = tuple(_row(it, phrases[it.span_id], network, note.text, sentences) for it in events)
     return Parse(tuple(sentences), spans, flagged, rows)
 
 
@@ -134,7 +136,7 @@ def _date_onset(network: DayNetwork, age: Span, event: Span, today: datetime.dat
 
 
 def _row(
-    event: Span, network: DayNetwork, text: str, sentences: Sequence[Sentence]
+    event: Span, phrase: str, network: DayNetwork, text: str, sentences: Sequence[Sentence]
 ) -> TimelineEvent:
     start, end = event.bounds
     sentence = sentences[bisect.bisect(sentences, start, key=lambda each: each.start_char) - 1]
@@ -166,4 +168,5 @@ def _row(
         section=sentence.section,
         sentence=text[sentence.start_char : sentence.end_char],
         confidence=event.confidence,
+        phrase=phrase,
     )
