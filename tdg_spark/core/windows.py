@@ -1,0 +1,53 @@
+"""What is known of the days on which an event began and ended, and how two accounts combine."""
+
+import datetime
+from collections.abc import Sequence
+from typing import NamedTuple
+
+FIRST_DAY, LAST_DAY = datetime.date.min, datetime.date.max
+
+
+class Window(NamedTuple):
+    """The days, inclusive, on one of which something happened."""
+
+    first: datetime.date
+    last: datetime.date
+
+    @classmethod
+    def of(cls, first: datetime.date | None, last: datetime.date | None) -> "Window":
+        return cls(first or FIRST_DAY, last or LAST_DAY)
+
+    @property
+    def bounds(self) -> tuple[datetime.date | None, datetime.date | None]:
+        """With None where it is unbounded."""
+        return (
+            None if self.first == FIRST_DAY else self.first,
+            None if self.last == LAST_DAY else self.last,
+        )
+
+    def meet(self, other: "Window") -> "Window":
+        return Window(max(self.first, other.first), min(self.last, other.last))
+
+
+class Dates(NamedTuple):
+    """The windows of an event's first day and of its last."""
+
+    began: Window
+    ended: Window
+
+    def meet(self, other: "Dates") -> "Dates":
+        return Dates(self.began.meet(other.began), self.ended.meet(other.ended))
+
+    def agrees_with(self, other: "Dates") -> bool:
+        """Whether one event could satisfy both."""
+        began, ended = self.meet(other)
+        return began.first <= min(began.last, ended.last) and ended.first <= ended.last
+
+
+def reconcile(windows: Sequence[Window]) -> tuple[Window, bool]:
+    """The days that all allow and False, or else the span of those that disagree and True."""
+    first, last = max(each.first for each in windows), min(each.last for each in windows)
+    if first <= last:
+        return Window(first, last), False
+    rivals = [each for each in windows if each.last < first or each.first > last]
+    return Window(min(each.first for each in rivals), max(each.last for each in rivals)), True

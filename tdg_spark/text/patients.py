@@ -1,0 +1,209 @@
+"""One patient's mentions, merged into distinct events. docs/patients.md gives the rules.
+
+Mentions of one name and assertion are gathered three times over: copies of a sentence, then
+whatever agrees on the dates, then what disagrees and yet must be one event.
+"""
+
+import bisect
+import datetime
+import hashlib
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from tdg_spark.core.windows import FIRST_DAY, LAST_DAY, Dates, Window, reconcile
+from tdg_spark.text.mentions import (
+    Mention,
+    drifts_when_copied,
+    event_name,
+    happens_once,
+    likely_dates,
+    wording,
+)
+from tdg_spark.text.phrases import is_verb
+
+_COPY_GAP = datetime.timedelta(days=366)
+"""After so long, "cough for three days" is another cough."""
+_NEIGHBOURS = 16
+"""A mention is tried against so many events on either side of it, which keeps the work linear."""
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A mention with its own dates. It is `copied` if it repeats an earlier note's sentence."""
+
+    note_id: str
+    note_date: datetime.date | None
+    span_id: str
+    start_char: int
+    end_char: int
+    earliest: datetime.date | None
+    latest: datetime.date | None
+    end_earliest: datetime.date | None
+    end_latest: datetime.date | None
+    copied: bool
+
+
+@dataclass(frozen=True, slots=True)
+class PatientEvent:
+    """A row of `parsed/patient_timeline`."""
+
+    event_id: str
+    event: str
+    earliest: datetime.date | None
+    latest: datetime.date | None
+    end_earliest: datetime.date | None
+    end_latest: datetime.date | None
+    factual: bool
+    polarity: str | None
+    modality: str | None
+    experiencer: str | None
+    confidence: float | None
+    conflicting: bool
+    first_noted: datetime.date | None
+    last_noted: datetime.date | None
+    mentions: tuple[Evidence, ...]
+
+
+@dataclass(slots=True)
+class _Account:
+    """Mentions that tell one story. It is matched on `likely`, and reported as `stated`."""
+
+    stated: Dates
+    likely: Dates
+    originals: list[Mention]
+    copies: list[Mention] = field(default_factory=list)
+    drifted: bool = False
+
+    def narrow(self, other: "_Account") -> None:
+        self.stated, self.likely = self.stated.meet(other.stated), self.likely.meet(other.likely)
+
+
+def merge_mentions(patient_id: str, mentions: Iterable[Mention]) -> list[PatientEvent]:
+    """Every mention is in exactly one event, whatever order they are given in."""
+    groups: defaultdict[tuple, list[tuple[str, int, Mention]]] = defaultdict(list)
+    seen: Counter[tuple[str, str, str]] = Counter()
+    for mention in sorted(mentions, key=_place):
+        name, sentence = event_name(mention.phrase), wording(mention.sentence)
+        seen[mention.note_id, sentence, name] += 1
+        nth = seen[mention.note_id, sentence, name]
+        scope = (sentence, nth) if is_verb(mention.phrase) else None
+        groups[name, mention.assertion, scope].append((sentence, nth, mention))
+    events = []
+    for (name, (factual, *_), _), group in groups.items():
+        accounts = _join_agreeing(_follow_copies(name, group))
+        once = factual and happens_once(name)
+        for rivals in [accounts] if once else _join_overlapping(accounts):
+            events.append(_event(patient_id, rivals, once))
+    return sorted(events, key=lambda event: _place(event.mentions[0]))
+
+
+def _place(mention: Mention | Evidence) -> tuple[datetime.date, str, int, str]:
+    return mention.note_date or LAST_DAY, mention.note_id, mention.start_char, mention.span_id
+
+
+def _follow_copies(name: str, group: list[tuple[str, int, Mention]]) -> list[_Account]:
+    accounts: list[_Account] = []
+    latest: dict[tuple[str, int], _Account] = {}
+    for sentence, nth, mention in group:
+        new = _Account(mention.dates, likely_dates(mention, name), [mention])
+        old = latest.get((sentence, nth))
+        if old and old.likely.agrees_with(new.likely):
+            old.copies.append(mention)
+            if old.stated.began.first != FIRST_DAY:  # The copy can only say that it still holds.
+                still = Dates(old.stated.began, Window(new.stated.ended.first, LAST_DAY))
+                new = _Account(still, still, [])
+            old.narrow(new)
+        elif old and _is_recent(old, mention) and drifts_when_copied(mention, new.likely, sentence):
+            old.copies.append(mention)
+            old.drifted = True
+        else:
+            latest[sentence, nth] = new
+            accounts.append(new)
+    return accounts
+
+
+def _is_recent(account: _Account, mention: Mention) -> bool:
+    then, now = (account.copies or account.originals)[-1].note_date, mention.note_date
+    return then is not None and now is not None and now - then <= _COPY_GAP
+
+
+def _join_agreeing(accounts: list[_Account]) -> list[_Account]:
+    """The most exact go first, so a vague one joins an event and never bridges two."""
+    days: list[datetime.date] = []
+    joined: list[_Account] = []
+    for account in sorted(accounts, key=_vagueness):
+        first, last = account.likely.began.bounds
+        day = last or first or LAST_DAY
+        at = bisect.bisect(days, day)
+        near = range(max(at - _NEIGHBOURS, 0), min(at + _NEIGHBOURS, len(days)))
+        fitting = [index for index in near if joined[index].likely.agrees_with(account.likely)]
+        if not fitting:
+            days.insert(at, day)
+            joined.insert(at, account)
+            continue
+        _, nearest = min((abs(days[index] - day), index) for index in fitting)
+        host = joined[nearest]
+        host.originals += account.originals
+        host.copies += account.copies
+        host.drifted |= account.drifted
+        if len(fitting) == 1:
+            host.narrow(account)
+    return joined
+
+
+def _vagueness(account: _Account) -> tuple[int, datetime.timedelta]:
+    began = account.likely.began
+    return began.bounds.count(None), began.last - began.first
+
+
+def _join_overlapping(accounts: list[_Account]) -> list[list[_Account]]:
+    """What surely went on over the same days is one event: "since 2010" and "since 2012"."""
+    events: list[list[_Account]] = []
+    lasting: list[_Account] = []
+    until = FIRST_DAY
+    for account in sorted(accounts, key=lambda each: each.stated.began.last):
+        since, to = account.stated.began.last, account.stated.ended.first
+        if since >= to:
+            events.append([account])
+            continue
+        if since >= until:
+            events.append(lasting := [])
+        lasting.append(account)
+        until = max(until, to)
+    return events
+
+
+def _event(patient_id: str, rivals: list[_Account], once: bool) -> PatientEvent:
+    began, starts_differ = reconcile([each.stated.began for each in rivals])
+    ended, ends_differ = reconcile([each.stated.ended for each in rivals])
+    mentions = [(mention, False) for each in rivals for mention in each.originals]
+    mentions += [(mention, True) for each in rivals for mention in each.copies]
+    mentions.sort(key=lambda pair: _place(pair[0]))
+    first = mentions[0][0]
+    noted = [each.note_date for each, _ in mentions if each.note_date]
+    scores = [each.confidence for each, _ in mentions if each.confidence is not None]
+    identity = json.dumps([patient_id, first.note_id, first.span_id])
+    return PatientEvent(
+        hashlib.sha256(identity.encode()).hexdigest()[:32],
+        first.phrase,
+        *began.bounds,
+        *ended.bounds,
+        factual=first.factual,
+        polarity=first.polarity,
+        modality=first.modality,
+        experiencer=first.experiencer,
+        confidence=max(scores, default=None),
+        conflicting=starts_differ or (ends_differ and not once) or any(it.drifted for it in rivals),
+        first_noted=min(noted, default=None),
+        last_noted=max(noted, default=None),
+        mentions=tuple(_evidence(*pair) for pair in mentions),
+    )
+
+
+def _evidence(it: Mention, copied: bool) -> Evidence:
+    bounds = it.earliest, it.latest, it.end_earliest, it.end_latest
+    return Evidence(
+        it.note_id, it.note_date, it.span_id, it.start_char, it.end_char, *bounds, copied
+    )
