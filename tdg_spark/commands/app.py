@@ -13,6 +13,7 @@ from tdg_spark.commands import (
     features,
     pairs,
     parse,
+    report,
     setup,
     show,
     timeline,
@@ -32,6 +33,7 @@ app = typer.Typer(
 for command in (
     parse.parse,
     timeline.timeline,
+    report.report,
     show.show,
     explain.explain,
     convert.convert,

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from tdg_spark.commands.flags import (
     EncodingFlag,
     ModelFlag,
     NoteArgument,
+    OverwriteFlag,
     RerankFlag,
     TaggerFlag,
 )
@@ -32,17 +34,29 @@ def show(
     tagger: TaggerFlag = None,
     rerank: RerankFlag = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the whole parse as JSON.")] = False,
+    html: Annotated[
+        Path | None, typer.Option(help="Draw the note, its graph and its timeline in this file.")
+    ] = None,
+    overwrite: OverwriteFlag = False,
     everything: AllFlag = False,
     encoding: EncodingFlag = "utf-8",
     day_first: DayFirstFlag = None,
 ) -> None:
-    """Print one note's timeline. Needs no Java."""
+    """Print one note's timeline, or draw it as HTML. Needs no Java."""
+    from tdg_spark.report.content import note_content
+    from tdg_spark.report.page import check_destination, write_page
+
+    if html:
+        check_destination(html, overwrite)
     note = read_note(file, date, encoding, day_first)
     parser = tdg_spark.load(model, tagger=tagger, rerank=rerank)
     parse = parser.parse(note.text, note.date, day_first=bool(day_first))
+    if html:
+        written = write_page(note_content(file.name, note, parse), html)
+        print(written, file=sys.stderr if as_json else sys.stdout)
     if as_json:
         print(json.dumps(dataclasses.asdict(parse), default=str, indent=2))
-    else:
+    elif not html:
         print_timeline(map(dataclasses.asdict, parse.timeline), everything)
 
 

@@ -9,6 +9,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from tdg_spark.report.status import status
+
 _WIDTH_IN_A_PIPE = 140
 
 
@@ -19,14 +21,15 @@ def print_timeline(events: Iterable[Mapping[str, Any]], everything: bool) -> Non
     table = Table("Began", "Event", "Sentence", box=box.SIMPLE_HEAD, pad_edge=False)
     table.columns[0].no_wrap = True
     for event in shown:
-        name = Text(plain(event["event"]), style="bold")
+        # A lake of the first format has no phrases.
+        name = Text(plain(event.get("phrase") or event["event"]), style="bold")
         if not event["factual"]:
-            name.append(f" ({_status(event)})", style="dim")
+            name.append(f" ({status(event)})", style="dim")
         table.add_row(_began(event), name, Text(plain(event["sentence"])))
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = _WIDTH_IN_A_PIPE
-    table.columns[2].no_wrap, table.columns[2].max_width = True, max(console.width - 52, 20)
+    table.columns[2].no_wrap, table.columns[2].max_width = True, max(console.width - 62, 20)
     console.print(table)
     if hidden := len(events) - len(shown):
         console.print(f"{hidden} negated, uncertain, planned or other people's events: see --all.")
@@ -41,14 +44,6 @@ def _began(event: Mapping[str, Any]) -> str:
     if earliest and latest:
         return str(earliest) if earliest == latest else f"{earliest} to {latest}"
     return f"from {earliest}" if earliest else f"by {latest}" if latest else "undated"
-
-
-def _status(event: Mapping[str, Any]) -> str:
-    if event["polarity"] == "NEG":
-        return "negated"
-    if event["experiencer"] not in (None, "PATIENT"):
-        return "someone else"
-    return "planned" if event["modality"] in (None, "ACTUAL") else str(event["modality"]).lower()
 
 
 def plain(text: str) -> str:

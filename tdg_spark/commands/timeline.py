@@ -1,22 +1,26 @@
 """`tdg timeline`."""
 
-from typing import Annotated
+import datetime
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 import typer
 
 from tdg_spark.commands.flags import AllFlag, LakeFlag
 from tdg_spark.commands.terminal import print_timeline
+from tdg_spark.core.errors import TdgError
+
+PatientFlag = Annotated[str, typer.Option("--patient", help="The patient's id.")]
 
 
-def timeline(
-    lake: LakeFlag,
-    patient: Annotated[str, typer.Option(help="The patient's id.")],
-    everything: AllFlag = False,
-) -> None:
+def timeline(lake: LakeFlag, patient: PatientFlag, everything: AllFlag = False) -> None:
     """Print a patient's events from a lake, by date."""
-    from tdg_spark.lake.queries import patient_events
-    from tdg_spark.lake.session import start_spark
-    from tdg_spark.lake.tables import Lake
+    from tdg_spark.lake.lookups import patient_rows
 
-    rows = patient_events(Lake(start_spark(), lake), patient)
-    print_timeline((row.asDict() for row in rows), everything)
+    if not (rows := patient_rows(lake, "timeline", patient)):
+        raise TdgError(f"{lake} holds no events for that patient.")
+    print_timeline(sorted(rows, key=_as_written), everything)
+
+
+def _as_written(row: Mapping[str, Any]) -> tuple[datetime.date, str, int]:
+    return row["note_date"] or datetime.date.min, row["note_id"], row["start_char"]

@@ -3,24 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pyspark.sql import DataFrame, Row
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake.rows import corpus_document, parsed_document
-from tdg_spark.lake.tables import Lake, Table, hashed_key
+from tdg_spark.lake.tables import Lake, Table
 from tdg_spark.lake.udf import with_parse
 from tdg_spark.parsers.loading import Model
-
-
-def patient_events(lake: Lake, patient_id: str) -> list[Row]:
-    """A patient's rows of `parsed/timeline`, in the order of their notes."""
-    timeline = _read(lake.derived["timeline"], made_by="parse")
-    theirs = timeline.where(F.col("patient_key") == hashed_key(F.lit(patient_id)))
-    if rows := theirs.orderBy("note_date", "note_id", "start_char").collect():
-        return rows
-    raise TdgError(f"{lake.root} holds no events for that patient.")
 
 
 def parsed_documents(lake: Lake) -> Iterator[Document]:

@@ -1,0 +1,58 @@
+"""One patient's rows, found by their hashed key.
+
+A folder is read through delta-rs, with no JVM. A URI is read through Spark, which has the
+connectors and the credentials that wrote it.
+"""
+
+import hashlib
+from typing import Any
+
+import pyarrow as pa
+from deltalake import DeltaTable
+from deltalake.exceptions import DeltaError, TableNotFoundError
+
+from tdg_spark.core.errors import TdgError
+from tdg_spark.lake import schemas
+from tdg_spark.lake.session import start_spark
+from tdg_spark.lake.tables import Table, absolute, check_format, is_uri
+
+_SCHEMAS = {
+    "notes": schemas.NOTES,
+    "timeline": schemas.DERIVED["timeline"],
+    "patient_timeline": schemas.PATIENT_TIMELINE,
+}
+_Rows = list[dict[str, Any]]
+
+
+def patient_rows(lake: str, table: str, patient_id: str) -> _Rows:
+    """A patient's rows of a table under `parsed/`, in no order."""
+    path, theirs = f"{absolute(lake)}/parsed/{table}", f"patient_key = '{_key(patient_id)}'"
+    rows = _through_spark(path, table, theirs) if is_uri(lake) else _from_folder(path, theirs)
+    if rows is None:
+        raise TdgError(f"There is no table {path}: check --lake, or run `tdg parse` first.")
+    return rows
+
+
+def _key(identifier: str) -> str:
+    """What `tables.hashed_key` gives in Spark."""
+    return hashlib.sha256(identifier.encode(errors="surrogatepass")).hexdigest()[:32]
+
+
+def _from_folder(path: str, predicate: str) -> _Rows | None:
+    try:
+        delta = DeltaTable(path)
+        check_format(path, delta.metadata().configuration)
+        return pa.table(delta.scan(None, predicate)).to_pylist(maps_as_pydicts="strict")
+    except TableNotFoundError:
+        return None
+    except (DeltaError, OSError, pa.ArrowException) as error:
+        raise TdgError(
+            f"Cannot read {path} ({type(error).__name__}): check its files and their permissions."
+        ) from None
+
+
+def _through_spark(path: str, name: str, predicate: str) -> _Rows | None:
+    table = Table(start_spark(), path, _SCHEMAS[name])
+    if not table.exists():
+        return None
+    return [row.asDict(recursive=True) for row in table.read().where(predicate).collect()]

@@ -1,0 +1,85 @@
+// A note's graph, a span a row. Arrows run from parent to child: from reference times on the left,
+// and from reference events on the right. A span has one parent on each side, so a label on the
+// child's row never meets another, however long the note. A parent's arrows share one trunk.
+// DocTime and ROOT, whose trunks would run the length of the note, are named in the label instead.
+
+const GRAPH = { row: 30, side: 186, label: 128, stub: 30, lane: 9, arrives: 17, leaves: 24 };
+
+class Graph {
+  constructor(onChoose) {
+    this.list = new List(byId("nodes"), GRAPH.row, (span, row) => this.row(span, row), onChoose);
+  }
+
+  show(note) {
+    const spans = inTextOrder(note.spans.filter(inText));
+    const rows = new Map(spans.map((span, row) => [span, row]));
+    this.sides = ["timex", "event"].map((slot) => {
+      const edges = note.edges.filter((edge) => edge.slot === slot);
+      const trunks = layTrunks(edges, rows);
+      const lanes = trunks.reduce((most, trunk) => Math.max(most, trunk.lane + 1), 1);
+      const spacing = Math.min(GRAPH.lane, (GRAPH.side - GRAPH.label - 4) / lanes);
+      return { slot, trunks, spacing, edgeTo: new Map(edges.map((edge) => [edge.child, edge])) };
+    });
+    this.list.show(spans);
+  }
+
+  row(span, row) {
+    const [left, right] = this.sides.map((side) => this.side(side, span, row));
+    const mark = html("mark", { class: spanClasses(span) }, html("bdi", {}, spanName(span)));
+    const title = [spanName(span), span.value].filter(Boolean).join(" = ");
+    return html("div", { class: "node-columns", title }, left, mark, right);
+  }
+
+  /** One row's slice of one side. */
+  side({ slot, trunks, spacing, edgeTo }, span, row) {
+    const x = (distance) => (slot === "timex" ? GRAPH.side - distance : distance);
+    const [edge, { chosen }] = [edgeTo.get(span), this.list];
+    const lines = trunks
+      .filter((trunk) => trunk.top <= row && row <= trunk.bottom)
+      .flatMap((trunk) => {
+        const lane = x(GRAPH.label + trunk.lane * spacing);
+        const y = trunk.parent === span ? GRAPH.leaves : GRAPH.arrives;
+        const [top, bottom] = [row > trunk.top ? 0 : y, row < trunk.bottom ? GRAPH.row : y];
+        const lit = trunk.parent === chosen || trunk.parent === edgeTo.get(chosen)?.parent;
+        const stem = trunk.parent === span ? `M${x(0)} ${y}H${lane}` : "";
+        const line = svg("path", { class: classes({ lit }), d: `M${lane} ${top}V${bottom}${stem}` });
+        if (edge?.parent !== trunk.parent) return [line];
+        return [line, arrow(edge, lane, x, span === chosen || trunk.parent === chosen)];
+      });
+    const size = { width: GRAPH.side, height: GRAPH.row };
+    const stub = edge?.parent && !inText(edge.parent) && arrow(edge, x(GRAPH.stub), x, span === chosen);
+    return svg("svg", { class: slot, ...size }, lines, stub, edge && edgeLabel(edge, x));
+  }
+}
+
+function arrow(edge, lane, x, lit) {
+  const y = GRAPH.arrives;
+  const head = `M${x(6)} ${y - 3}L${x(1)} ${y}L${x(6)} ${y + 3}`;
+  const name = classes({ arrow: true, lit, contradicted: edge.contradicted });
+  return svg("path", { class: name, d: `M${lane} ${y}H${x(1)}${head}` });
+}
+
+function edgeLabel({ parent, label, contradicted }, x) {
+  const named = !inText(parent) && svg("tspan", { class: "named" }, parent ? "DocTime " : "ROOT");
+  const place = { x: x(9), y: GRAPH.arrives + (parent ? -4 : 3) };
+  return svg("text", { class: classes({ contradicted }), ...place }, named, parent && label);
+}
+
+/** For each parent, the rows that its trunk spans, and the innermost lane that is free there. */
+function layTrunks(edges, rows) {
+  const trunks = new Map();
+  for (const { parent, child } of edges.filter((edge) => inText(edge.parent) && inText(edge.child))) {
+    const { top, bottom } = trunks.get(parent) ?? { top: rows.get(parent), bottom: rows.get(parent) };
+    const row = rows.get(child);
+    trunks.set(parent, { parent, top: Math.min(top, row), bottom: Math.max(bottom, row) });
+  }
+  const lanes = [];
+  const shortFirst = [...trunks.values()].sort((a, b) => a.bottom - a.top - (b.bottom - b.top));
+  for (const trunk of shortFirst) {
+    const isFree = (taken) => !taken.subarray(trunk.top, trunk.bottom + 1).includes(1);
+    if (!lanes.some(isFree)) lanes.push(new Uint8Array(rows.size));
+    trunk.lane = lanes.findIndex(isFree);
+    lanes[trunk.lane].fill(1, trunk.top, trunk.bottom + 1);
+  }
+  return shortFirst;
+}
