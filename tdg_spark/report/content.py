@@ -23,7 +23,12 @@ _EPOCH = datetime.date(1970, 1, 1)
 def patient_content(patient: str, notes: Iterable[_Row], events: Iterable[_Row]) -> dict[str, Any]:
     """From a patient's rows of `parsed/notes` and of `parsed/patient_timeline`."""
     notes = sorted(notes, key=lambda row: (row["note_date"] or datetime.date.max, row["note_id"]))
-    places = _places(notes)
+    places, events = _places(notes), list(events)
+    if places.keys() != {_address(it["note_id"], it) for row in events for it in row["mentions"]}:
+        raise TdgError(
+            "parsed/patient_timeline does not match parsed/notes: "
+            "let `tdg parse` finish, or run it again."
+        )
     return {
         "kind": "patient",
         "name": patient,
@@ -99,12 +104,7 @@ def _event(row: _Row, places: _Places) -> dict[str, Any]:
 
 
 def _mention(row: _Row, places: _Places) -> list[Any]:
-    place = places.get(_address(row["note_id"], row))
-    if place is None:
-        raise TdgError(
-            "parsed/patient_timeline does not match parsed/notes: "
-            "let `tdg parse` finish, or run it again."
-        )
+    place = places[_address(row["note_id"], row)]
     return [*place, int(bool(row["copied"])), *(_day(row[bound]) for bound in _BOUNDS)]
 
 

@@ -62,6 +62,13 @@ def test_a_mention_of_a_note_that_has_since_changed_is_refused(patient):
         patient.content()
 
 
+def test_a_note_that_the_timeline_has_yet_to_take_in_is_not_passed_over(patient):
+    patient.note("n4", None, "Sepsis.")
+    patient.mention("n4", "Sepsis")
+    with pytest.raises(TdgError, match="run it again"):
+        patient.content()
+
+
 def test_only_the_owner_may_read_a_page_even_one_that_replaces_another(patient, tmp_path):
     path = tmp_path / "new/report.html"
     write_page(patient.content(), path)

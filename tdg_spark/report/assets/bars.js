@@ -8,7 +8,7 @@ function eventShapes(event, scale) {
     lasted && stretch("lasted", began[1] + 1, ended[0], scale),
     windowShape("window ended", ended, scale),
     windowShape("window began", began, scale),
-    ...conflicts(event).map(({ bounds }) => windowShape("claim", bounds, scale)),
+    ...conflicts(event).map(({ side, bounds }) => windowShape(`claim of-${side}`, bounds, scale)),
   ].filter(Boolean);
   if (shapes.length) return shapes;
   const earlier = event.day < scale.first;

@@ -3,7 +3,6 @@
 const page = unpack(JSON.parse(byId("content").textContent));
 
 function choose(span) {
-  // The evidence goes first: its height decides how much of the note is in sight.
   if (span.mention) {
     evidence.mark(span.mention);
     timeline.mark(span.mention.event);
