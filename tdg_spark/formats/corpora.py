@@ -70,10 +70,11 @@ def _anafora_units(names: Sequence[str]) -> list[Unit]:
     return units
 
 
-def _preference(name: str) -> tuple[bool, bool, int, bool]:
+def _preference(name: str) -> tuple[bool, bool, bool, int, bool]:
     name = PurePosixPath(name).name.lower()
     layer = next((rank for rank, part in enumerate(_LAYERS) if part in name), len(_LAYERS))
-    return layer == len(_LAYERS), ".gold." not in name, layer, ".completed." not in name
+    author = ".gold." not in name, ".system." in name  # A person's corrections beat our export.
+    return layer == len(_LAYERS), *author, layer, ".completed." not in name
 
 
 def read_unit(

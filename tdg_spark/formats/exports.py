@@ -50,7 +50,11 @@ def _files(
     if export_format == "anafora":
         layer = "Temporal-Relation" if document.links_annotated else "Temporal-Entity"
         xml = place / name / f"{name}.{layer}.{annotator}.completed.xml"
-        text = [] if document.text is None else [(place / name / name, document.text.encode())]
+        # A reader drops one byte-order mark, so a text that starts with one needs two.
+        encoding = "utf-8-sig" if (document.text or "").startswith("\ufeff") else "utf-8"
+        text = (
+            [] if document.text is None else [(xml.parent / name, document.text.encode(encoding))]
+        )
         return [(xml, write_thyme(document, name, annotator)), *text]
     if document.text is None:
         raise TdgError(f"The {export_format} format holds the text, which this corpus lacks.")

@@ -1,14 +1,17 @@
 """THYME and THYME+ (Styler et al. 2014; Wright-Bettner et al. 2020), in Anafora XML."""
 
+import dataclasses
 import datetime
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from tdg_spark.core import labels
 from tdg_spark.core.documents import Document, Reject, Relation
 from tdg_spark.core.labels import INVERSE, Kind
 from tdg_spark.core.records import Link, Span
 from tdg_spark.formats.anafora import Annotation, read_anafora, write_anafora
+from tdg_spark.formats.anchors import ANCHOR, read_anchors, write_anchors
 from tdg_spark.formats.line_ends import fit_to_offsets
 from tdg_spark.formats.raw_notes import read_note_date
 from tdg_spark.formats.readings import Reading, checked, iso_date, make_span
@@ -29,6 +32,9 @@ _OUR_NAMES = {
     "Experiencer": "experiencer",
 }
 _THEIR_NAMES = {ours: theirs for theirs, ours in _OUR_NAMES.items()}
+_IN_CAPITALS = ("doc_time_rel", "polarity", "modality", "experiencer", "class")
+_PARENT = "Parent"
+"""Is `Target` on a TLINK that was turned round because THYME has no inverse labels."""
 _SKIPPED_SECTION = re.compile(
     r'\[start section id="(20104|20105|20116|20138)"\].*?(?:\[end section id="\1"\]|\Z)', re.S
 )
@@ -47,6 +53,8 @@ def read_thyme(
         for kind in ("TLINK", "ALINK")
     )
     patient = re.match(r"ID\d+(?=_)", doc_id)
+    # An export escapes the id in its file names. A renamed copy is another document.
+    doc_id = unquote(doc_id) if unquote(doc_id) == info.get("id") else doc_id
     document = Document(
         doc_id=doc_id,
         text=text,
@@ -61,7 +69,10 @@ def read_thyme(
     )
     reason = "one annotator's work, in a file that has an adjudication"
     rejects = (Reject(doc_id, reason, each.annotation_id) for each in unadjudicated)
-    return checked(document, rejects, len(annotations) - len(spans) - len(tlinks) - len(alinks))
+    others = len(annotations) - len(spans) - len(tlinks) - len(alinks)
+    document, faults, _ = checked(document, rejects)
+    anchors, unanchored = read_anchors(document, annotations)
+    return Reading(dataclasses.replace(document, edges=anchors), faults + unanchored, others)
 
 
 def _had_link_pass(xml_name: str) -> bool:
@@ -71,11 +82,15 @@ def _had_link_pass(xml_name: str) -> bool:
 
 def _span(entity: Annotation) -> Span:
     attributes = {_OUR_NAMES.get(name, name): value for name, value in entity.properties.items()}
+    attributes |= {name: attributes[name].upper() for name in _IN_CAPITALS if name in attributes}
+    attributes.pop(ANCHOR, None)
     return make_span(entity.annotation_id, _KINDS[entity.type], entity.pieces or (), attributes)
 
 
 def _link(relation: Annotation) -> Link:
     source, target, label = map(relation.properties.get, ("Source", "Target", "Type"))
+    if relation.properties.get(_PARENT) == "Target" and label in INVERSE:
+        return Link(relation.annotation_id, target, source, INVERSE[label], source_label=label)
     return Link(relation.annotation_id, source, target, label)
 
 
@@ -106,8 +121,14 @@ def write_thyme(document: Document, name: str, annotator: str) -> bytes:
         ids = {span_id: span_id for span_id in ids}
     doctime = document.doctime and document.doctime.span_id
     on_doctime = {edge.child_id: edge.label for edge in document.edges if edge.parent_id == doctime}
+    anchors = write_anchors(document, ids)
     annotations = [
-        Annotation(ids[span.span_id], span.kind, list(span.pieces), _properties(span, on_doctime))
+        Annotation(
+            ids[span.span_id],
+            span.kind,
+            list(span.pieces),
+            _properties(span.with_attribute(ANCHOR, anchors.get(span.span_id)), on_doctime),
+        )
         for span in spans
     ]
     links = [("TLINK", each.forwards()) for each in document.relations()]
@@ -115,11 +136,13 @@ def write_thyme(document: Document, name: str, annotator: str) -> bytes:
         ("ALINK", Relation(each.source_id or "", each.label or "", each.target_id or "", each))
         for each in document.alinks
     ]
-    for number, (kind, (source, label, target, _)) in enumerate(links, 1):
+    for number, (kind, (source, label, target, link)) in enumerate(links, 1):
         if source in ids and target in ids:
             properties = {"Source": ids[source], "Type": label, "Target": ids[target]}
+            properties |= {} if source == link.source_id else {_PARENT: "Target"}
             annotations.append(Annotation(f"{number}@r@{name}@{annotator}", kind, None, properties))
     info = {"date": document.date, "patient": document.patient_id}
+    info |= {} if name == document.doc_id else {"id": document.doc_id}
     return write_anafora({key: str(value) for key, value in info.items() if value}, annotations)
 
 
