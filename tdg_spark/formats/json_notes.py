@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.formats.fhir import read_resource, unbundle
+from tdg_spark.formats.fhir import read_record
 from tdg_spark.formats.raw_notes import RawNote, find_columns, require_columns
 
 _SAMPLE = 100
@@ -26,8 +26,10 @@ def read_json_lines(lines: Iterator[str], mapped: Mapping[str, str]) -> Iterator
     if sample and "resourcetype" not in keys:
         require_columns(list(keys.values()), mapped)
     for number, record in chain(sample, records):
-        for each in unbundle(record) if record else [record]:
-            yield _note(each, mapped)._replace(line=number)
+        if record and "resourceType" in record:
+            yield from (note._replace(line=number) for note in read_record(record))
+        else:
+            yield _note(record, mapped)._replace(line=number)
 
 
 def _load(line: str) -> dict[str, Any] | None:
@@ -41,7 +43,5 @@ def _load(line: str) -> dict[str, Any] | None:
 def _note(record: dict[str, Any] | None, mapped: Mapping[str, str]) -> RawNote:
     if record is None:
         return RawNote(problem="the line is not a JSON object")
-    if "resourceType" in record:
-        return read_resource(record)
     found = find_columns(record, mapped)
     return RawNote.of_values({ours: record[names[0]] for ours, names in found.items()})

@@ -15,12 +15,17 @@ from tdg_spark.core.errors import TdgError
 COLUMNS = {
     "note_id": ("note_id",),
     "patient_id": ("patient_id", "person_id"),
-    "note_date": ("note_date",),
+    "note_date": ("note_date", "note_datetime"),
     "text": ("text", "note_text"),
 }
 """Each column, with the names it is recognised by."""
 
 REQUIRED = ("note_id", "text")
+
+WITHDRAWN = "entered in error"
+"""In place of a problem, on a note that its source has withdrawn."""
+REPLACES = "replaces another note"
+"""In place of a problem, on an extra row whose `text` is the id of a note that this one retires."""
 
 NOT_A_NOTE = "not a DocumentReference"
 UNDECODABLE = (
@@ -32,6 +37,7 @@ AMBIGUOUS_DATE = "note_date could be day first or month first: pass --day-first 
 NULL_WORDS = ("", "null", "none", "na", "n/a", "nan", "nat", "\\n")
 """How exports spell a missing id or date, in lower case."""
 
+_ORACLE_OR_SAS_MOMENT = re.compile(r"^(\d\d-?[A-Za-z]{3}-?(?:\d\d){1,2})[ :]\d\d?[.:]\d\d.*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -129,7 +135,7 @@ class _FixedCentury(dates.parserinfo):
 @lru_cache(maxsize=65536)
 def read_note_date(written: str, day_first: bool | None) -> tuple[datetime.date | None, str | None]:
     """The day as written, whatever time and zone follow it; or else the problem with it."""
-    written = written.strip()
+    written = _ORACLE_OR_SAS_MOMENT.sub(r"\1", written.strip())
     if written.lower() in NULL_WORDS:
         return None, None
     if written.isdigit() and len(written) < len("YYYYMMDD"):

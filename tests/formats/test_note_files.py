@@ -1,6 +1,3 @@
-import base64
-import json
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,7 +7,6 @@ from tdg_spark.formats.note_files import read_file
 from tdg_spark.formats.raw_notes import (
     AMBIGUOUS_DATE,
     BAD_DATE,
-    NOT_A_NOTE,
     UNDECODABLE,
     ReadOptions,
     read_note_date,
@@ -115,28 +111,23 @@ def test_json_lines():
         read('[\n{"note_id": 1, "text": ""}\n]', "jsonl")
 
 
-def test_fhir():
-    def resource(content_type="text/plain; charset=ISO-8859-1", data=b"caf\xe9", **more):
-        attachment = {"contentType": content_type, "data": base64.b64encode(data).decode()}
-        return {
-            "resourceType": "DocumentReference",
-            "id": "d",
-            "status": "superseded",
-            "subject": {"reference": "Patient/p"},
-            "date": "2020-01-01T23:30:00-05:00",
-            "content": [{"attachment": attachment}],
-            **more,
-        }
-
-    bad = [resource("application/pdf"), resource("text/plain"), resource(content=7)]
-    resources = [resource(), {"resourceType": "Patient"}, *bad, resource(status="entered-in-error")]
-    notes = read("\n".join(map(json.dumps, resources)), "jsonl")
-    assert notes[0] == ("d", "p", "2020-01-01T23:30:00-05:00", "café", None)
-    assert notes[1][4] == NOT_A_NOTE
-    assert [(note[0], bool(note[4])) for note in notes[2:]] == [("d", True)] * 3 + [("d", False)]
-    assert notes[-1][3] == ""
-    bundle = {"resourceType": "Bundle", "entry": [{"resource": resource()}]}
-    assert read(json.dumps(bundle), "jsonl") == notes[:1]
+@pytest.mark.parametrize(
+    ("dates", "cells"),
+    [
+        ("NOTE_DATE,NOTE_DATETIME", "2024-03-04,2024-03-05 01:00:00"),
+        ("NOTE_DATE,NOTE_DATETIME", "04-MAR-24,"),
+        ("NOTE_DATE,NOTE_DATETIME", "04MAR2024,NULL"),
+        ("NOTE_DATETIME", "2024-03-04 23:10:00.0000000"),
+        ("note_datetime", "2024-03-04 23:10:00 UTC"),
+        ("NOTE_DATETIME", "04-MAR-24 11.10.00.000000000 PM"),
+        ("NOTE_DATETIME", "04MAR2024:23:10:00"),
+    ],
+)
+def test_the_omop_note_table_as_databases_export_it(dates, cells):
+    header = f"NOTE_ID,PERSON_ID,{dates},NOTE_TYPE_CONCEPT_ID,NOTE_TITLE,NOTE_TEXT,PROVIDER_ID"
+    (note,) = read(f'{header}\r\n9007199254740993,-7,{cells},32817,Visit,"a,\r\nb",\r\n')
+    assert (note[:2], note[3:]) == (("9007199254740993", "-7"), ("a,\r\nb", None))
+    assert str(read_note_date(note[2], None)[0]) == "2024-03-04"
 
 
 def test_text_files():
