@@ -4,7 +4,10 @@ python benchmarks/peer.py --corpora DIR [--sample N] [--output FILE]
 
 It needs Linux, Maven and a JDK; the first run puts 250 MB of jars in Maven's own repository.
 cTAKES runs without its UMLS dictionary, which needs a licence. Its event model has features from
-that dictionary, so a licensed cTAKES may well find more events, and takes longer.
+that dictionary, so a licensed cTAKES may well score higher, and takes longer.
+
+Speed is given by the clock and by CPU time. In a short run Java's compiler still takes much of the
+core, so cTAKES's CPU time is that of its working thread alone: nearer to its rate in a long run.
 """
 
 import json
@@ -37,6 +40,7 @@ class Run(NamedTuple):
 
     spans: list[tuple[Span, ...]]
     seconds: dict[str, float]
+    cpu_seconds: float
 
 
 def read_corpus(folder: Path, corpus_format: str) -> list[Document]:
@@ -60,13 +64,15 @@ def find_jars() -> str:
         return listing.read_text()
 
 
-def run_ctakes(jars: str, warm_up: list[Document], notes: list[Document], parse: bool) -> Run:
+def run_ctakes(
+    jars: str, warm_up: list[Document], notes: list[Document], constituents: bool
+) -> Run:
     with tempfile.TemporaryDirectory() as scratch:
         folder, output = Path(scratch, "notes"), Path(scratch, "spans.json")
         folder.mkdir()
         for number, document in enumerate(warm_up + notes):
             (folder / f"{number:06}.txt").write_bytes(document.note.text.encode())
-        command = ["java", "-Xms4g", "-Xmx4g", f"-Dconstituents={parse}", "-cp", jars]
+        command = ["java", "-Xms4g", "-Xmx4g", f"-Dconstituents={constituents}", "-cp", jars]
         command += [str(CTAKES.resolve() / "Temporal.java"), str(folder), str(output)]
         subprocess.run(command, cwd=scratch, check=True, stdout=subprocess.DEVNULL)
         results = json.loads(output.read_bytes())[len(warm_up) :]
@@ -77,16 +83,17 @@ def run_ctakes(jars: str, warm_up: list[Document], notes: list[Document], parse:
         events = [Span(f"e{n}", EVENT, *bounds) for n, bounds in enumerate(result["events"])]
         times = [Span(f"t{n}", TIMEX3, *bounds) for n, bounds in enumerate(result["times"])]
         spans.append((*events, *times))
-    return Run(spans, dict(seconds))
+    return Run(spans, dict(seconds), sum(result["cpu_seconds"] for result in results))
 
 
 def run_ours(model: Path | None, warm_up: list[Document], notes: list[Document]) -> Run:
     torch.set_num_threads(1)
     parser = tdg_spark.load(model, device="cpu")
     list(parser.parse_many(document.note for document in warm_up))
-    start = time.perf_counter()
+    start, cpu_start = time.perf_counter(), time.process_time()
     parses = list(parser.parse_many(document.note for document in notes))
-    return Run([parse.spans for parse in parses], {"parse_many": time.perf_counter() - start})
+    seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
+    return Run([parse.spans for parse in parses], {"parse_many": seconds}, cpu_seconds)
 
 
 def stretches(gold: Document, spans: tuple[Span, ...], item: str) -> set[tuple[int, int]]:
@@ -128,7 +135,8 @@ def accuracy(notes: list[tuple[str, Document]], run: Run) -> list[dict[str, Any]
 
 
 def show(name: str, figures: dict[str, Any]) -> None:
-    print(f"{name}: {figures['words_a_second']:.0f} words/s; gold, precision, recall, F1")
+    rates = "{words_a_second:.0f} words a second, {words_a_cpu_second:.0f} a CPU second"
+    print(f"{name}: {rates.format(**figures)}; gold items, precision, recall, F1")
     for row in figures["accuracy"]:
         line = "  {corpus:11}{item:6}{match:8}{gold:5} {precision:.3f} {recall:.3f} {f1:.3f}"
         print(line.format(**row), flush=True)
@@ -159,14 +167,15 @@ def main(
         os.sched_setaffinity(int(thread.name), {core})
     print(f"{len(notes)} notes, {words} words, on core {core}", flush=True)
     runs = {
-        "ctakes": run_ctakes(jars, first, documents, constituents),
         "tdg_spark": run_ours(model, first, documents),
+        "ctakes": run_ctakes(jars, first, documents, constituents),
     }
     figures: dict[str, Any] = {"notes": len(notes), "words": words, "warm_up": len(first)}
     figures |= {"constituents": constituents, "model": str(model or "starter")}
     for name, run in runs.items():
         figures[name] = {
             "words_a_second": words / sum(run.seconds.values()),
+            "words_a_cpu_second": words / run.cpu_seconds,
             "seconds": run.seconds,
             "accuracy": accuracy(notes, run),
         }

@@ -1,6 +1,8 @@
 import static org.apache.uima.fit.factory.AnalysisEngineFactory.createEngineDescription;
 
 import com.google.gson.Gson;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,6 +46,7 @@ import org.apache.uima.jcas.tcas.Annotation;
  */
 public class Temporal {
   private static final String MODEL = "/org/apache/ctakes/temporal/models/%s/model.jar";
+  private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
   public static void main(String[] args) throws Exception {
     LogManager.getLoggerRepository().setThreshold(Level.OFF); // Its warnings can quote a note.
@@ -96,18 +99,21 @@ public class Temporal {
   private static Object process(String name, JCas cas, List<AnalysisEngine> engines)
       throws Exception {
     Map<String, Double> seconds = new LinkedHashMap<>();
+    long cpuStart = THREADS.getCurrentThreadCpuTime();
     for (AnalysisEngine engine : engines) {
       long start = System.nanoTime();
       engine.process(cas);
       String annotator = engine.getMetaData().getName().replaceAll(".*[.$]", "");
       seconds.merge(annotator, (System.nanoTime() - start) / 1e9, Double::sum);
     }
+    double cpuSeconds = (THREADS.getCurrentThreadCpuTime() - cpuStart) / 1e9;
     return Map.of(
         "file", name,
         "events", spans(cas, EventMention.class),
         "times", spans(cas, TimeMention.class),
         "links", JCasUtil.select(cas, TemporalTextRelation.class).size(),
-        "seconds", seconds);
+        "seconds", seconds,
+        "cpu_seconds", cpuSeconds);
   }
 
   private static List<int[]> spans(JCas cas, Class<? extends Annotation> type) {
