@@ -19,8 +19,12 @@ _NUMBERS = {
     **{word: str(number) for number, word in enumerate(_CARDINALS.split())},
     **{word: f"{number}th" for number, word in enumerate(_ORDINALS.split())},
     **{word: str(20 + 10 * number) for number, word in enumerate(_TENS.split())},
+    "thirtieth": "30th",
 }
-_NUMBER_WORD = re.compile(rf"\b(?:({_TENS.replace(' ', '|')})[- ])?({'|'.join(_NUMBERS)})\b")
+_NUMBER_WORD = re.compile(
+    rf"\b(?:({_TENS.replace(' ', '|')})[- ](?!\w+teen|ten|eleven|twelve|\w+ty))?"
+    rf"({'|'.join(_NUMBERS)})\b"
+)
 _VAGUE = {"couple": (2, 3), "few": (2, 5), "several": (3, 8)}
 _UNITS = {
     "minute": "minutes?|mins?",
@@ -37,15 +41,21 @@ _AMOUNT = re.compile(
     rf"|\b(?P<vague>{'|'.join(_VAGUE)})(?: of)?|\b(?:an?|the|last|past|next|every|per|each) )"
     rf"[- ]?(?:more )?(?:{_UNIT})\b"
 )
-_ANY_UNIT = rf"(?:{'|'.join(_UNITS.values())})\b"
-_HALVES = [
+UNIT = rf"(?:{'|'.join(_UNITS.values())})\b"
+COUNT = rf"(?:\d{{1,3}}|an?|{'|'.join([*_CARDINALS.split(), *_TENS.split()])})"
+_REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (rf"\b(\d+)(?:[- ]+1/2|[- ]and[- ]a[- ]half)(?=[- ]{_ANY_UNIT})", r"\1.5"),
-        (rf"\b(?:a half|half an?|1/2)(?=[- ]{_ANY_UNIT})", "0.5"),
-        (rf"\ban? ({_ANY_UNIT}) and a half", r"1.5 \1"),
+        (rf"\b(\d+)(?:[- ]+1/2|[- ]and[- ]a[- ]half)(?=[- ]{UNIT})", r"\1.5"),
+        (rf"\b(?:a half|half an?|1/2)(?=[- ]{UNIT})", "0.5"),
+        (rf"\ban? ({UNIT}) and a half", r"1.5 \1"),
+        (r"\b(?:an? |1 )?fortnight\b", "2 weeks"),
+        (r"\b(?:an? |1 )decade\b", "10 years"),
     )
 ]
+_SPOKEN_YEAR = re.compile(
+    r"\b(?:(19|20)(?= (?:oh \d|\d\d)$)|2 thousand)(?: (?:and |oh )?(\d\d?))?$"
+)
 _DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.44, "year": 365.25}
 _FREQUENCIES = {
     r"b\.?i\.?d|bd|(?:twice|2 times) (?:daily|a day|per day)": "PT12H",
@@ -103,8 +113,10 @@ def spell_in_digits(text: str) -> str:
         tens = _NUMBERS[match[1]][0] if match[1] else ""
         return tens + _NUMBERS[match[2]]
 
-    text = _NUMBER_WORD.sub(digits, text).replace("½", " 1/2")
-    for pattern, replacement in _HALVES:
+    spelled, text = text, _NUMBER_WORD.sub(digits, text).replace("½", " 1/2")
+    if text != spelled:
+        text = _SPOKEN_YEAR.sub(lambda year: f"{year[1] or 20}{int(year[2] or 0):02}", text)
+    for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text
 

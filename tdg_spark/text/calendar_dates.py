@@ -5,15 +5,18 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
+from dateutil.relativedelta import relativedelta
+
 from tdg_spark.text import periods
 from tdg_spark.text.periods import Context, Period
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_MONTH = (
-    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])\.?"
+MONTH_NAME = (
+    r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 )
+_MONTH = rf"(?P<month>{MONTH_NAME})(?![a-z])\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>(?:1[89]|2[0-2])\d\d)"
 _ANY_YEAR = r"['’]?(?P<year>(?:1[89]|2[0-2])\d\d|\d\d(?!:\d))"
@@ -36,6 +39,7 @@ _PARTIAL_DATES = (
     rf"{_SEASON}(?:,? (?:of )?{_ANY_YEAR})?",
     _MONTH,
     rf"{_YEAR}(?P<decade>['’]?s)?",
+    r"['’](?P<short>\d\d)",
 )
 _SPELLINGS = [
     re.compile(rf"(?<![a-z\d/])(?<!\d\.){spelling}(?![\d/]|\.\d|[a-su-z])")
@@ -52,13 +56,10 @@ _RANGES = [
     )
 ]
 _WEEKDAY = re.compile(r"\b(mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b")
-_PARTS = {"early": "early|beginning|start", "mid": "mid|middle", "late": "late|end"}
-_SCORE_BEFORE = re.compile(
-    r"\b(?:pain|strength|power|grade|score|rated|apgars?|bp)\W*(?:is |of )?$"
+_PARTS = re.compile(
+    r"\b(?:(?P<early>early|beginning|start)|(?P<mid>mid|middle)|(?P<late>late|end))\b"
 )
-_MEASURE_AFTER = re.compile(
-    r" ?(?:mg|mcg|ml|cc|units?|iu|[cm]m|tabs?|tablets?|inch|nodes|pain|strength|murmur)\b"
-)
+_RANGE_END = re.compile(r"\s?(?:[-–]|to|through|until|and)\s?([\w/., ]+)")
 _YEARS_AHEAD = 10
 """A two-digit year is the latest one that is at most this far past the note."""
 
@@ -99,11 +100,8 @@ def calendar_date(text: str, context: Context) -> Period | None:
         return whole
     fields = read_fields(text, context.day_first)
     if fields is None:
-        return _weekday(text, context)
-    if re.fullmatch(r"\d+(?:/\d+)?", text) and (
-        _MEASURE_AFTER.match(context.after) or _SCORE_BEFORE.search(context.before)
-    ):
-        return Period()
+        return _day_of_month(text, context) or _weekday(text, context)
+    fields = _with_year_of_range(fields, context)
     note_date = context.note_date
     if fields.year and len(fields.year) == 4:
         period = _in_year(fields, int(fields.year))
@@ -128,9 +126,21 @@ def _range(text: str, context: Context) -> Period | None:
     return None
 
 
+def _with_year_of_range(start: Fields, context: Context) -> Fields:
+    """The first date of "June 2 to July 11, 2024" takes its year from the second."""
+    rest = None if start.year else _RANGE_END.match(context.after)
+    end = rest and next(filter(None, (each.match(rest[1]) for each in _SPELLINGS)), None)
+    fields = read_fields(end[0], context.day_first) if end else None
+    if not (fields and fields.year and fields.month and start.month):
+        return start
+    year = int(fields.year) - (start.month > fields.month)
+    return start._replace(year=str(year) if len(fields.year) == 4 else f"{year % 100:02}")
+
+
 def part_named(text: str) -> str | None:
     """The "early", "mid" or "late" that the text names, if any."""
-    return next((part for part, word in _PARTS.items() if re.search(rf"\b({word})\b", text)), None)
+    match = _PARTS.search(text)
+    return match.lastgroup if match else None
 
 
 def _pivot(short: int, limit: int, context: Context) -> int:
@@ -155,7 +165,7 @@ def _with_missing_year(
 ) -> Period:
     if named := re.search(r"\b(last|this|next) year", text):
         return _in_year(fields, note_date.year + ("last", "this", "next").index(named[1]) - 1)
-    note_date, future = _viewpoint(context, note_date)
+    note_date, future = _viewpoint(text, context, note_date)
     if re.search(r"\b(?:that|same) year", text):
         return _in_year(fields, note_date.year)
     occurrences = []
@@ -167,6 +177,20 @@ def _with_missing_year(
     return _choose(occurrences, text, future, note_date, leeway=14 if fields.day else 0)
 
 
+def _day_of_month(text: str, context: Context) -> Period | None:
+    """ "The 16th", or "Fri 16th"."""
+    match = re.fullmatch(
+        r"(?:the |(?:mon|tue|wed|thu|fri|sat|sun)\w* (?:the )?)(\d\d?)[snrt][tdh]", text
+    )
+    if match is None or context.note_date is None:
+        return None
+    today, future = _viewpoint(text, context, context.note_date)
+    months = (periods.month(today + relativedelta(months=step)) for step in range(-2, 3))
+    ends = (month.last for month in months if month.last and month.last.day >= int(match[1]))
+    occurrences = [periods.day(end.replace(day=int(match[1]))) for end in ends]
+    return _choose(occurrences, text, future, today, leeway=0)
+
+
 def _weekday(text: str, context: Context) -> Period | None:
     match, note_date = _WEEKDAY.search(text), context.note_date
     if match is None:
@@ -174,7 +198,7 @@ def _weekday(text: str, context: Context) -> Period | None:
     index = _WEEKDAYS.index(match[1][:3])
     if note_date is None:
         return Period(f"XXXX-WXX-{index + 1}")
-    note_date, future = _viewpoint(context, note_date)
+    note_date, future = _viewpoint(text, context, note_date)
     this_week = note_date + datetime.timedelta(days=index - note_date.weekday())
     occurrences = [periods.day(this_week + datetime.timedelta(weeks=step)) for step in (-1, 0, 1)]
     if named := re.search(r"\b(last|next) week", text):
@@ -182,10 +206,12 @@ def _weekday(text: str, context: Context) -> Period | None:
     return _choose(occurrences, text, future, note_date, leeway=0)
 
 
-def _viewpoint(context: Context, note_date: datetime.date) -> tuple[datetime.date, bool | None]:
+def _viewpoint(
+    text: str, context: Context, note_date: datetime.date
+) -> tuple[datetime.date, bool | None]:
     """The middle of the reference time, or else the note's date and the side that events are on."""
     anchor = context.anchor
-    if anchor and anchor.first and anchor.last:
+    if anchor and anchor.first and anchor.last and not text.startswith(("last", "this", "next")):
         return anchor.first + (anchor.last - anchor.first) / 2, None
     return note_date, context.future
 

@@ -9,9 +9,13 @@ from tdg_spark.text.sections import section_kind
 _SUBJECT = re.compile(
     r"(?:he|she|(?:the )?patient|pt)(?: has| also)? (?:had|has|was|is|suffered) ", re.I
 )
-_SOMEONE_ELSE = re.compile(
-    r"\b(?:famil\w+|fhx?|relative|(?:grand|step)?(?:mother|father|parent|son|daughter|child(?:ren)?)"
-    r"|mom|mum|dad|sister|brother|sibling|twin|aunt|uncle|cousin|niece|nephew|baby|infant|wife"
+_KIN = (
+    r"famil\w+|fhx?|relative|(?:grand|step)?(?:mother|father|parent|son|daughter|child(?:ren)?)"
+    r"|mom|mum|dad|grand[mp]a|[mp]g[mf]|sister|brother|sibling|twin|aunt|uncle|cousin|niece|nephew"
+)
+RELATIVE = re.compile(rf"\b(?:{_KIN})s?\b", re.I)
+SOMEONE_ELSE = re.compile(
+    rf"\b(?:{_KIN}|baby|infant|wife"
     r"|husband|spouse|partner|fianc\w+|\w*friend|\w+mate|co-?worker|colleague|companion|carer"
     r"|caregiver|neighbou?r|donor|contact|[mp]aternal|who|whose|other)s?\b",
     re.I,
@@ -23,7 +27,7 @@ def about_the_patient(text: str, sentences: Sequence[Sentence]) -> set[int]:
 
     Such words fill family histories too, so a model can take them for a relative's.
     """
-    someone = _SOMEONE_ELSE.search(text)
+    someone = SOMEONE_ELSE.search(text)
     alone_until = someone.start() if someone else len(text)
     return {
         position

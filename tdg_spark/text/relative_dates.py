@@ -1,5 +1,6 @@
 """Times that count from the note or from another time: "yesterday", "2 days later", "POD 3"."""
 
+import datetime
 import re
 
 from tdg_spark.text import periods
@@ -8,13 +9,17 @@ from tdg_spark.text.calendar_dates import part_named
 from tdg_spark.text.periods import Context, Period
 
 _PART_OF_DAY = r"morning|afternoon|evening|night"
-_DAYS_FROM_NOTE = {
-    r"day before yesterday": -2,
-    r"day after tomorrow": 2,
-    r"yesterday|last (?:night|evening)": -1,
-    r"tomorrow": 1,
-    rf"today|tonight|this (?:{_PART_OF_DAY}|[ap]\.?m)": 0,
-}
+_DAYS_FROM_NOTE = [
+    (re.compile(rf"\b(?:{spellings})\b"), days)
+    for spellings, days in (
+        (r"(?:day|night) before (?:yesterday|last)", -2),
+        (r"day after tomorrow", 2),
+        (r"yesterday|yest|yday|last (?:night|evening|pm)", -1),
+        (r"tomorrow|tmrw?|tmw|tomm?", 1),
+        (rf"today|tonight|this (?:{_PART_OF_DAY}|[ap]\.?m)", 0),
+    )
+]
+_SAME_DAY = re.compile(rf"(?:the )?(?:day|{_PART_OF_DAY}) of\b")
 _PRESENT = re.compile(r"\b(?:now|currently|presently|at present|this time)\b")
 _PAST = re.compile(r"\b(?:recently|previously|lately|the past$)")
 _STEPS = {"last": -1, "previous": -1, "preceding": -1, "prior": -1, "next": 1, "following": 1}
@@ -23,7 +28,7 @@ _NEIGHBOUR = re.compile(
     rf"(?P<unit>day|week|month|year|{_PART_OF_DAY})\b"
 )
 _NUMBERED_DAY = re.compile(
-    r"\b(?:pod|ppd|hd|day|d)[ #+]*(?:no\.? ?)?(\d{1,3})\b|\b(\d{1,3})(?:st|nd|rd|th) [a-z -]*day\b"
+    r"\b(?:pod|ppd|hd|day|d)[ #+-]*(?:no\.? ?)?(\d{1,3})\b|\b(\d{1,3})(?:st|nd|rd|th) [a-z -]*day\b"
 )
 _FROM_DAY_ZERO = re.compile(r"\b(?:pod|ppd|post)|\bafter\b|\+")
 _BACKWARDS = re.compile(r"\b(?:before|prior|earlier|previously|pre-?op\w*|pta)\b")
@@ -34,11 +39,15 @@ _WINDOW = re.compile(r"\b(?:last|past|next|coming)\b")
 def relative_date(text: str, context: Context) -> Period | None:
     """Read a relative date; None if the text is not one. With no anchor it stays unknown."""
     today = context.today
-    for spellings, days in _DAYS_FROM_NOTE.items():
-        if re.search(rf"\b(?:{spellings})\b", text):
+    for spellings, days in _DAYS_FROM_NOTE:
+        if spellings.search(text):
             return offset(today, Amount(days, days, "day"), 1)
     if _PRESENT.search(text):
         return today._replace(value="PRESENT_REF")
+    if text.endswith("weekend"):
+        return _weekend(text, context)
+    if _SAME_DAY.match(text + context.after[:4]) and not _NUMBERED_DAY.search(text):
+        return context.anchor or Period()
     if neighbour := _NEIGHBOUR.search(text):
         return periods.narrow(_neighbour(neighbour, today, context), part_named(text))
     if numbered := _NUMBERED_DAY.search(text):
@@ -63,6 +72,17 @@ def duration(text: str, context: Context) -> Period | None:
     if context.future:
         return Period(amount.value, today, amount.shift(today, amount.high))
     return Period(amount.value)
+
+
+def _weekend(text: str, context: Context) -> Period:
+    if context.note_date is None or context.anchor is not None:
+        return Period()
+    ahead = "next" in text or (context.future and not re.search("last|past", text))
+    monday = context.note_date - datetime.timedelta(days=context.note_date.weekday())
+    under_way = context.note_date.weekday() >= 5 and not re.search("last|past", text)
+    saturday = monday + datetime.timedelta(days=5 if ahead or under_way else -2)
+    week = periods.week(saturday)
+    return Period(f"{week.value}-WE", saturday, week.last)
 
 
 def _neighbour(match: re.Match[str], today: Period, context: Context) -> Period:

@@ -5,21 +5,25 @@ from functools import lru_cache
 from typing import NamedTuple
 
 _KINDS = {
-    "family": r"family(?: medical)? (?:history|hx)|fam hx|fhx?|fmh",
-    "social": r"social(?: history| hx)?|soc hx|shx?",
-    "present": r"history of (?:the )?present(?:ing)? (?:illness|complaint)|hpi|cc(?:/hpi)?"
+    "family": r"family(?: medical)? (?:history|hx)|fam ?hx|fhx?|fmh",
+    "social": r"social(?: history| hx)?|soc ?hx|shx?",
+    "present": r"history of (?:the )?present(?:ing)? (?:illness|complaint)"
+    r"|hpi(?:/cc)?|cc(?:/hpi)?"
     r"|(?:chief|presenting) complaint|(?:interval|clinical) history|history|subjective"
     r"|reason for \w+|indications?|overnight(?: events)?",
     "past": r"(?:(?:past|prior) )?(?:medical|surgical|oncologic|oncology|treatment|obstetric)"
-    r"(?:(?:/| and )surgical)? (?:history|hx)|past history|p[ms]hx?|problem list|problems",
+    r"(?:(?:/| and )surgical)? (?:history|hx)|past history"
+    r"|p[ms]hx?|(?:surg|med) ?hx|problem list|problems",
     "systems": r"review of (?:systems|symptoms)|ros",
-    "allergies": r"allergies(?:/adverse reactions)?",
+    "allergies": r"(?:drug )?allergies(?:/adverse reactions)?",
     "medications": r"(?:(?:current|home|discharge|admission) )?(?:medications?|meds)"
     r"(?: (?:on|at) \w+)?",
-    "examination": r"(?:physical )?exam(?:ination)?|pe|vitals|vital signs|objective",
-    "results": r"results?|labs?|laboratory(?: \w+)?|imaging|data|findings|investigations"
+    "examination": r"(?:physical )?exam(?:ination)?|pe|vit(?:al)?s|vital signs|objective",
+    "results": r"results?|labs?(?:/anc\w*)?|laboratory(?: \w+)?|imaging|data|findings"
+    r"|investigations"
     r"|comparisons?|technique|(?:gross|microscopic)(?: description)?",
-    "course": r"(?:brief )?(?:hospital|ed|clinical) course|procedures?(?: performed| in detail)?"
+    "course": r"(?:brief )?(?:(?:hospital|ed|clinical) )?course(?: by problem)?"
+    r"|procedures?(?: performed| in detail)?"
     r"|description of (?:the )?(?:procedure|operation)",
     "assessment": r"(?:assessment|impression)(?:(?: and | & | ?/ ?)(?:report/)?plan)?|a[/&]p|mdm"
     r"|medical decision making|(?:(?:final|discharge|admission|\w+operative) )?diagnos[ie]s",
@@ -29,7 +33,7 @@ _KINDS = {
 SECTION_KINDS = ("none", "other", *_KINDS)
 
 _KNOWN = re.compile("|".join(f"(?P<{kind}>{names})" for kind, names in _KINDS.items()), re.I)
-_MARKDOWN = re.compile(r"#{1,6} +([^\W\d].{0,80})")
+_MARKDOWN = re.compile(r"#{1,6} +(?!.*[:.] \S)([^\W\d].{0,80})")
 _LABEL = re.compile(r"\**([^\W\d_][\w /&'()-]{0,60}?)[ *]*(:\**|$)")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tdg_spark.core.documents import Document
 from tdg_spark.core.records import Sentence
+from tdg_spark.text.calendar_dates import MONTH_NAME
 from tdg_spark.text.sections import find_heading
 
 MAX_SENTENCE_CHARS = 1000
@@ -15,13 +16,20 @@ _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
 _ITEM = re.compile(
     r"[-*•·▪●◦–]\s|[-•](?=[^\W\d])|#\d*\s?\w|\(?(?:\d{1,2}|[a-zA-Z])[.)]\s"
     r"|[A-Z][\w /&'-]{0,30}:(?!\d)|\d[\d/.-]{3,9}(?::| [-–]) "
+    r"|[A-Z][a-z]+\.? (?:\d\d?,? )?\d{4}(?::| [-–]) "
 )
 _OPEN_END = re.compile(
-    r"(?:,|\b(?:an?|the|of|on|in|at|to|by|for|from|with|and|or|since|until|was|is))$"
+    r"(?:,|\b(?:an?|or|is|has|(?i:the|of|in|at|to|by|for|from|with|and|since|until|was|were|had))"
+    r"|\bon|(?<!: )\b(?:no|NO|denies))$"
 )
-_STOP = re.compile(r"[.!?][\"')\]”’]?(?=\s)")
+_SPLIT_DATE = re.compile(
+    rf"\b(?:{MONTH_NAME})\.?\n\d{{1,4}}\b(?![./)]\S)|\bon \d\d?\n(?:{MONTH_NAME})\b", re.I
+)
+_STOP = re.compile(
+    r"[.!?][\"')\]”’]?(?=\s)|\.(?<=[a-z]{3}\.)(?=[A-Z][a-z]+ )| (?=[•▪●] )(?<=[\w)] )"
+)
 _NOT_A_STOP = re.compile(
-    r"(?:\b(?i:dr|mrs?|ms|prof|st|vs|approx|fig|pt|sig|bilat|incl|[a-z]\.[a-z])"
+    r"(?:\b(?i:dr|mrs?|ms|prof|st|vs|approx|fig|pt|sig|bilat|incl|[a-z]\.\d{0,2}[a-z])"
     r"|(?<![\w/°-])(?<!\d )[A-Z])\.$"
 )
 _BEFORE_NUMBER = re.compile(r"\b(?:jan|feb|mar|apr|ju[nl]|aug|sept?|oct|nov|dec|no)\.\s+\d", re.I)
@@ -69,7 +77,9 @@ def _is_wrapped(previous: str, line: str) -> bool:
     if _ITEM.match(line):
         return False
     long = len(previous) >= _WRAPPED_LINE_CHARS
-    return long or line[0].islower() or bool(_OPEN_END.search(previous))
+    if long or line[0].islower() or _OPEN_END.search(previous[-12:]):
+        return True
+    return bool(_SPLIT_DATE.search(f"{previous[-12:]}\n{line[:12]}"))
 
 
 def _split_at_stops(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -11,6 +11,7 @@ from tdg_spark.core.bounds import DayNetwork
 from tdg_spark.core.labels import INVERSE
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Sentence, Span, TimelineEvent
 from tdg_spark.text.amounts import expand_shorthand, read_amount, spell_in_digits
+from tdg_spark.text.corrections import correct
 from tdg_spark.text.phrases import event_phrases
 from tdg_spark.text.times import resolve_times
 
@@ -25,11 +26,12 @@ def build_parse(
     edges: Sequence[Edge],
     day_first: bool = False,
 ) -> Parse:
-    """Resolve the times of an acyclic graph, and carry their days to the events.
+    """Correct a predicted acyclic graph, resolve its times, and carry their days to the events.
 
     Evidence is taken in order of strength: edges to a time in the text, then DocTimeRel, then edges
     between events, each by confidence. An edge that cannot hold with those before it is flagged.
     """
+    spans, edges = correct(note, sentences, spans, edges)
     spans = resolve_times(note, spans, edges, day_first)
     by_id = {span.span_id: span for span in spans}
     events = [span for span in spans if span.kind == labels.EVENT]
@@ -40,7 +42,7 @@ def build_parse(
         parent, child = by_id[edge.parent_id], by_id[edge.child_id]
         if not network.accept(_orderings(parent, edge.label, child)):
             contradicted.add((edge.child_id, edge.parent_id))
-        elif note.date and _is_age_of(parent, edge.label, child):
+        elif note.date and _is_age_of(parent, edge.label, child, note.text):
             _date_onset(network, parent, child, note.date)
     flagged = tuple(
         dataclasses.replace(edge, contradicted=True)
@@ -90,7 +92,9 @@ def _orderings(parent: Span, label: str, child: Span) -> _Orderings:
     """What a label says, as pairs of days of which the first is no later than the second."""
     if parent.attributes.get("class") in ("SET", "QUANTIFIER"):
         return []
-    if labels.is_backwards(label):
+    if parent.value == "PRESENT_REF" and label == labels.CONTAINS:
+        label = labels.OVERLAP  # What holds "currently" need not have begun today.
+    if labels.is_backwards(label) or label == labels.AFTER_OVERLAP:
         parent, label, child = child, INVERSE[label], parent
     (parent_start, parent_end), (child_start, child_end) = _points(parent), _points(child)
 
@@ -100,8 +104,13 @@ def _orderings(parent: Span, label: str, child: Span) -> _Orderings:
     match label:
         case labels.BEFORE:
             return [(parent_end, child_start)]
-        case labels.OVERLAP | labels.AFTER_OVERLAP:
+        case labels.OVERLAP:
             return [(parent_start, child_end), (child_start, parent_end)]
+        case labels.BEFORE_OVERLAP:
+            return [(parent_start, child_start), (child_start, parent_end)]
+        case labels.SIMULTANEOUS:
+            same = [(parent_start, child_start), (parent_end, child_end)]
+            return same + [(second, first) for first, second in same]
         case labels.CONTAINS | labels.CONTAINS_SUBEVENT:
             # What still holds at the note began within its container, and may outlast it.
             last = child_start if _is_ongoing(child) else child_end
@@ -117,10 +126,12 @@ def _is_ongoing(event: Span) -> bool:
     return event.attributes.get("doc_time_rel") == labels.BEFORE_OVERLAP
 
 
-def _is_age_of(parent: Span, label: str, child: Span) -> bool:
+def _is_age_of(parent: Span, label: str, child: Span, text: str) -> bool:
     """Whether the parent says how long an ongoing event has lasted: "cough for three days"."""
-    bare = parent.attributes.get("class") == "DURATION" and parent.earliest is None
-    return bare and label == labels.CONTAINS and _is_ongoing(child)
+    if parent.attributes.get("class") != "DURATION" or label != labels.CONTAINS:
+        return False
+    throughout = parent.earliest is None or text.endswith("for ", 0, parent.start_char)
+    return throughout and _is_ongoing(child)
 
 
 def _date_onset(network: DayNetwork, age: Span, event: Span, today: datetime.date) -> None:

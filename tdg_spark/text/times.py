@@ -8,13 +8,27 @@ from collections.abc import Sequence
 
 from tdg_spark.core import labels
 from tdg_spark.core.records import Edge, Note, Span
-from tdg_spark.text.amounts import expand_shorthand, read_amount, read_frequency, spell_in_digits
+from tdg_spark.text.amounts import (
+    COUNT,
+    UNIT,
+    expand_shorthand,
+    read_amount,
+    read_frequency,
+    spell_in_digits,
+)
 from tdg_spark.text.calendar_dates import calendar_date
 from tdg_spark.text.clock import split_clock
 from tdg_spark.text.periods import Context, Period
 from tdg_spark.text.relative_dates import duration, offset, relative_date
 
-_CONTEXT_CHARS = 24
+_CONTEXT_CHARS = 40
+_FOLLOW_UP = re.compile(
+    r"\b(?:rtc|rto|f/?u|follow[- ]?up|return|re-?check|review|repeat)(?:[ :]+|\b[^.;]* in )$"
+)
+_TENSE = re.compile(
+    r"\b(?:(?P<past>was|were|had|since|underwent)|will|due|scheduled|booked|planned|next)\b[^.;\n]*$"
+)
+_BARE_AMOUNT = re.compile(rf"(?:{COUNT}(?: ?- ?| to | or ))?{COUNT} ?(?:{UNIT}|/52)", re.I)
 _COUNTED_FROM = re.compile(r"(.+?) (from|after|before|prior to|ago) (.+)")
 
 
@@ -30,7 +44,7 @@ def normalise(text: str, timex_class: str, context: Context) -> Period:
         words = expand_shorthand(words)
     try:
         if timex_class == "DURATION" and not is_offset:
-            return duration(words, context) or calendar_date(words, context) or Period()
+            return duration(words, context) or _date(words, context) or Period()
         rest, clock = split_clock(words, timex_class == "TIME" or context.before.endswith(" at "))
         date = _date(rest, context)
         return _with_clock(date, clock, context) if clock else date or Period()
@@ -67,16 +81,19 @@ def resolve_times(
             resolved[span_id] = Context(note.date).today
             continue
         start, end = span.bounds
-        on_note = parent_id is not None and by_id[parent_id].kind == labels.DOCTIME
+        timex_class = span.attributes.get("class", "DATE")
+        on_note = (
+            by_id[parent_id].kind == labels.DOCTIME if parent_id else timex_class == "DURATION"
+        )
+        before = note.text[max(start - _CONTEXT_CHARS, 0) : start].lower()
         context = Context(
             note_date=note.date,
             anchor=None if on_note else resolved[parent_id],
-            future=future[span_id] > 0 if future[span_id] else None,
+            future=_is_future(span, before, future[span_id]),
             day_first=day_first,
-            before=note.text[max(start - _CONTEXT_CHARS, 0) : start].lower(),
+            before=before,
             after=note.text[end : end + _CONTEXT_CHARS].lower(),
         )
-        timex_class = span.attributes.get("class", "DATE")
         resolved[span_id] = normalise(note.text[start:end], timex_class, context)
     return tuple(
         _with_period(span, resolved[span.span_id]) if span.span_id in resolved else span
@@ -100,10 +117,22 @@ def _future_votes(by_id: dict[str, Span], edges: Sequence[Edge]) -> Counter[str 
     return votes
 
 
+def _is_future(time: Span, before: str, votes: int) -> bool | None:
+    """The side of the note that a time lies on: from its events, or else the words before it."""
+    tense = _TENSE.search(before)
+    is_past = bool(tense and tense["past"])
+    if _FOLLOW_UP.search(before) and not is_past and _BARE_AMOUNT.fullmatch(time.text or ""):
+        return True
+    if votes:
+        return votes > 0
+    return not is_past if tense else None
+
+
 def _is_offset(words: str, context: Context) -> bool:
     """Whether an amount tagged as a duration is plainly a distance: "return in 2 weeks"."""
     ago = words.endswith(" ago") or context.after.startswith(" ago")
-    return ago or bool(context.future and re.search(r"\b(?:with)?in $", context.before))
+    ahead = re.search(r"\b(?:with)?in $", context.before) or _FOLLOW_UP.search(context.before)
+    return ago or bool(context.future and ahead)
 
 
 def _with_clock(date: Period | None, clock: str, context: Context) -> Period:

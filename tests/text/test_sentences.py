@@ -28,6 +28,19 @@ def test_list_items_and_headings_end_at_their_line_but_wrapped_lines_do_not(end)
     assert pieces(end.join(expected)) == expected
 
 
+@pytest.mark.parametrize(
+    ("gap", "expected"),
+    [
+        ("\n", ["Fell on February\n20, 2023.", "CLEAR WITH\nNO EFFUSION", "Smoker: no", "Gout"]),
+        ("\n", ["# AKI: rose on\n3/4.", "x" * 60, "Oct 2014 - marrow biopsy"]),
+        (" ", ["• CT today", "• MRI q.4h. until noon"]),
+        ("", ["It helps the pain.", "Patient agrees."]),
+    ],
+)
+def test_wraps_and_items(gap, expected):
+    assert pieces(gap.join(expected)) == expected
+
+
 def test_sections():
     text = "Seen.\n\nFAMILY HISTORY:\nNone.\nPlan: rest.\nLungs: clear\n## Wound care\nDry."
     sections = [each.section for each in split_sentences(text)]

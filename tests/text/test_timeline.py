@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
+from tdg_spark.core.labels import INVERSE
 from tdg_spark.core.records import Note
 from tdg_spark.formats.markup import read_folder, read_markup
 from tdg_spark.parsers.folder import STARTER
@@ -29,6 +32,9 @@ def bounds(event):
         ("[x|BO in:t] {2019|DATE #t}", "190101 191231 240515 -"),
         ("[x|B until:t] {3/2/2020|DATE #t}", "- 200302 200302 200302"),
         ("[x|BO in:t] {3 days|DURATION #t}", "240512 240512 240515 -"),
+        ("[x|BO in:t] for {the past 3 days|DURATION #t}", "240512 240512 240515 -"),
+        ("[x|B in:t] {the past 3 days|DURATION #t}", "240512 240515 240512 240515"),
+        ("[x|O in:t] {currently|DATE #t}", "- 240515 240515 -"),
         ("[x|B]", "- 240515 - 240515"),
         ("[x|A]", "240515 - 240515 -"),
         ("[x|B after:y] [y|B #y in:t] {3/2/2020|DATE #t}", "200302 240515 200302 240515"),
@@ -39,6 +45,14 @@ def bounds(event):
 )
 def test_bounds(marked, expected):
     assert bounds(parse(marked).timeline[0]) == expected
+
+
+@pytest.mark.parametrize("label", sorted(INVERSE))
+def test_every_label_carries_a_bound(label):
+    document = read_markup("n", "date: 2024-05-15\n\n[x|B in:y] [y|B #y in:t] {3/2/2020|DATE #t}")
+    edges = [replace(e, label=label) if e.parent_id == "s2" else e for e in document.edges]
+    found = from_gold(replace(document, edges=tuple(edges)))
+    assert "200302" in bounds(found.timeline[0])
 
 
 def test_an_edge_against_the_dates_is_flagged_and_left_out():

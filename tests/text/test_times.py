@@ -60,6 +60,14 @@ def read(text, kind="DATE", **context):
         ("2 wks ago", "2024-W18 2024-04-28 2024-05-04"),
         ("two to three days ago", "2024-05-12 2024-05-13"),
         ("a year ago", "2023 2022-11-14 2023-11-13"),
+        ("a fortnight ago", "2024-W18 2024-04-28 2024-05-04"),
+        ("twenty nineteen", "2019 2019-01-01 2019-12-31"),
+        ("June first two thousand and four", "2004-06-01"),
+        ("March twenty twenty-one", "2021-03 2021-03-01 2021-03-31"),
+        ("'98", "1998 1998-01-01 1998-12-31"),
+        ("the 13th", "2024-05-13"),
+        ("last weekend", "2024-W19-WE 2024-05-11 2024-05-12"),
+        ("tmrw", "2024-05-16"),
         ("February 30, 2020", ""),
         ("0/0/2020", ""),
         ("9999 years ago", ""),
@@ -94,6 +102,8 @@ def test_events_say_on_which_side_of_the_note_a_time_lies(text, future, expected
         ("the next morning", "2024-02-28"),
         ("two days prior", "2024-02-25"),
         ("POD #2", "2024-02-29"),
+        ("POD1", "2024-02-28"),
+        ("the day of admission", "2024-02-27"),
         ("hospital day 2", "2024-02-28"),
         ("the second postoperative day", "2024-02-29"),
         ("the following year", "2025 2025-01-01 2025-12-31"),
@@ -141,9 +151,13 @@ def test_the_words_around_a_time():
     assert read("7/4/30", before="d.o.b. ") == "1930-07-04"
 
 
-def test_scores_and_doses_are_not_dates():
-    assert read("4/10", before="pain is ") == read("2000", after=" mg") == ""
-    assert read("4/10", before="seen on ") == "2024-04-10"
+def test_a_range_lends_its_year_to_its_start():
+    assert read("June 2", after=" to july 11, 2019 ") == "2019-06-02"
+    assert read("12/28", after="-1/4/21.") == "2020-12-28"
+
+
+def test_last_counts_from_the_note_whatever_the_reference_time():
+    assert read("last Friday", anchor=ANCHOR) == "2024-05-10"
 
 
 def test_an_undated_note_resolves_only_whole_dates():

@@ -1,0 +1,78 @@
+"""Figures that look like dates: scores, doses, fractions and record numbers."""
+
+import re
+
+from tdg_spark.text.corrections.cues import words
+
+_REACH = 48
+_IS = r"[ .:=#]*(?:(?:is|was|were|of|at) )?$"
+_FIGURES = re.compile(r"\W{0,3}(\d{1,12}(?:[/.-]\d{1,12}){0,3})[A-Z]?\W{0,4}")
+_UNIT_AFTER = re.compile(
+    r"\+?[ -]?(?:%|(?:[mµu]?g|mcg|gm|grams?|kg|lbs?|ml|cc|u|units?|iu|meq|mmol|k?cal\w*"
+    r"|[cmn]m|c?gy|mmhg|[np]g|tabs?|tablets?|pills?|inch(?:es)?|ppd|packs?|ns|cups?|tsp|steps"
+    r"|feet|ft|cells|copies)\b(?![/:]\w\b))",
+    re.I,
+)
+_COUNTED_AFTER = re.compile(
+    r" (?:of\b(?! \w+ year)|(?:(?!with|for|and|after|c |showed)\w+ ){0,2}?(?:pain|strength|power"
+    r"|murmur|nodes|cores|biopsies|bottles|pulses|reflexes|severity|intensity|criteria|words)\b)",
+    re.I,
+)
+_NAMED_BEFORE = re.compile(
+    r"(?:\b(?:mrn|acct|account|accession|id|no(?=\.)|number|lot|serial|room|rm|bed|suite|ext"
+    r"|pager|phone|tel|fax|code|version|apgars?|bp|[bc]i?pap|psv?|acuity|gcs|mmse"
+    rf"|moca|scored?|protocol|claim|grade|ratio)\b|#|\$){_IS}",
+    re.I,
+)
+_MEASURED_BEFORE = re.compile(
+    r"\b(?:cp?k|\w*bnp|ldh|a[sl]t|lipase|amylase|ferritin|dimer|hcg|anc|count|tit(?:er|re)|output"
+    rf"|intake|ebl|weigh(?:t|s|ed|ing))\b{_IS}",
+    re.I,
+)
+_RECORD_BEFORE = re.compile(r"\b(?:mrn|mr ?#|acct|accession|id ?#|lot|serial)[ .:#]*$", re.I)
+_PART_OF_A_CODE = re.compile(r"(?:[A-Z]\d*|(?<!\d)\d{3})-$|\[\*\*(?!Month|Year|Date)[A-Z][^\]]*$")
+_DATE_BEFORE = re.compile(r"\b(?:on|since|dated?|until|till|through|as of)\W+$", re.I)
+_PHRASE_START = re.compile(r"(?s).*(?:[.;]\s|\n)")
+_SCALES = {
+    "10": words(
+        r"pain\w*|\w*aches?|rat(?:es|ed|ing)|scale|severity|intensity|discomfort|tightness"
+        r"|pressure|nausea|vas|nrs"
+    ),
+    "6": words(r"murmur|sem|acuity|vision"),
+    "5": words(r"strength|power|motor|grip|weakness|[lr][ul]e"),
+    "4": words(r"reflex(?:es)?|dtrs?|pulses?"),
+}
+
+
+def is_figure(text: str, start: int, end: int) -> bool:
+    """Whether the words around some digits show that they are no date."""
+    figures = _FIGURES.fullmatch(text, start, end)
+    if figures is None:
+        return False
+    start, end = figures.span(1)
+    before, parts = text[max(start - _REACH, 0) : start], re.split(r"[/.-]", figures[1])
+    if len(parts) > 2:
+        return _is_triple_figure(text, before, end, parts)
+    if _UNIT_AFTER.match(text, end) or _PART_OF_A_CODE.search(before):
+        return True
+    if _DATE_BEFORE.search(before):
+        return False
+    if _NAMED_BEFORE.search(before):
+        return True
+    if len(parts) == 1:
+        return bool(_MEASURED_BEFORE.search(before))
+    if "/" not in figures[1] or len(parts[1]) > 2:
+        return False
+    if _COUNTED_AFTER.match(text, end) or re.search(r"(?<![\d/])\d $", before):
+        return int(parts[0]) <= int(parts[1])
+    scale = _SCALES.get(parts[1]) if int(parts[0]) <= int(parts[1]) else None
+    return bool(scale and scale.search(_PHRASE_START.sub("", before)))
+
+
+def _is_triple_figure(text: str, before: str, end: int, parts: list[str]) -> bool:
+    """Three numbers are a date but for "Apgars 7/8/10", "5/10/20 mg" or a record number."""
+    if _RECORD_BEFORE.search(before):
+        return True
+    if any(len(part) == 4 for part in parts):
+        return False
+    return bool(_UNIT_AFTER.match(text, end) or re.search(r"(?i)\b(?:apgars?|version)\b", before))

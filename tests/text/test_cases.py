@@ -1,0 +1,31 @@
+"""The starter's pass rates on short notes with expectations."""
+
+import runpy
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def rates(root, starter):
+    runner = runpy.run_path(str(root / "benchmarks/timeline_cases.py"))
+
+    def measure(path):
+        counts = runner["tally"](runner["run"](starter, path))
+        assert len(counts) == 7
+        return {name: good / total for name, (good, total) in counts.items()}
+
+    return measure
+
+
+@pytest.mark.parametrize(("name", "floor"), [("development", 0.94), ("held_out", 0.85)])
+def test_our_cases(rates, root, name, floor):
+    found = rates(root / f"tests/cases/{name}.jsonl")
+    assert found["all"] >= floor
+    assert min(found.values()) >= 0.7, found
+
+
+def test_the_cases_beside_the_corpora(corpora, rates):
+    path = corpora.parent / "cases/timeline.jsonl"
+    if not path.exists():
+        pytest.skip("there is no cases folder beside TDG_CORPORA")
+    assert rates(path)["all"] >= 0.94
