@@ -1,43 +1,137 @@
-"""Bringing `spans`, `edges`, `timeline` and `tlinks` into line with `parsed/notes`.
+"""Bringing the other parsed tables into line with `parsed/notes`.
 
 Delta has no transaction across tables, so `parsed/notes` is the record and the others follow it.
-What is out of line is found by comparing them, with no state of its own. That mends an
-interrupted run, and a table that was deleted or restored, in the same way as it adds new notes.
+`extend` adds one run's notes to tables that were in line before it. `derive` assumes nothing and
+compares the tables, which mends an interrupted run, and a table that was deleted or restored.
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial, reduce
+
 from pyspark import StorageLevel
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame, Row
 from pyspark.sql import functions as F
 
 from tdg_spark.lake import schemas
-from tdg_spark.lake.tables import Lake, Table
+from tdg_spark.lake.patient_rows import contributing, note_digest, patient_rows
+from tdg_spark.lake.session import side_by_side
+from tdg_spark.lake.tables import Lake
 
-_VERSION = ["note_key", "run_id"]
+_PATIENTS = "patient_timeline"
 
 
-def derive(lake: Lake) -> None:
+@dataclass(frozen=True)
+class Addition:
+    """The notes that a run committed, none of which moved from one patient to another.
+
+    `filled` names the tables that they have rows for. The flags are true if they hold of any note.
+    """
+
+    run_id: str
+    filled: set[str]
+    amended: bool
+    with_patient: bool
+
+
+def extend(lake: Lake, added: Addition) -> None:
     notes = lake.notes.read()
+    fresh = notes.where(F.col("run_id") == added.run_id)
+    steps: list[Callable[[], None]] = []
+    if added.with_patient and (added.amended or "timeline" in added.filled):
+        steps.append(partial(_extend_patients, lake, notes, fresh, added.run_id))
     for name, table in lake.derived.items():
-        _bring_into_line(table, notes, f"parse.{name}")
+        if added.amended and not table.is_blank():
+            steps.append(partial(table.replace, fresh, _items(fresh, name)))
+        elif name in added.filled:
+            steps.append(partial(table.append, _items(fresh, name)))
+    side_by_side(lake.spark, steps)
 
 
-def _bring_into_line(table: Table, notes: DataFrame, items: str) -> None:
-    # Counting one field of the list spares reading the others.
-    wanted = notes.where(F.size(f"{items}.confidence") > 0).select(*_VERSION, "note_id")
-    held = table.read().select(*_VERSION).distinct().withColumn("held", F.lit(True))
-    differing = (
-        wanted.join(held, _VERSION, how="full")
-        .where(F.col("note_id").isNull() | F.col("held").isNull())
-        .persist(StorageLevel.DISK_ONLY)
-    )
+def _extend_patients(lake: Lake, notes: DataFrame, fresh: DataFrame, run_id: str) -> None:
+    table = lake.patient_timeline
+    if table.is_blank():  # No earlier note has both a patient and an event.
+        table.append(patient_rows(fresh, run_id))
+        return
+    patients = fresh.where(F.col("patient_key").isNotNull()).select("patient_key").distinct()
+    stale = not table.read().join(patients, "patient_key", how="left_semi").isEmpty()
+    if stale:
+        _replace_patients(lake, notes, patients, run_id)
+    else:
+        table.append(patient_rows(fresh, run_id))
+
+
+def derive(lake: Lake, run_id: str) -> None:
+    notes = lake.notes.read()
+    differing = _differing(lake, notes).persist(StorageLevel.DISK_ONLY)
     try:
-        runs = differing.select("run_id", "held").distinct().collect()
-        if not runs:
-            return
-        missing = notes.where(F.col("run_id").isin([run.run_id for run in runs if not run.held]))
-        rows = missing.join(differing, _VERSION, how="left_semi").select(
-            *schemas.NOTE_HEAD.names, *schemas.KEYS.names, F.inline(items)
-        )
-        table.replace(differing, rows)
+        run = F.when(F.col("table") != _PATIENTS, F.col("version")).alias("run_id")
+        faults = differing.select("table", "held", run).distinct().collect()
+        steps = [
+            partial(_mend, lake, name, notes, [it for it in faults if it.table == name], run_id)
+            for name in {fault.table for fault in faults}
+        ]
+        # Writing a table drops what Spark has kept of frames that read it, unless cut off from it.
+        detached = _detached(differing) if steps else differing
+        side_by_side(lake.spark, [partial(step, detached) for step in steps])
     finally:
         differing.unpersist()
+
+
+def _detached(frame: DataFrame) -> DataFrame:
+    """The same rows, from a plan that names no table. Spark can still recompute lost parts."""
+    session = frame.sparkSession
+    rows = session._jsparkSession.createDataFrame(frame._jdf.rdd(), frame._jdf.schema())
+    return DataFrame(rows, session)
+
+
+def _differing(lake: Lake, notes: DataFrame) -> DataFrame:
+    """Each `table`, `key` and `version` that is `held` and not wanted, or wanted and not held."""
+
+    def side(rows: DataFrame, table: Column, key: str, version: str, held: bool) -> DataFrame:
+        columns = table, F.col(key), F.col(version).cast("string"), F.lit(held)
+        return rows.select(*columns).toDF("table", "key", "version", "held")
+
+    # Counting one field of a list spares reading the others.
+    filled = (F.when(F.size(f"parse.{name}.confidence") > 0, name) for name in lake.derived)
+    digest = F.bit_xor(note_digest()).alias("notes_digest")
+    patients = contributing(notes).groupBy("patient_key").agg(digest)
+    by_note, by_patient = ("note_key", "run_id"), ("patient_key", "notes_digest")
+    sides = [
+        side(notes, F.explode(F.array_compact(F.array(*filled))), *by_note, held=False),
+        side(patients, F.lit(_PATIENTS), *by_patient, held=False),
+        side(lake.patient_timeline.read(), F.lit(_PATIENTS), *by_patient, held=True),
+    ]
+    for name, table in lake.derived.items():
+        if not table.is_blank():
+            sides.append(side(table.read(), F.lit(name), *by_note, held=True))
+    versions = reduce(lambda left, right: left.union(right), sides).groupBy(
+        "table", "key", "version"
+    )
+    found = versions.agg(F.bool_or("held").alias("held"), F.bool_and("held").alias("only"))
+    return found.where(F.col("held") == F.col("only")).drop("only")
+
+
+def _mend(
+    lake: Lake, name: str, notes: DataFrame, faults: list[Row], run_id: str, differing: DataFrame
+) -> None:
+    keys = differing.where(F.col("table") == name)
+    if name == _PATIENTS:
+        _replace_patients(lake, notes, keys.select(F.col("key").alias("patient_key")), run_id)
+        return
+    keys = keys.select(F.col("key").alias("note_key"))
+    runs = notes.where(F.col("run_id").isin([it.run_id for it in faults if not it.held]))
+    rows = _items(runs.join(keys, "note_key", how="left_semi"), name)
+    if any(fault.held for fault in faults):
+        lake.derived[name].replace(keys, rows)
+    else:
+        lake.derived[name].append(rows)
+
+
+def _replace_patients(lake: Lake, notes: DataFrame, patients: DataFrame, run_id: str) -> None:
+    theirs = notes.join(patients, "patient_key", how="left_semi")
+    lake.patient_timeline.replace(patients, patient_rows(theirs, run_id), key="patient_key")
+
+
+def _items(notes: DataFrame, name: str) -> DataFrame:
+    return notes.select(*schemas.NOTE_HEAD.names, *schemas.KEYS.names, F.inline(f"parse.{name}"))

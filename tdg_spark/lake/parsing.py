@@ -11,7 +11,9 @@ from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
 
 from tdg_spark.formats.raw_notes import NOT_A_NOTE
-from tdg_spark.lake.derive import derive
+from tdg_spark.lake import schemas
+from tdg_spark.lake.derive import Addition, derive, extend
+from tdg_spark.lake.seal import Seal
 from tdg_spark.lake.tables import Lake, new_run_id
 from tdg_spark.lake.triage import file_key, triage
 from tdg_spark.lake.udf import with_parse
@@ -22,6 +24,7 @@ Progress = Callable[[int, Callable[[], int]], AbstractContextManager[None]]
 
 _SMALL_TASK_CHARS, _LARGE_TASK_CHARS = 250_000, 16_000_000
 _TASKS_PER_CORE = 20
+_ROWS_PER_PARTITION = 1 << 33  # Of `monotonically_increasing_id`.
 _OPTIONAL = ("patient_id", "note_date")
 
 
@@ -51,14 +54,16 @@ def parse_into(
     token_budget: int | None = None,
 ) -> Summary:
     """Parse the new and changed notes of `read_notes`, and bring every table up to date."""
-    run_id = new_run_id()
-    lake.create(lake.parsed_tables())
+    run_id, seal = new_run_id(), Seal(lake)
+    in_line = seal.is_intact() or _prepare(lake)
+    first = lake.notes.is_blank()
     with ExitStack() as stack:
-        triaged = _kept(stack, triage(notes, lake.notes.read()).withColumn("run_id", F.lit(run_id)))
+        stored = lake.notes.no_rows() if first else lake.notes.read()
+        triaged = _kept(stack, _triage(notes, stored, run_id))
         groups = _tally(triaged)
         reasons = Counter({group.problem: group.notes for group in groups if group.problem})
         skipped = reasons.pop(NOT_A_NOTE, 0)
-        rejects, parsed = triaged.where(F.col("problem") != NOT_A_NOTE), 0
+        rejects, parsed = triaged.where(F.col("problem") != NOT_A_NOTE), None
         if pending := next((group for group in groups if group.pending), None):
             for name in (name for name in _OPTIONAL if not pending[name]):
                 warn(f"No note to be parsed has a {name}: if a column holds it, use --column.")
@@ -66,19 +71,44 @@ def parse_into(
             spread = _spread(triaged.where("pending"), pending.notes, pending.chars)
             results = _kept(stack, with_parse(spread, model, day_first, token_budget, done))
             with progress(pending.notes, lambda: done.value):
-                outcomes = dict(map(tuple, results.groupBy("problem").count().collect()))
-            parsed = outcomes.pop(None, 0)
-            reasons.update(outcomes)
+                outcomes = _outcomes(results)
+            parsed = outcomes.pop(None, None)
+            reasons.update({problem: group.notes for problem, group in outcomes.items()})
             failed = results.where(F.col("problem").isNotNull())
             rejects = rejects.unionByName(failed.select(*rejects.columns))
         _replace_rejects(lake, triaged, rejects, any_new=bool(reasons))
         # Last, because writing this table drops what Spark has kept of frames that read it.
         if parsed:
-            lake.notes.upsert(results.where(F.col("problem").isNull()))
-    derive(lake)
+            write = lake.notes.upsert if parsed.amended else lake.notes.append
+            write(results.where(F.col("problem").isNull()))
+    if not in_line or (parsed and parsed.moved):
+        derive(lake, run_id)
+    elif parsed:
+        filled = {name for name in schemas.DERIVED if parsed[name]}
+        extend(lake, Addition(run_id, filled, parsed.amended, parsed.with_patient))
+    seal.renew()
     read = sum(group.notes for group in groups) - skipped
     unchanged = sum(group.notes for group in groups if not (group.problem or group.pending))
-    return Summary(run_id, read, parsed, unchanged, reasons, skipped)
+    return Summary(run_id, read, parsed.notes if parsed else 0, unchanged, reasons, skipped)
+
+
+def _prepare(lake: Lake) -> bool:
+    """Check, make or upgrade the tables. Returns whether they are all blank, and so in line."""
+    lake.create(lake.parsed_tables())
+    return all(table.is_blank() for table in lake.parsed_tables())
+
+
+def _triage(notes: DataFrame, stored: DataFrame, run_id: str) -> DataFrame:
+    """Add whether a note is `amended`, being in the lake already, and `moved` from its patient."""
+    before = stored.select("note_key", F.struct("patient_key").alias("before"))
+    old_patient = F.col("before.patient_key")
+    added = {
+        "run_id": F.lit(run_id),
+        "amended": F.col("before").isNotNull(),
+        "moved": old_patient.isNotNull() & ~old_patient.eqNullSafe(F.col("patient_key")),
+    }
+    met = triage(notes, stored).join(before, "note_key", how="left")
+    return met.withColumns(added).drop("before")
 
 
 def _tally(triaged: DataFrame) -> list[Row]:
@@ -86,6 +116,16 @@ def _tally(triaged: DataFrame) -> list[Row]:
     filled = (F.count(name).alias(name) for name in _OPTIONAL)
     sizes = F.count("*").alias("notes"), F.sum(F.length("text")).alias("chars")
     return triaged.groupBy("problem", "pending").agg(*sizes, *filled).collect()
+
+
+def _outcomes(results: DataFrame) -> dict[str | None, Row]:
+    """Run the model. For the parsed and each problem: the notes, and what is true of any."""
+    facts = {name: F.size(f"parse.{name}") > 0 for name in schemas.DERIVED}
+    facts |= {name: F.col(name) for name in ("amended", "moved")}
+    facts["with_patient"] = F.col("patient_key").isNotNull()
+    of_any = (F.bool_or(fact).alias(name) for name, fact in facts.items())
+    groups = results.groupBy("problem").agg(F.count("*").alias("notes"), *of_any).collect()
+    return {group.problem: group for group in groups}
 
 
 def _kept(stack: ExitStack, frame: DataFrame) -> DataFrame:
@@ -99,12 +139,22 @@ def _spread(pending: DataFrame, notes: int, chars: int) -> DataFrame:
     cores = pending.sparkSession.sparkContext.defaultParallelism
     small = min(math.ceil(chars / _SMALL_TASK_CHARS), cores * _TASKS_PER_CORE)
     tasks = max(small, math.ceil(chars / _LARGE_TASK_CHARS), 1)
-    return pending.repartition(min(math.ceil(tasks / cores) * cores, notes))
+    # Dealt out by length, like cards, so that the tasks end together.
+    ordered = pending.sortWithinPartitions(F.length("text"), "note_key")
+    turn = F.monotonically_increasing_id() % _ROWS_PER_PARTITION + F.spark_partition_id()
+    count = min(math.ceil(tasks / cores) * cores, notes)
+    dealt = ordered.withColumn("task", (turn % count).cast("int"))
+    return dealt.repartitionById(count, "task").drop("task")
 
 
 def _replace_rejects(lake: Lake, read: DataFrame, rejects: DataFrame, any_new: bool) -> None:
     """A note or file that is read again loses its old rejects, so they do not pile up nightly."""
-    keys = read.select("note_key").union(read.select(file_key()).distinct())
-    stale = lake.rejects.read().join(keys, "note_key", how="left_semi")
-    if any_new or not stale.isEmpty():
-        lake.rejects.replace(stale, rejects.withColumnRenamed("problem", "reason"))
+    rows = rejects.withColumnRenamed("problem", "reason")
+    if not lake.rejects.is_blank():
+        keys = read.select(F.explode(F.array("note_key", file_key())).alias("note_key"))
+        stale = lake.rejects.read().join(keys.distinct(), "note_key", how="left_semi")
+        if not stale.isEmpty():
+            lake.rejects.replace(stale, rows)
+            return
+    if any_new:
+        lake.rejects.append(rows)

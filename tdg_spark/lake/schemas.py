@@ -23,6 +23,15 @@ def _struct(*parts: StructType, **fields: DataType) -> StructType:
     return StructType([*inherited, *(StructField(name, kind) for name, kind in fields.items())])
 
 
+def paths(kind: DataType) -> set[tuple[str, ...]]:
+    """The names that lead to each field, at any depth."""
+    if isinstance(kind, ArrayType):
+        return paths(kind.elementType)
+    if isinstance(kind, StructType):
+        return {(field.name, *rest) for field in kind for rest in paths(field.dataType)}
+    return {()}
+
+
 _OFFSETS = _struct(start_char=_INT, end_char=_INT)
 _SENTENCE = _struct(_OFFSETS, section=_STRING)
 _MENTION = _struct(
@@ -113,7 +122,11 @@ PATIENT_EVENT = _struct(
     mentions=ArrayType(_EVIDENCE),
 )
 PATIENT_TIMELINE = _struct(
-    _struct(patient_id=_STRING), PATIENT_EVENT, run_id=_STRING, patient_key=_STRING
+    _struct(patient_id=_STRING),
+    PATIENT_EVENT,
+    run_id=_STRING,
+    patient_key=_STRING,
+    notes_digest=LongType(),
 )
 
 _GOLD = {

@@ -3,8 +3,11 @@
 import os
 import sys
 import tempfile
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
-from pyspark import SparkConf, SparkContext
+from pyspark import SparkConf, SparkContext, inheritable_thread_target
 from pyspark.sql import SparkSession
 
 from tdg_spark.core.errors import TdgError
@@ -19,6 +22,9 @@ _DEFAULTS = {
     "spark.sql.execution.arrow.maxRecordsPerBatch": "512",
     "spark.sql.inMemoryColumnarStorage.batchSize": "256",
     "spark.sql.parquet.columnarReaderBatchSize": "512",
+    # A run makes more than the 100 classes that Spark keeps, so each would be compiled again.
+    "spark.sql.codegen.cache.maxEntries": "2000",
+    "spark.python.sql.dataFrameDebugging.enabled": "false",
 }
 _LOCAL_DEFAULTS = {
     "spark.driver.host": "127.0.0.1",
@@ -28,8 +34,12 @@ _LOCAL_DEFAULTS = {
     "spark.sql.warehouse.dir": tempfile.gettempdir(),
     "spark.sql.shuffle.partitions": str(2 * (os.cpu_count() or 1)),
     "spark.databricks.delta.snapshotPartitions": "1",
+    "spark.sql.artifact.isolation.enabled": "false",
 }
 _DRIVER_MEMORY = "4g"
+_QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"
+"""On one machine the work is the model's, and the JVM's optimiser would take its cores."""
+_Result = TypeVar("_Result")
 
 
 def start_spark() -> SparkSession:
@@ -44,10 +54,19 @@ def start_spark() -> SparkSession:
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         launch.setMaster("local[*]")
         launch.set("spark.ui.showConsoleProgress", "false")
+        launch.set("spark.driver.defaultJavaOptions", _QUICK_JVM)
         launch.set("spark.driver.memory", os.environ.get("SPARK_DRIVER_MEMORY", _DRIVER_MEMORY))
     SparkContext._ensure_initialized(conf=launch)
     _check_delta()
     return SparkSession.builder.config(conf=_settings()).getOrCreate()
+
+
+def side_by_side(spark: SparkSession, steps: Sequence[Callable[[], _Result]]) -> list[_Result]:
+    """Run independent steps in threads. All have ended before any one's error is raised."""
+    inheriting = inheritable_thread_target(spark)
+    with ThreadPoolExecutor(max(len(steps), 1)) as pool:
+        running = [pool.submit(inheriting(step)) for step in steps]
+    return [each.result() for each in running]
 
 
 def _check_delta() -> None:

@@ -6,7 +6,7 @@ import sys
 
 import pandas as pd
 from pyspark.errors import AnalysisException
-from pyspark.sql import Column, DataFrame, SparkSession
+from pyspark.sql import Column, DataFrame, DataFrameReader, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql import types as T
 
@@ -25,11 +25,45 @@ from tdg_spark.lake.tables import absolute, is_delta
 _TABLE_NAME = re.compile(r"(?:\w+|`[^`]+`)(?:\.(?:\w+|`[^`]+`)){0,2}")
 
 
+@dataclasses.dataclass(frozen=True)
+class SourceTable:
+    """A Delta table by its path, or any table by its name in the catalogue."""
+
+    name: str
+    is_path: bool
+
+    def read(self, reader: DataFrameReader) -> DataFrame:
+        return reader.format("delta").load(self.name) if self.is_path else reader.table(self.name)
+
+
 def read_notes(
     spark: SparkSession, source: str, source_format: str | None, options: ReadOptions
 ) -> DataFrame:
     """The note's four columns, `origin`, and the `problem` of a note that cannot be parsed."""
-    raw = _read(spark, source, source_format, options)
+    found = find_source(spark, source, source_format)
+    if isinstance(found, SourceTable):
+        return table_notes(found.read(spark.read), options)
+    file_format, listing = _choose_files(source, found, source_format)
+    return _checked(read_files(spark, listing, file_format, options), options)
+
+
+def table_notes(table: DataFrame, options: ReadOptions, problem: Column | None = None) -> DataFrame:
+    """As `read_notes`, from some of a table's rows, with any `problem` that the caller found."""
+    return _checked(_from_table(table, options, [] if problem is None else [problem]), options)
+
+
+def table_note_id(table: DataFrame, options: ReadOptions) -> Column:
+    """A row's `note_id`, as `table_notes` will give it."""
+    name = require_columns(table.columns, options.columns)["note_id"]
+    return _identifier(F.try_validate_utf8(_as_string(table.schema[name])))
+
+
+def named(name: str) -> Column:
+    """A column, whatever its name holds."""
+    return F.col("`{}`".format(name.replace("`", "``")))
+
+
+def _checked(raw: DataFrame, options: ReadOptions) -> DataFrame:
     dated = raw.withColumn("date", _read_dates(options.day_first, F.col("note_date")))
     note_id, patient_id = (_identifier(F.col(name)) for name in ("note_id", "patient_id"))
     problem = F.coalesce(
@@ -48,20 +82,18 @@ def read_notes(
     )
 
 
-def _read(
-    spark: SparkSession, source: str, source_format: str | None, options: ReadOptions
-) -> DataFrame:
+def find_source(
+    spark: SparkSession, source: str, source_format: str | None
+) -> SourceTable | Listing:
     if source_format in (None, "delta") and is_delta(spark, absolute(source)):
-        return _from_table(spark.read.format("delta").load(absolute(source)), options)
+        return SourceTable(absolute(source), is_path=True)
     if source_format == "delta":
         raise TdgError(f"{source} is not a Delta table.")
-    listing = None if source_format == "table" else list_files(source)
-    if listing is None:
-        if _TABLE_NAME.fullmatch(source) and _in_catalogue(spark, source):
-            return _from_table(spark.table(source), options)
-        raise TdgError(f"{source} is not a file, a folder or a table in Spark's catalogue.")
-    file_format, listing = _choose_files(source, listing, source_format)
-    return read_files(spark, listing, file_format, options)
+    if source_format != "table" and (listing := list_files(source)) is not None:
+        return listing
+    if _TABLE_NAME.fullmatch(source) and _in_catalogue(spark, source):
+        return SourceTable(source, is_path=False)
+    raise TdgError(f"{source} is not a file, a folder or a table in Spark's catalogue.")
 
 
 def _in_catalogue(spark: SparkSession, name: str) -> bool:
@@ -88,7 +120,7 @@ def _choose_files(source: str, listing: Listing, wanted: str | None) -> tuple[st
     return chosen, dataclasses.replace(listing, names=names)
 
 
-def _from_table(table: DataFrame, options: ReadOptions) -> DataFrame:
+def _from_table(table: DataFrame, options: ReadOptions, problems: list[Column]) -> DataFrame:
     names = require_columns(table.columns, options.columns)
     nothing = F.lit(None).cast("string")
     values = {
@@ -101,14 +133,14 @@ def _from_table(table: DataFrame, options: ReadOptions) -> DataFrame:
     ]
     return table.select(
         *(F.try_validate_utf8(value).alias(ours) for ours, value in values.items()),
-        F.coalesce(*invalid).alias("problem"),
+        F.coalesce(*problems, *invalid).alias("problem"),
         nothing.alias("origin"),
     )
 
 
 def _as_string(field: T.StructField) -> Column:
     """Only casts that cannot fail, since a failed one prints the cell."""
-    column = F.col("`{}`".format(field.name.replace("`", "``")))
+    column = named(field.name)
     if isinstance(field.dataType, T.StructType | T.ArrayType | T.MapType):
         raise TdgError(f"The column {field.name} is nested: give one of plain values.")
     if isinstance(field.dataType, T.TimestampType | T.TimestampNTZType):

@@ -12,13 +12,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from delta.tables import DeltaTable
-from py4j.protocol import Py4JJavaError
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
-from pyspark.sql.types import StructType
+from pyspark.sql.types import ArrayType, StructType
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake import schemas
+from tdg_spark.lake.session import side_by_side
+from tdg_spark.lake.storage import Storage, reaching
 
 FORMAT_VERSION = 1
 _VERSION_PROPERTY = "tdg.format.version"
@@ -44,13 +45,8 @@ def absolute(location: str) -> str:
 
 
 def is_delta(spark: SparkSession, location: str) -> bool:
-    try:
+    with reaching(location):
         return DeltaTable.isDeltaTable(spark, location)
-    except Py4JJavaError as error:
-        raise TdgError(
-            f"Spark cannot reach {location} ({error.java_exception.getClass().getSimpleName()}): "
-            "check that it has the connector and the credentials for that storage."
-        ) from None
 
 
 def check_format(path: str, properties: Mapping[str, str]) -> None:
@@ -71,7 +67,21 @@ class Table:
     schema: StructType
 
     def read(self) -> DataFrame:
-        return self.spark.read.format("delta").load(self.path)
+        """A column that is newer than the table is null."""
+        found = self._load()
+        absent = [field for field in self.schema if field.name not in found.columns]
+        nulls = {field.name: F.lit(None).cast(field.dataType) for field in absent}
+        return found.withColumns(nulls) if nulls else found
+
+    def no_rows(self) -> DataFrame:
+        """An empty frame of the table's columns, which the optimiser drops from any query."""
+        return (
+            self.spark.range(0).select(F.inline(F.lit(None).cast(ArrayType(self.schema)))).limit(0)
+        )
+
+    def is_blank(self) -> bool:
+        """Whether the table has never held a row. It takes no Spark job to tell."""
+        return Storage(self.spark).never_held_rows(self.path)
 
     def exists(self) -> bool:
         """Whether the table is there, and in a format that we know."""
@@ -91,6 +101,14 @@ class Table:
             .execute()
         )
 
+    def add_new_columns(self) -> None:
+        """Give a table of an earlier release the columns, nested ones too, that it lacks."""
+        if not schemas.paths(self.schema) <= schemas.paths(self._load().schema):
+            self.no_rows().write.format("delta").save(self.path, mode="append", mergeSchema=True)
+
+    def append(self, rows: DataFrame) -> None:
+        rows.select(*self.schema.names).write.format("delta").save(self.path, mode="append")
+
     def upsert(self, rows: DataFrame) -> None:
         """In one commit, add or replace the single row of each note."""
         (
@@ -101,13 +119,13 @@ class Table:
             .execute()
         )
 
-    def replace(self, note_keys: DataFrame, rows: DataFrame) -> None:
-        """In one commit, delete every row of some notes and add other rows, which may be none."""
-        stale = note_keys.select(F.col("note_key").alias("stale_key")).distinct()
+    def replace(self, keys: DataFrame, rows: DataFrame, key: str = "note_key") -> None:
+        """In one commit, delete every row with some keys and add other rows, which may be none."""
+        stale = keys.select(F.col(key).alias("stale_key")).distinct()
         changes = rows.select(*self.schema.names).unionByName(stale, allowMissingColumns=True)
         (
             self._delta()
-            .merge(changes.alias("new"), "old.note_key = new.stale_key")
+            .merge(changes.alias("new"), f"old.{key} = new.stale_key")
             .whenMatchedDelete()
             .whenNotMatchedInsert(
                 "new.stale_key IS NULL", {name: f"new.{name}" for name in self.schema.names}
@@ -121,6 +139,9 @@ class Table:
         writer = rows.select(*self.schema.names).write.format("delta").mode("overwrite")
         writer.option("replaceWhere", f"corpus = '{name}'").save(self.path)
 
+    def _load(self) -> DataFrame:
+        return self.spark.read.format("delta").load(self.path)
+
     def _delta(self) -> DeltaTable:
         return DeltaTable.forPath(self.spark, self.path).alias("old")
 
@@ -129,7 +150,7 @@ class Lake:
     """The tables under a folder or URI."""
 
     def __init__(self, spark: SparkSession, location: str) -> None:
-        self.root = absolute(location)
+        self.spark, self.root = spark, absolute(location)
 
         def table(name: str, schema: StructType) -> Table:
             return Table(spark, f"{self.root}/{name}", schema)
@@ -137,6 +158,7 @@ class Lake:
         self.notes = table("parsed/notes", schemas.NOTES)
         self.rejects = table("parsed/rejects", schemas.REJECTS)
         self.derived = {name: table(f"parsed/{name}", it) for name, it in schemas.DERIVED.items()}
+        self.patient_timeline = table("parsed/patient_timeline", schemas.PATIENT_TIMELINE)
         self.documents = table("corpus/documents", schemas.DOCUMENTS)
         self.corpus_rejects = table("corpus/rejects", schemas.CORPUS_REJECTS)
         self.nli_pairs = table("corpus/nli_pairs", schemas.NLI_PAIRS)
@@ -147,14 +169,15 @@ class Lake:
         }
 
     def parsed_tables(self) -> list[Table]:
-        return [self.notes, self.rejects, *self.derived.values()]
+        return [self.notes, self.rejects, *self.derived.values(), self.patient_timeline]
 
     def corpus_tables(self) -> list[Table]:
         return [self.documents, self.corpus_rejects, *self.annotations.values()]
 
     def create(self, tables: list[Table]) -> None:
-        """Check the tables that are there, then add the others."""
-        missing = [table for table in tables if not table.exists()]
+        """Check the tables that are there, then add the others and any new columns."""
+        found = side_by_side(self.spark, [table.exists for table in tables])
+        missing = [table for table, exists in zip(tables, found, strict=True) if not exists]
         for table in missing:
             if not is_uri(self.root):
                 try:
@@ -163,4 +186,5 @@ class Lake:
                     raise TdgError(
                         f"Cannot make a lake in {self.root}: {error.strerror}."
                     ) from None
-            table.create()
+        steps = [it.create if it in missing else it.add_new_columns for it in tables]
+        side_by_side(self.spark, steps)

@@ -24,7 +24,7 @@ _FUNCTION_WORDS = _words(
     now just only very again already ever often once twice however well too prior previous former
     one two three four five six seven eight nine ten status post s/p h/o c/o r/o f/u w/ b/c d/t hx
     pmh due patient patients pt mr mrs ms dr man woman male female mother father sister brother
-    son daughter wife husband cm mm mg mcg g ml units tablet tablets po prn"""
+    son daughter wife husband cm mm mg mcg g ml hr units tablet tablets po prn"""
 )
 _ASSERTIONS = _words(
     """no not nor neither never none without w/o non negative neg absent free cannot positive
@@ -39,7 +39,7 @@ _VERBS = _words(
     remain remains appear appears include includes suggest suggests start starts starting begin
     begins continue continues continuing stop stops resume hold obtain recommend consider undergo
     undergoes undergoing receive receives receiving develop develops developing experiences
-    experiencing gets causes causing prescribe initiate discontinue perform refer avoid"""
+    experiencing gets causes causing prescribe initiate discontinue perform refer avoid awaiting"""
 )
 _ORDERS = _words("order check repeat schedule increase decrease refill add give plan use cause")
 _PARTICIPLES = _words(

@@ -5,11 +5,13 @@ import shutil
 
 import pytest
 from deltalake import DeltaTable
+from pyspark.sql.types import StructType
 
 import tdg_spark
+from tdg_spark.lake.tables import Lake, Table
 
 pytestmark = pytest.mark.usefixtures("spark")
-TABLES = ["notes", "spans", "edges", "timeline", "rejects"]
+TABLES = ["notes", "spans", "edges", "timeline", "rejects", "patient_timeline"]
 FIRST = {
     "crlf": ("Well 🙂👩‍⚕️\r\n\r\n\tShe had a\r\nbiopsy on 1/9/2020.\tNo fever.", "2020-02-01"),
     "undated": ("Zebrafinch had a seizure yesterday and a stroke in 2011.", None),
@@ -110,7 +112,7 @@ def test_amended_notes_have_all_their_rows_replaced(lake, tmp_path, tdg, rows, s
         ("note-lost", "note_id is"),
         ("note-misdated", "note_date "),
     ]
-    for path in lake.glob("parsed/*/_delta_log/*"):
+    for path in [*lake.glob("parsed/*/_delta_log/*"), *lake.glob("_state/*")]:
         if path.is_file():
             content = path.read_bytes()
             assert not [s for s in (b"mrn-47", b"note-", b"Zebraf", b"2021-05") if s in content]
@@ -124,6 +126,23 @@ def test_a_rerun_finishes_an_interrupted_derivation(lake, tmp_path, tdg, rows, s
     source = write(tmp_path / "one.jsonl", [("blank", FIRST["blank"])])
     assert "parsed 0 + unchanged 1" in tdg("parse", "--notes", source, "--lake", lake)
     assert_equals_a_plain_loop(lake, rows, starter, dict(list(FIRST.items())[:5]))
+
+
+def test_a_lake_with_no_phrases_is_upgraded(lake, tmp_path, tdg, rows, spark):
+    old = tmp_path / "old"
+    for table in (Lake(spark, str(lake)).notes, Lake(spark, str(lake)).derived["timeline"]):
+        schema = StructType.fromDDL(table.schema.simpleString().replace(",phrase:string", ""))
+        earlier = Table(spark, table.path.replace(str(lake), str(old)), schema)
+        earlier.create()
+        earlier.append(table.read().to(schema))
+    assert "phrase" not in rows(old, "parsed/timeline")[0]
+    assert Lake(spark, str(old)).derived["timeline"].read().first().phrase is None
+    source = write(tmp_path / "new.jsonl", [("new", ("He has left chest pain.", "2021-05-06"))])
+    tdg("parse", "--notes", source, "--lake", old)
+    phrases = {row["event"]: row["phrase"] for row in rows(old, "parsed/timeline")}
+    assert (phrases["pain"], phrases["biopsy"]) == ("left chest pain", None)
+    merged = {row["event"] for row in rows(old, "parsed/patient_timeline")}
+    assert {"left chest pain", "biopsy"} <= merged
 
 
 def test_a_newer_lake_is_refused(lake, tmp_path, tdg, spark):

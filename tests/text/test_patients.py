@@ -130,12 +130,9 @@ def mentions(draw):
     for index in range(draw(st.integers(0, 12))):
         note = draw(st.integers(0, 3))
         a, b, c, d = sorted(draw(st.lists(days, min_size=4, max_size=4)))
-        bounds = draw(
-            st.sampled_from(
-                [(a, b, c, d), (a, a, a, a), (a, d, a, d), (None, b, c, None), (a, b, c, None)]
-                + [(None, b, None, b), (a, None, a, None), (None,) * 4]
-            )
-        )
+        dated = [(a, b, c, d), (a, a, a, a), (a, d, a, d), (a, b, c, None)]
+        vague = [(None, b, c, None), (None, b, None, b), (a, None, a, None), (None,) * 4]
+        bounds = draw(st.sampled_from(dated + vague))
         phrase = draw(st.sampled_from(["scan", "Scans", "appendectomy", "showed", "pain"]))
         sentence = phrase + draw(st.sampled_from([" yesterday", " today", ""]))
         head = f"n{note}", noted[note], f"e{index}", index, index + 1, phrase, sentence

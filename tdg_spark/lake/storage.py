@@ -1,0 +1,94 @@
+"""A lake's small files and the heads of its Delta logs, through Spark's connectors and no job."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any, NamedTuple
+
+from py4j.protocol import Py4JJavaError
+from pyspark.sql import SparkSession
+
+from tdg_spark.core.errors import TdgError
+
+_COMMIT = re.compile(r"/_delta_log/(\d{20})\.json[,}]")
+_CREATION_BYTES = 1 << 16
+
+
+class Commit(NamedTuple):
+    """Enough to tell a table's last commit from any other, even of a table made anew."""
+
+    version: int
+    size: int
+    modified: int
+
+
+@contextmanager
+def reaching(location: str) -> Iterator[None]:
+    try:
+        yield
+    except Py4JJavaError as error:
+        raise TdgError(
+            f"Spark cannot reach {location} ({error.java_exception.getClass().getSimpleName()}): "
+            "check that it has the connector and the credentials for that storage."
+        ) from None
+
+
+class Storage:
+    """Files by their paths or URIs."""
+
+    def __init__(self, spark: SparkSession) -> None:
+        jvm: Any = spark._jvm
+        self._settings = spark._jsparkSession.sessionState().newHadoopConf()
+        # Named whole, since each dot is a call to the JVM.
+        self._path = getattr(jvm, "org.apache.hadoop.fs.Path")
+        self._files = getattr(jvm, "org.apache.hadoop.fs.FileUtil")
+        self._arrays = getattr(jvm, "org.apache.commons.lang3.ArrayUtils")
+
+    def last_commit(self, table: str) -> Commit | None:
+        with reaching(table):
+            filesystem, log = self._open(f"{table}/_delta_log")
+            if not filesystem.exists(log):
+                return None
+            # As one string, since each item of an array is also a call.
+            listed = self._arrays.toString(self._files.stat2Paths(filesystem.listStatus(log)))
+            if (version := max(_COMMIT.findall(listed), default=None)) is None:
+                return None
+            file = filesystem.getFileStatus(self._path(log, f"{version}.json"))
+            return Commit(int(version), file.getLen(), file.getModificationTime())
+
+    def never_held_rows(self, table: str) -> bool:
+        """Whether a table's only commit, if it has one, added no file."""
+        last = self.last_commit(table)
+        if last is None or last.version > 0 or last.size > _CREATION_BYTES:
+            return last is None
+        with reaching(table):
+            actions = self._read(f"{table}/_delta_log/{0:020}.json").splitlines()
+        return not any("add" in json.loads(action) for action in actions)
+
+    def read_json(self, location: str) -> dict[str, Any] | None:
+        """None for a file that is missing, or that a crash left half written."""
+        with reaching(location):
+            filesystem, path = self._open(location)
+            if not filesystem.exists(path):
+                return None
+        try:
+            content = json.loads(self._read(location))
+        except (Py4JJavaError, ValueError):
+            return None
+        return content if isinstance(content, dict) else None
+
+    def write_json(self, location: str, content: dict[str, Any]) -> None:
+        with reaching(location):
+            filesystem, path = self._open(location)
+            with closing(filesystem.create(path, True)) as file:
+                file.write(json.dumps(content).encode())
+
+    def _read(self, location: str) -> bytes:
+        filesystem, path = self._open(location)
+        with closing(filesystem.open(path)) as file:
+            return bytes(file.readAllBytes())
+
+    def _open(self, location: str) -> tuple[Any, Any]:
+        path = self._path(location)
+        return path.getFileSystem(self._settings), path
