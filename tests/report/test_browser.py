@@ -158,6 +158,8 @@ def test_zooming_and_panning_by_mouse(visit, patient):
     assert pivot == pytest.approx(left + 60, abs=2) and further > right + 80
     page.click("#fit")
     assert edges(page, "#events-1 .began") == pytest.approx((left, right), abs=1)
+    row(page, "ileus").dblclick()
+    expect(page.locator(".tick").first).to_contain_text("Mar 2025")
 
 
 def test_the_keyboard_alone_will_do(visit, patient):

@@ -10,7 +10,8 @@ class Timeline {
     this.scale = new Scale(() => this.draw());
     this.scale.listen(this.list.element.parentElement, byId("axis"));
     this.list.element.addEventListener("keydown", (key) => this.press(key));
-    this.list.element.addEventListener("dblclick", () => this.fitChosen());
+    // A click draws its row anew, so no dblclick would reach the list.
+    this.list.element.addEventListener("click", ({ detail }) => detail === 2 && this.fitChosen());
     byId("zoom-in").addEventListener("click", () => this.zoom(2));
     byId("zoom-out").addEventListener("click", () => this.zoom(1 / 2));
     byId("fit").addEventListener("click", () => this.fit());
