@@ -2,42 +2,116 @@
 
 import dataclasses
 from collections.abc import Iterable
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tdg_spark.commands.flags import ExportFormat, LakeFlag, NameFlag, OverwriteFlag, SplitFlag
+from tdg_spark.commands.flags import (
+    ExportFormat,
+    LakeFlag,
+    NameFlag,
+    OverwriteFlag,
+    SplitFlag,
+    not_blank,
+)
 from tdg_spark.core.documents import Document
 from tdg_spark.formats.exports import check_output, write_documents
 from tdg_spark.text.sentences import sentences_of
 
 
+class OutputFormat(StrEnum):
+    """The formats of documents, and OMOP's table of events."""
+
+    ANAFORA = "anafora"
+    TDG = "tdg"
+    I2B2 = "i2b2"
+    OMOP = "omop"
+
+
 def export(
     lake: LakeFlag,
-    export_format: Annotated[ExportFormat, typer.Option("--format", case_sensitive=False)],
-    output: Annotated[Path, typer.Option(help="A folder; for TDG, or a file that ends in .txt.")],
+    output_format: Annotated[OutputFormat, typer.Option("--format", case_sensitive=False)],
+    output: Annotated[
+        str,
+        typer.Option(
+            help="A folder; or one file, ending in .txt for TDG and in .csv or .parquet for OMOP.",
+            callback=not_blank,
+        ),
+    ],
     name: NameFlag = None,
     split: SplitFlag = None,
+    patient: Annotated[
+        list[str] | None, typer.Option(help="Only this patient's notes. Repeatable.")
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="Only a sample of so many notes, the same each time.")
+    ] = None,
+    csv: Annotated[
+        bool, typer.Option("--csv", help="Fill an OMOP folder with CSV, not Parquet.")
+    ] = False,
     overwrite: OverwriteFlag = False,
 ) -> None:
     """Write a corpus's gold to files, or without --name the parsed notes."""
+    is_omop = output_format is OutputFormat.OMOP
     if split and not name:
         raise typer.BadParameter("it goes with --name.", param_hint="--split")
-    check_output(output, overwrite)
+    if name and (is_omop or patient or limit):
+        advice = "--format omop, --patient and --limit are for the parsed notes, not a corpus."
+        raise typer.BadParameter(advice, param_hint="--name")
+    if csv and (not is_omop or output.lower().endswith(".parquet")):
+        raise typer.BadParameter("it goes with a folder and --format omop.", param_hint="--csv")
+    if is_omop:
+        _export_omop(lake, output, patient or [], limit, csv, overwrite)
+        return
+    if "://" in output:
+        raise typer.BadParameter("only --format omop writes to a URI.", param_hint="--output")
+    place = Path(output).expanduser()
+    check_output(place, overwrite)
 
-    from tdg_spark.lake.queries import corpus_documents, parsed_documents
+    from tdg_spark.lake.exporting import as_documents, chosen_notes
+    from tdg_spark.lake.queries import corpus_documents
     from tdg_spark.lake.session import start_spark
     from tdg_spark.lake.tables import Lake
 
     source = Lake(start_spark(), lake)
-    documents = corpus_documents(source, name, split) if name else parsed_documents(source)
-    one_file = export_format is ExportFormat.TDG and output.suffix.lower() in (".txt", ".tdg")
-    if export_format is ExportFormat.TDG and not (name or one_file):
+    if name:
+        documents = corpus_documents(source, name, split)
+    else:
+        documents = as_documents(chosen_notes(source, patient or [], limit))
+    _export_documents(documents, ExportFormat(output_format), place, is_gold=bool(name))
+
+
+def _export_documents(
+    documents: Iterable[Document], to: ExportFormat, output: Path, is_gold: bool
+) -> None:
+    one_file = to is ExportFormat.TDG and output.suffix.lower() in (".txt", ".tdg")
+    if to is ExportFormat.TDG and not (is_gold or one_file):
         output = output / "notes.txt"
-    annotator, by_split = "gold" if name else "system", bool(name) and not one_file
-    count = write(documents, export_format, output, annotator, by_split)
+    count = write(documents, to, output, "gold" if is_gold else "system", is_gold and not one_file)
     print(f"Wrote {count} documents to {output}")
+
+
+def _export_omop(
+    lake: str, output: str, patients: list[str], limit: int | None, csv: bool, overwrite: bool
+) -> None:
+    from tdg_spark.lake.exporting import check_place, chosen_notes, write_note_nlp
+    from tdg_spark.lake.session import start_spark
+    from tdg_spark.lake.tables import Lake
+
+    suffix = Path(output).suffix.lower()
+    one_file = suffix in (".csv", ".parquet")
+    check_place(output, one_file, overwrite)
+    notes = chosen_notes(Lake(start_spark(), lake), patients, limit)
+    file_format = "csv" if csv or suffix == ".csv" else "parquet"
+    written = write_note_nlp(notes, output, file_format, one_file)
+    if written.renumbered:
+        print(
+            f"{written.renumbered} notes have an id that is not an integer: their note_id is its "
+            "hash, and term_modifiers gives it as source_note_id"
+        )
+    print(f"Wrote {written.events} rows of NOTE_NLP to {output}")
 
 
 def write(

@@ -61,7 +61,7 @@ class Listing:
 def list_files(location: str) -> Listing | None:
     """A file, or the files under a folder less hidden ones and job markers; None if neither."""
     try:
-        filesystem, path = _open_filesystem(absolute(location))
+        filesystem, path = open_filesystem(absolute(location))
         found = filesystem.get_file_info(path)
         if found.type == fs.FileType.NotFound:
             return None
@@ -75,7 +75,7 @@ def list_files(location: str) -> Listing | None:
     return Listing(filesystem, path, sorted(name for name in names if not _HIDDEN.search(name)))
 
 
-def _open_filesystem(location: str) -> tuple[fs.FileSystem, str]:
+def open_filesystem(location: str) -> tuple[fs.FileSystem, str]:
     if not is_uri(location):
         return fs.LocalFileSystem(), location
     scheme, _, rest = location.partition(":")
