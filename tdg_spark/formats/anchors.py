@@ -13,7 +13,7 @@ _DOCTIME, _UNKNOWN = "DocTime", "Unknown"
 
 def write_anchors(document: Document, ids: Mapping[str, str]) -> dict[str, str]:
     """The property's value by span, for each time whose anchor is not the usual one."""
-    doctime = document.doctime and document.doctime.span_id
+    doctime = document.doctime.span_id if document.doctime else None
     names: dict[str | None, str] = dict(ids.items())
     names |= {doctime: _DOCTIME, None: _UNKNOWN}
     usual = {
