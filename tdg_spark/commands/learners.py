@@ -8,7 +8,7 @@ from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
 from tdg_spark.formats.markup import read_folder
 from tdg_spark.parsers.checkpoints import Checkpoint, Point
-from tdg_spark.parsers.folder import STARTER, find_encoder
+from tdg_spark.parsers.folder import STARTER, find_encoder, open_folder
 from tdg_spark.parsers.loading import Linker
 from tdg_spark.parsers.nli import settings as nli
 from tdg_spark.parsers.onepass import settings as onepass
@@ -66,6 +66,7 @@ def make_learner(
     source: "Snapshot | MarkedUp",
     checkpoint: Checkpoint,
     max_steps: int | None,
+    scratch: Path,
 ) -> Learner:
     if isinstance(recipe, nli.Recipe):
         assert not isinstance(source, MarkedUp)
@@ -76,12 +77,15 @@ def make_learner(
     assert isinstance(recipe, onepass.Recipe)
     if not (documents := source.documents("train")):
         raise TdgError("The corpus has no document with text in its train split.")
-    encoder = find_encoder(recipe.shape.encoder, recipe.shape.encoder_revision)
+    if recipe.start_from:
+        encoder = open_folder(recipe.start_from).encoder()
+    else:
+        encoder = find_encoder(recipe.shape.encoder, recipe.shape.encoder_revision)
 
     from tdg_spark.parsers.fitting import Fitting
     from tdg_spark.parsers.onepass.training import OnePassTask
 
-    return Fitting(OnePassTask(documents, recipe, encoder), recipe, checkpoint, max_steps)
+    return Fitting(OnePassTask(documents, recipe, encoder, scratch), recipe, checkpoint, max_steps)
 
 
 def _specialists(recipe: specialists.Recipe, source: "Snapshot", scratch: Path) -> Learner:

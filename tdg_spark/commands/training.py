@@ -1,6 +1,7 @@
 """One training run, from its data to a registered model."""
 
 import os
+import shutil
 import sys
 import time
 from collections.abc import Sequence
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from tdg_spark.tracking.runs import Run
 
 _SECONDS_BETWEEN_LINES = 30
+_SCRATCH = "checkpoint.vectors"
 
 
 @dataclass(frozen=True)
@@ -45,19 +47,21 @@ class Request:
 
 def train_all(request: Request, recipes: Sequence[BaseRecipe], output: Path) -> list[float]:
     """Train each seed on the same table versions, and give their dev scores."""
-    done = []
+    done, scratch = [], output / _SCRATCH
     for recipe in recipes:
         folder = output / f"seed-{recipe.seed}" if len(recipes) > 1 else output
         settings = recipe.model_dump(mode="json")
         identity = {"recipe": settings, "corpus": request.data, "--max-steps": request.max_steps}
         done.append(checkpoint := Checkpoint.open(folder, identity))
         if checkpoint.scores is None:
-            _train(request, recipe, checkpoint)
+            _train(request, recipe, checkpoint, scratch)
         elif _is_first_process():
             print(f"Seed {recipe.seed} is already trained, in {folder}")
         request = replace(request, versions=checkpoint.versions)
     for checkpoint in done if _is_first_process() else ():
         checkpoint.delete()
+    if _is_first_process() and scratch.exists():
+        shutil.rmtree(scratch)
     measure = dev_scores.measure_for(request.parser)
     return [it.scores[measure] for it in done if it.scores and measure in it.scores]
 
@@ -66,7 +70,7 @@ def _is_first_process() -> bool:
     return os.environ.get("RANK", "0") == "0"
 
 
-def _train(request: Request, recipe: BaseRecipe, checkpoint: Checkpoint) -> None:
+def _train(request: Request, recipe: BaseRecipe, checkpoint: Checkpoint, scratch: Path) -> None:
     """Of several processes, only the first scores and logs."""
     settings, output = checkpoint.identity["recipe"], checkpoint.folder
     source = _source(request, checkpoint)
@@ -76,7 +80,7 @@ def _train(request: Request, recipe: BaseRecipe, checkpoint: Checkpoint) -> None
     except OSError as error:
         raise TdgError(f"Cannot write the model to {output}: {error.strerror}.") from None
     checkpoint.versions = source.versions  # It grows as further tables are opened.
-    learner = make_learner(recipe, source, checkpoint, request.max_steps)
+    learner = make_learner(recipe, source, checkpoint, request.max_steps, scratch)
     if not _is_first_process():
         for _ in learner.fit():
             pass

@@ -97,6 +97,15 @@ def on_text_of(gold: Document, predicted: Document) -> Document:
     return dataclasses.replace(predicted, text=text, spans=tuple(spans))
 
 
+def paragraph_starts(document: Document) -> set[int]:
+    """The offsets at which an article's paragraphs begin. Its header lists their lines."""
+    if not (listed := re.search(r"<paragraph:(\d{1,9}(?:_\d{1,9})*)>", document.header or "")):
+        return set()
+    lines = set(map(int, listed[1].split("_")))
+    rows = enumerate(_grid(document.note.text))
+    return {row[0][0] for line, row in rows if row and line in lines}
+
+
 def _grid(text: str) -> _Grid:
     lines = re.finditer(r"^.*$", text, re.MULTILINE)
     return [[token.span() for token in _TOKEN.finditer(text, *line.span())] for line in lines]

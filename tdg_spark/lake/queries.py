@@ -31,7 +31,7 @@ def corpus_parses(
     """`doc_id`, `parse` and `problem` for each document that has text, from the executors."""
     documents = corpus_rows(lake, name, split).where(F.col("text").isNotNull())
     spread = documents.repartition(documents.sparkSession.sparkContext.defaultParallelism)
-    given = F.struct("annotations.spans", "annotations.sentences", "source_format")
+    given = F.struct("annotations.spans", "annotations.sentences", "source_format", "header")
     parsed = with_parse(spread, model, given=given if on_spans else None)
     # toLocalIterator would run the tasks one at a time.
     rows = parsed.select("doc_id", "parse", "problem").collect()

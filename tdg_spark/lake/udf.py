@@ -28,8 +28,8 @@ def with_parse(
 ) -> DataFrame:
     """Add `model`, `parse` and `problem`. `done` counts the notes of finished tasks.
 
-    `given` is a struct of a document's own spans, sentences and source format. With it, `parse`
-    holds only the graph over those spans, any pairwise links, and any DocTimeRel predicted.
+    `given` is a struct of a document's own spans, sentences, source format and header. With it,
+    `parse` holds only the graph over those spans, any pairwise links, and any DocTimeRel.
     """
     types = dict(notes.dtypes)
     if types.get("text") != "string" or types.get("note_date", "date") not in ("date", "void"):

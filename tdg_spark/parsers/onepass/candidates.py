@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdg_spark.core.labels import DOCTIME, EVENT, TIMEX3, Kind, Slot, pair_key
+from tdg_spark.parsers.onepass.cues import COLUMNS, Cues
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
 from tdg_spark.parsers.onepass.tags import KINDS, Mention
 from tdg_spark.parsers.onepass.windows import Ints, Words
@@ -20,13 +21,12 @@ ROOT_NODE, DOCTIME_NODE, FIRST_MENTION = range(3)
 _STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 15, 25, 50, 100])
 _BUCKETS = 2 * len(_STEPS) + 2
 _FEATURES = 6
-DISTANCE_FEATURES = _FEATURES * _BUCKETS
 
 
 class Slots(NamedTuple):
     """One slot of every child of one kind.
 
-    Shapes: `children` [n], `parents` [n, k], `features` [n, k, 6], `allowed` [n, k, labels].
+    Shapes: `children` [n], `parents` [n, k], `features` [n, k, f], `allowed` [n, k, labels].
     A candidate that does not exist has no allowed label.
     """
 
@@ -37,13 +37,33 @@ class Slots(NamedTuple):
     allowed: NDArray[np.bool_]
 
 
-def find_slots(
+class Choices(NamedTuple):
+    """A note's slots, and `cues` [mentions, c]. Features and cues are rows of embedding tables."""
+
+    cues: Ints
+    slots: list[Slots]
+
+
+def table_sizes(shape: Shape) -> tuple[int, int]:
+    """How many rows a mention's cues, and a candidate's features, can name."""
+    of_mention, of_pair = (sum(COLUMNS[cue][side] for cue in shape.cues) for side in (0, 1))
+    return of_mention * _BUCKETS, (_FEATURES + of_pair) * _BUCKETS
+
+
+def find_choices(
     words: Words, mentions: Sequence[Mention], shape: Shape, inventory: Inventory
-) -> Iterator[Slots]:
+) -> Choices:
+    cues = Cues(words, mentions, shape.cues)
+    columns = np.array(cues.of_mentions(), dtype=np.int64).reshape(-1, len(mentions))
+    rows = _bucket(columns.T) + np.arange(len(columns)) * _BUCKETS
+    return Choices(rows, list(_find_slots(words, cues, shape, inventory)))
+
+
+def _find_slots(words: Words, cues: Cues, shape: Shape, inventory: Inventory) -> Iterator[Slots]:
     """Times under times, events under times, and events under events."""
-    first, kinds = (np.array([(each.first, each.kind) for each in mentions], dtype=np.int64)).T
+    first, kinds = cues.first, cues.kinds
     of_kind = {kind: np.flatnonzero(kinds == index) for index, kind in enumerate(KINDS)}
-    sentence, section = words.sentence[first], words.layout[first, 2]
+    sentence, section = cues.sentence, words.layout[first, 2]
     times_in_sentence = np.bincount(sentence[of_kind[TIMEX3]], minlength=sentence[-1] + 1)
     groups: tuple[tuple[Slot, Kind, Kind, int, int], ...] = (
         ("timex", TIMEX3, TIMEX3, shape.times_before, shape.times_after),
@@ -63,10 +83,12 @@ def find_slots(
             first[parents] - first[child],
             sentence[parents] - sentence[child],
             (section[parents] != section[child]).astype(np.int64),
+            *cues.of_pairs(child, parents),
         )
         buckets = [_with_roots(_bucket(each), _BUCKETS - 1, _BUCKETS - 1) for each in distances]
         nearby = np.broadcast_to(_bucket(times_in_sentence[sentence[child]]), buckets[0].shape)
-        features = np.stack([*buckets, nearby], axis=-1) + np.arange(_FEATURES) * _BUCKETS
+        buckets.insert(_FEATURES - 1, nearby)
+        features = np.stack(buckets, axis=-1) + np.arange(len(buckets)) * _BUCKETS
         root, doctime, other = (
             np.isin(inventory.labels, inventory.allowed.get(pair_key(slot, child_kind, kind), []))
             for kind in (None, DOCTIME, parent_kind)

@@ -25,12 +25,13 @@ from tdg_spark.parsers.onepass.candidates import (
     DOCTIME_NODE,
     FIRST_MENTION,
     ROOT_NODE,
+    Choices,
     Slots,
-    find_slots,
+    find_choices,
 )
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
 from tdg_spark.parsers.onepass.tags import KINDS, Mention, given_mentions, to_tags
-from tdg_spark.parsers.onepass.windows import Reader, Words
+from tdg_spark.parsers.onepass.windows import Ints, Reader, Words
 from tdg_spark.text.sentences import sentences_of
 
 IGNORED = -100
@@ -48,18 +49,27 @@ class Example(NamedTuple):
 
     words: Words
     mentions: list[Mention]
+    cues: Ints
     tags: Tensor
     attributes: dict[str, Tensor]
     links: list[tuple[Slots, Tensor]]
 
 
-def take_inventory(documents: Sequence[Document]) -> Inventory:
-    """The attribute values and labels in use. Every slot is allowed a parent that needs no span."""
+def take_inventory(documents: Sequence[Document], known: Inventory | None = None) -> Inventory:
+    """The attribute values and labels in use, or `known`.
+
+    Every slot is allowed a parent that needs no span.
+    """
     values: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     allowed: dict[str, set[str]] = defaultdict(set)
     allowed[pair_key("timex", TIMEX3, None)].add(DEPEND_ON)
     allowed[pair_key("timex", EVENT, DOCTIME)].add(OVERLAP)
     allowed[pair_key("event", EVENT, None)].add(DEPEND_ON)
+    if known:
+        for key, labels in known.allowed.items():
+            allowed[key].update(labels)
+        for kind, named in known.attributes.items():
+            values[kind].update({name: set(seen) for name, seen in named.items()})
     for document in documents:
         kinds = {span.span_id: document.role(span) for span in document.spans}
         for span in document.spans:
@@ -101,14 +111,16 @@ def make_example(document: Document, reader: Reader, shape: Shape, inventory: In
         for edge in document.edges
         if document.links_annotated and edge.child_id in node and edge.parent_id in node
     }
+    none = Choices(np.zeros((0, 0), dtype=np.int64), [])
+    choices = find_choices(words, mentions, shape, inventory) if mentions else none
     links = [
         (slots, torch.tensor([_target(slots, row, gold) for row in range(len(slots.children))]))
-        for slots in (find_slots(words, mentions, shape, inventory) if mentions else ())
+        for slots in choices.slots
     ]
     tags = torch.from_numpy(to_tags(mentions, len(words.tokens)))
     for start, end in document.unannotated:
         tags[torch.from_numpy((start <= words.start) & (words.start < end))] = IGNORED
-    return Example(words, mentions, tags, attributes, links)
+    return Example(words, mentions, choices.cues, tags, attributes, links)
 
 
 def excerpts(document: Document, draw: random.Random) -> Iterator[Document]:

@@ -1,21 +1,31 @@
 """The shape of a one-pass model, and the recipe that trains one."""
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+from typing import Literal, Self
 
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+from tdg_spark.parsers.folder import open_folder
 from tdg_spark.parsers.recipes import NeuralRecipe, Strict
+
+Cue = Literal["position", "paragraphs", "quotations", "connectives"]
 
 
 class Shape(Strict):
-    """Sizes, and how many candidate parents lie before and after a child."""
+    """What a stored model needs to run. docs/training.md explains each setting."""
 
     encoder: str
     encoder_revision: str | None = None
+    layers: PositiveInt | None = None
+    averaged_layers: PositiveInt = 1
+    int8: bool = False
     window_tokens: int = Field(default=160, ge=32, le=512)
     node_size: PositiveInt = 192
     times_before: NonNegativeInt = 8
     times_after: NonNegativeInt = 3
     events_before: NonNegativeInt = 12
     events_after: NonNegativeInt = 4
+    cues: tuple[Cue, ...] = ()
+    temperature: PositiveFloat = 1.0
 
 
 class Inventory(Strict):
@@ -31,14 +41,35 @@ class Inventory(Strict):
 
 
 class Recipe(NeuralRecipe):
-    """How to train. The encoder is tuned through low-rank adapters, to keep weights small."""
+    """How to train. The encoder is tuned through low-rank adapters, or with rank 0 not at all."""
 
     name: str = "onepass"
+    start_from: str | None = None
     shape: Shape
     epochs: PositiveInt = 16
     words_per_step: PositiveInt = 400
-    adapter_rank: PositiveInt = 64
+    adapter_rank: NonNegativeInt = 64
     encoder_lr: PositiveFloat = 1e-3
     head_lr: PositiveFloat = 1e-3
     excerpt_share: float = Field(default=0.5, ge=0, le=1)
     word_dropout: float = Field(default=0.05, ge=0, lt=1)
+    vector_dropout: float = Field(default=0, ge=0, lt=1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _inherit_shape(cls, settings: dict[str, object]) -> dict[str, object]:
+        if not isinstance(start := settings.get("start_from"), str):
+            return settings
+        base = open_folder(start)
+        if base.parser != "onepass":
+            raise ValueError("start_from must be a one-pass model")
+        shape = Shape.model_validate(base.manifest["shape"])
+        if Shape.model_validate(settings.get("shape", shape)) != shape:
+            raise ValueError("the shape comes from start_from, so leave it out")
+        return settings | {"shape": shape}
+
+    @model_validator(mode="after")
+    def _frozen_sees_fixed_text(self) -> Self:
+        if not self.adapter_rank and (self.word_dropout or self.excerpt_share):
+            raise ValueError("with adapter_rank 0, set word_dropout and excerpt_share to 0")
+        return self

@@ -1,5 +1,6 @@
 """Spans as a tag on each word, and back."""
 
+import dataclasses
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import EVENT, TIMEX3, Kind
 from tdg_spark.core.records import Span
+from tdg_spark.formats.tdg import paragraph_starts
 from tdg_spark.parsers.onepass.windows import Ints, Reader, Words
 
 KINDS: tuple[Kind, ...] = (EVENT, TIMEX3)
@@ -27,6 +29,9 @@ class Mention(NamedTuple):
 def given_mentions(document: Document, reader: Reader) -> tuple[Words, list[Span], list[Mention]]:
     """A document's words, and its spans in the text, less DocTime, with the words they touch."""
     words = reader.words(document.note.text, list(document.sentences))
+    if starts := paragraph_starts(document):
+        opens = np.array([each.start_char in starts for each in words.sentences], dtype=bool)
+        words = dataclasses.replace(words, opens_paragraph=opens)
     placed = (span for span in document.spans if span.pieces and span is not document.doctime)
     spans = sorted(placed, key=lambda span: span.bounds) if words.tokens else []
     mentions = []

@@ -3,17 +3,18 @@
 import random
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import torch
 from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, dropout
 from transformers import set_seed
 
 from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
+from tdg_spark.parsers.folder import open_folder
 from tdg_spark.parsers.onepass.candidates import FIRST_MENTION
 from tdg_spark.parsers.onepass.examples import (
     Example,
@@ -22,9 +23,11 @@ from tdg_spark.parsers.onepass.examples import (
     make_example,
     take_inventory,
 )
+from tdg_spark.parsers.onepass.inheriting import inherit
+from tdg_spark.parsers.onepass.memory import Memory
 from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.parser import OnePassParser
-from tdg_spark.parsers.onepass.settings import Recipe
+from tdg_spark.parsers.onepass.settings import Inventory, Recipe
 from tdg_spark.parsers.onepass.weights import load_encoder, save_model
 from tdg_spark.parsers.onepass.windows import Reader, Window, count_words, cut_batches, cut_windows
 from tdg_spark.text.sentences import sentences_of
@@ -35,22 +38,41 @@ _TAG_WEIGHT = 4.0
 
 
 class OnePassTask(nn.Module):
-    """Trains the heads and the encoder's adapters together."""
+    """Trains the heads and the encoder's adapters together.
 
-    def __init__(self, documents: Sequence[Document], recipe: Recipe, encoder_path: Path) -> None:
+    A frozen encoder's vectors are kept in the folder `scratch`.
+    """
+
+    def __init__(
+        self, documents: Sequence[Document], recipe: Recipe, encoder_path: Path, scratch: Path
+    ) -> None:
         super().__init__()
         set_seed(recipe.seed)
         self._recipe = recipe
-        self._reader, self._inventory = Reader(encoder_path), take_inventory(documents)
+        base = open_folder(recipe.start_from) if recipe.start_from else None
+        known = Inventory.model_validate(base.manifest["inventory"]) if base else None
+        self._reader, self._inventory = Reader(encoder_path), take_inventory(documents, known)
         self._documents = [document for document in documents if document.note.text.strip()]
         examples = [self._example(document) for document in self._documents]
         if not any(example.mentions for example in examples):
             raise TdgError("The training notes hold no labelled event or time.")
         self.facts = {"train_notes": len(documents), "candidate_recall": candidate_recall(examples)}
-        encoder, rank = load_encoder(encoder_path), recipe.adapter_rank
-        adapters = LoraConfig(r=rank, lora_alpha=rank, target_modules="all-linear")
-        inject_adapter_in_model(adapters, encoder)
+        encoder = load_encoder(encoder_path, recipe.shape).requires_grad_(False)
+        if rank := recipe.adapter_rank:
+            adapters = LoraConfig(r=rank, lora_alpha=rank, target_modules="all-linear")
+            inject_adapter_in_model(adapters, encoder)
         self._network = Network(encoder, recipe.shape, self._inventory)
+        if base:
+            inherit(base, self._network, self._adapters(), self._inventory)
+        if not rank:
+            self._network.heads.layout.requires_grad_(False)
+            self._network.memory = Memory(scratch, recipe.shape)
+
+    def train(self, mode: bool = True) -> Self:
+        """A frozen encoder has no dropout."""
+        super().train(mode)
+        self._network.encoder.train(mode and self._recipe.adapter_rank > 0)
+        return self
 
     def learning_rates(self) -> list[tuple[nn.Module, float]]:
         network, recipe = self._network, self._recipe
@@ -63,7 +85,7 @@ class OnePassTask(nn.Module):
     def forward(self, documents: Sequence[Document]) -> Tensor:
         """Only the encoder runs in mixed precision, as in parsing."""
         examples = [self._example(document) for document in documents]
-        vectors = self._word_vectors(examples)
+        vectors = [dropout(it, self._recipe.vector_dropout) for it in self._word_vectors(examples)]
         with torch.autocast(vectors[0].device.type, enabled=False):
             return self._loss(examples, vectors)
 
@@ -72,13 +94,18 @@ class OnePassTask(nn.Module):
         return OnePassParser(self._network, self._reader, self._recipe.shape, self._inventory)
 
     def save(self, path: Path) -> None:
+        recipe = self._recipe
+        save_model(
+            path, recipe.name, self._network, self._adapters(), recipe.shape, self._inventory
+        )
+
+    def _adapters(self) -> dict[str, Tensor]:
         adapters: dict[str, Tensor] = {}
         for key, layer in self._network.encoder.named_modules():
             if isinstance(layer, LoraLayer):
                 adapters[f"{key}.up"] = layer.lora_B["default"].get_parameter("weight")
                 adapters[f"{key}.down"] = layer.lora_A["default"].get_parameter("weight")
-        recipe = self._recipe
-        save_model(path, recipe.name, self._network, adapters, recipe.shape, self._inventory)
+        return adapters
 
     def _example(self, document: Document) -> Example:
         return make_example(document, self._reader, self._recipe.shape, self._inventory)
@@ -108,7 +135,7 @@ class OnePassTask(nn.Module):
         for example, words in zip(examples, vectors, strict=True):
             if not example.mentions:
                 continue
-            nodes = heads.nodes(heads.mention_vectors(words, example.mentions))
+            nodes = heads.nodes(heads.mention_vectors(words, example.mentions), example.cues)
             for name, target in example.attributes.items():
                 losses.append(_summed_loss(heads.attributes[name](nodes[FIRST_MENTION:]), target))
             for slots, target in example.links:
@@ -117,9 +144,9 @@ class OnePassTask(nn.Module):
         return _TAG_WEIGHT * tagging + sum(losses) / mentions
 
     def _word_vectors(self, examples: list[Example]) -> list[Tensor]:
-        """Each note's word vectors. Windows vary in size, so a sentence meets new neighbours."""
+        """Each note's word vectors. In tuning, windows vary, so a sentence meets new neighbours."""
         notes, longest = [example.words for example in examples], self._recipe.shape.window_tokens
-        limit = random.randint(max(longest // 3, 32), longest)
+        limit = longest if self._network.memory else random.randint(max(longest // 3, 32), longest)
         windows = [each for i, words in enumerate(notes) for each in cut_windows(i, words, limit)]
         device = self._network.heads.roots.device
         found: dict[Window, Tensor] = {}

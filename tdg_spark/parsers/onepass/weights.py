@@ -11,7 +11,7 @@ import transformers
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor
-from transformers import AutoModel, PreTrainedModel
+from transformers import AutoConfig, AutoModel, PreTrainedConfig, PreTrainedModel
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.parsers.folder import WEIGHTS, ModelFolder, write_manifest
@@ -23,12 +23,46 @@ from tdg_spark.parsers.onepass.windows import Reader
 _FINGERPRINT = "encoder_fingerprint"
 
 
-def load_encoder(path: Path) -> PreTrainedModel:
+def load_encoder(path: Path, shape: Shape) -> PreTrainedModel:
+    """The encoder, cut to the shape's layers."""
     transformers.logging.disable_progress_bar()
+    verbosity = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_error()  # It would list every weight that is cut off.
     try:
-        return AutoModel.from_pretrained(path, dtype=torch.float32, use_safetensors=True)
+        config = AutoConfig.from_pretrained(path)
+        _check(shape, config)
+        config.num_hidden_layers = shape.layers or config.num_hidden_layers
+        encoder, found = AutoModel.from_pretrained(
+            path, config=config, dtype=torch.float32, use_safetensors=True, output_loading_info=True
+        )
     except (OSError, ValueError, SafetensorError):
-        raise TdgError(f"{path} does not hold a whole encoder with safetensors weights.") from None
+        encoder = None
+    finally:
+        transformers.logging.set_verbosity(verbosity)
+    if encoder is None or any("pooler" not in name for name in found["missing_keys"]):
+        raise TdgError(f"{path} does not hold a whole encoder with safetensors weights.")
+    return encoder
+
+
+def _check(shape: Shape, config: PreTrainedConfig) -> None:
+    depth = config.num_hidden_layers
+    if not shape.averaged_layers <= (shape.layers or depth) <= depth:
+        raise TdgError(f"Keep averaged_layers <= layers <= {depth}, the depth of the encoder.")
+    if shape.int8 and (config.model_type not in ("bert", "roberta") or config.hidden_act != "gelu"):
+        raise TdgError(f"`int8` is for BERT and RoBERTa encoders; this is {config.model_type}.")
+
+
+def read_weights(folder: ModelFolder, encoder: PreTrainedModel) -> dict[str, Tensor]:
+    """A model's heads and adapters, once sure that they are for this encoder."""
+    try:
+        tensors = {key: value.float() for key, value in load_file(folder.path / WEIGHTS).items()}
+    except SafetensorError:
+        raise TdgError(f"{folder.path / WEIGHTS} is damaged: copy it again.") from None
+    expected, found = tensors.pop(_FINGERPRINT), _fingerprint(encoder)
+    if expected.shape != found.shape or not torch.allclose(expected, found, atol=1e-3):
+        needed = folder.manifest["shape"]["encoder"]
+        raise TdgError(f"This model needs the encoder {needed}; {encoder.name_or_path} is another.")
+    return tensors
 
 
 def save_model(
@@ -44,7 +78,7 @@ def save_model(
     path.mkdir(parents=True, exist_ok=True)
     stored = {key: value.detach().cpu().half().contiguous() for key, value in tensors.items()}
     (path / WEIGHTS).write_bytes(save(stored))
-    settings = {"shape": shape.model_dump(), "inventory": inventory.model_dump()}
+    settings = {"shape": shape.model_dump(mode="json"), "inventory": inventory.model_dump()}
     write_manifest(path, name, "onepass", settings)
 
 
@@ -52,14 +86,8 @@ def load_model(folder: ModelFolder, encoder_path: Path, device: str) -> OnePassP
     """Load a model for parsing. On a GPU the encoder runs in half precision."""
     shape = Shape.model_validate(folder.manifest["shape"])
     inventory = Inventory.model_validate(folder.manifest["inventory"])
-    try:
-        tensors = {key: value.float() for key, value in load_file(folder.path / WEIGHTS).items()}
-    except SafetensorError:
-        raise TdgError(f"{folder.path / WEIGHTS} is damaged: copy it again.") from None
-    encoder = load_encoder(encoder_path)
-    expected, found = tensors.pop(_FINGERPRINT), _fingerprint(encoder)
-    if expected.shape != found.shape or not torch.allclose(expected, found, atol=1e-3):
-        raise TdgError(f"This model needs the encoder {shape.encoder}; {encoder_path} is another.")
+    encoder = load_encoder(encoder_path, shape)
+    tensors = read_weights(folder, encoder)
     network = Network(encoder, shape, inventory).eval().requires_grad_(False)
     for name in [key.removesuffix(".up") for key in tensors if key.endswith(".up")]:
         update = tensors.pop(f"{name}.up") @ tensors.pop(f"{name}.down")
@@ -67,6 +95,10 @@ def load_model(folder: ModelFolder, encoder_path: Path, device: str) -> OnePassP
     network.heads.load_state_dict({key.removeprefix("heads."): tensors[key] for key in tensors})
     if torch.device(device).type == "cuda":
         encoder.half()
+    elif shape.int8 and torch.device(device).type == "cpu":
+        from tdg_spark.parsers.onepass.int8 import Int8Layers
+
+        network.int8 = Int8Layers(encoder, shape.averaged_layers)
     return OnePassParser(network.to(device), Reader(encoder_path), shape, inventory)
 
 

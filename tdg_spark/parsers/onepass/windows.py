@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from tdg_spark.text.sentences import split_sentences
 Ints = NDArray[np.int64]
 
 _WORD = re.compile(r"[xX](?=\d)|(?:[^\W_]|[\u0300-\u036f]){1,32}|\S")
+_LINE_END = re.compile(r"\r\n?|\n")
 _MAX_WORD_TOKENS = 24
 """A word of more pieces, which is never a real one, is read by its first and last."""
 
@@ -31,9 +32,11 @@ LAYOUT_FEATURES = 1 + _SHAPES + _GAPS + len(SECTION_KINDS)
 
 @dataclass(frozen=True)
 class Words:
-    """A note's words. Each array has one row a word; `layout` has three columns."""
+    """A note's words. `opens_paragraph` has a row a sentence, and the other arrays one a word."""
 
+    text: str
     sentences: list[Sentence]
+    opens_paragraph: NDArray[np.bool_]
     start: Ints
     end: Ints
     sentence: Ints
@@ -61,6 +64,14 @@ class Batch(NamedTuple):
 
     def to(self, device: torch.device) -> "Batch":
         return Batch(*(tensor.to(device) for tensor in self))
+
+    def windows(self) -> Iterator["Batch"]:
+        """Each window as a batch of its own, with no padding."""
+        width = self.tokens.shape[1]
+        for row, size in enumerate(self.mask.sum(dim=1).tolist()):
+            own, rows = self.first // width == row, (self.tokens, self.mask, self.layout)
+            tokens, mask, layout = (tensor[row : row + 1, :size] for tensor in rows)
+            yield Batch(tokens, mask, layout, self.first[own] % width, self.last[own] % width)
 
 
 class Reader:
@@ -91,7 +102,8 @@ class Reader:
                 tokens.append(ids)
                 previous = end
         table = np.array(rows, dtype=np.int64).reshape(-1, 6)
-        return Words(sentences, table[:, 0], table[:, 1], table[:, 2], table[:, 3:], tokens)
+        columns = table[:, 0], table[:, 1], table[:, 2], table[:, 3:]
+        return Words(text, sentences, _after_blank_line(text, sentences), *columns, tokens)
 
     def _read_word(self, word: str, spaced: bool) -> tuple[tuple[int, ...], int]:
         piece = " " * spaced + word.encode(errors="replace").decode()
@@ -119,6 +131,11 @@ class Reader:
         mask = np.arange(width) < np.array([[window.size] for window in windows])
         arrays = (tokens, mask, layout, np.concatenate(first), np.concatenate(last))
         return Batch(*map(torch.from_numpy, arrays))
+
+
+def _after_blank_line(text: str, sentences: Sequence[Sentence]) -> NDArray[np.bool_]:
+    gaps = (_LINE_END.findall(text, a.end_char, b.start_char) for a, b in pairwise(sentences))
+    return np.array([True, *(len(ends) > 1 for ends in gaps)])[: len(sentences)]
 
 
 def count_words(text: str, sentences: Sequence[Sentence]) -> int:

@@ -1,0 +1,114 @@
+"""What a reader sees at a glance and an encoder's window does not: where a span stands.
+
+Each cue is a few small whole numbers about a mention, or about a child and a candidate parent.
+Stored models rest on their order and meaning, so add new cues and leave these as they are.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from tdg_spark.parsers.onepass.settings import Cue
+from tdg_spark.parsers.onepass.tags import Mention
+from tdg_spark.parsers.onepass.windows import Ints, Words
+
+_QUOTATION = re.compile(r"``[^`]{0,1000}?''|“[^“”]{0,1000}”|\"[^\"]{0,1000}\"")
+_CONNECTIVES = (
+    (",",),
+    ("and", "but", "or"),
+    ("to",),
+    ("after", "since", "following"),
+    ("before", "until"),
+    ("when", "while", "as", "during"),
+    ("that", "which", "who"),
+)
+_STEM_CHARS, _MOST_BETWEEN = 5, 3
+COLUMNS: dict[Cue, tuple[int, int]] = {
+    "position": (7, 0),
+    "paragraphs": (2, 1),
+    "quotations": (1, 1),
+    "connectives": (0, 1 + len(_CONNECTIVES)),
+}
+"""How many numbers each cue gives for a mention, and for a pair."""
+
+
+class Cues:
+    """The chosen cues of one note's mentions, of which there is at least one."""
+
+    def __init__(self, words: Words, mentions: Sequence[Mention], chosen: Iterable[Cue]) -> None:
+        self._words, self._chosen = words, tuple(chosen)
+        self.first, self.kinds = np.array([(it.first, it.kind) for it in mentions], np.int64).T
+        self.sentence = words.sentence[self.first]
+
+    def of_mentions(self) -> list[Ints]:
+        """Columns of [mentions]."""
+        makers: dict[Cue, Callable[[], list[Ints]]] = {
+            "position": self._position,
+            "paragraphs": lambda: [
+                self._words.opens_paragraph[self.sentence].astype(np.int64),
+                self._around(self._paragraph, self.kinds == 0)[0],
+            ],
+            "quotations": lambda: [np.sign(self._quotation)],
+        }
+        return [column for cue in self._chosen if cue in makers for column in makers[cue]()]
+
+    def of_pairs(self, child: Ints, parents: Ints) -> list[Ints]:
+        """Columns of [n, k], for mentions numbered [n, 1] and [n, k]."""
+        makers: dict[Cue, Callable[[], list[Ints]]] = {
+            "paragraphs": lambda: [self._paragraph[parents] - self._paragraph[child]],
+            "quotations": lambda: [self._shared_quotation(child, parents)],
+            "connectives": lambda: self._connectives(child, parents),
+        }
+        return [column for cue in self._chosen if cue in makers for column in makers[cue]()]
+
+    def _position(self) -> list[Ints]:
+        is_event = self.kinds == 0
+        return [
+            *self._around(self.sentence, is_event),
+            np.add(*self._around(self.sentence, ~is_event)),
+            self.sentence,
+            self.first - np.searchsorted(self._words.sentence, self.sentence),
+            np.where(is_event, is_event.cumsum(), (~is_event).cumsum()) - 1,
+            np.diff(self.sentence, prepend=self.sentence[0]),
+        ]
+
+    @staticmethod
+    def _around(group: Ints, counted: np.ndarray) -> tuple[Ints, Ints]:
+        """How many counted mentions precede and follow each one, within its group."""
+        total = np.append(0, counted.cumsum())
+        start, stop = np.searchsorted(group, group), np.searchsorted(group, group, side="right")
+        return total[:-1] - total[start], total[stop] - total[1:]
+
+    def _shared_quotation(self, child: Ints, parents: Ints) -> Ints:
+        ours, theirs = self._quotation[child], self._quotation[parents]
+        return np.sign(theirs) + 2 * np.sign(ours) + ((ours == theirs) & (ours > 0))
+
+    def _connectives(self, child: Ints, parents: Ints) -> list[Ints]:
+        """Whether the two words start alike, and what joins them if they share a sentence."""
+        together = self.sentence[parents] == self.sentence[child]
+        stems, seen = self._vocabulary
+        between = np.minimum(abs(seen[:, parents] - seen[:, child]), _MOST_BETWEEN)
+        return [(stems[parents] == stems[child]).astype(np.int64), *np.where(together, between, -1)]
+
+    @cached_property
+    def _paragraph(self) -> Ints:
+        return self._words.opens_paragraph.cumsum()[self.sentence]
+
+    @cached_property
+    def _quotation(self) -> Ints:
+        """The number of the quotation that each mention lies in, or 0."""
+        marks = [at for found in _QUOTATION.finditer(self._words.text) for at in found.span()]
+        passed = np.searchsorted(marks, self._words.start[self.first], side="right")
+        return passed * (passed % 2)
+
+    @cached_property
+    def _vocabulary(self) -> tuple[np.ndarray, Ints]:
+        """Each mention's first letters, and [kinds of connective, mentions] counts up to it."""
+        words = self._words
+        bounds = zip(words.start.tolist(), words.end.tolist(), strict=True)
+        spelt = [words.text[start:end].lower() for start, end in bounds]
+        found = np.array([[word in kind for word in spelt] for kind in _CONNECTIVES])
+        stems = np.array([spelt[at][:_STEM_CHARS] for at in self.first.tolist()])
+        return stems, (found.cumsum(axis=1) - found)[:, self.first]

@@ -1,0 +1,42 @@
+"""Starting a network from a trained model, whose labels may be fewer than its own."""
+
+from collections.abc import Iterator
+
+import torch
+from torch import Tensor
+
+from tdg_spark.core.errors import TdgError
+from tdg_spark.parsers.folder import ModelFolder
+from tdg_spark.parsers.onepass.network import Network
+from tdg_spark.parsers.onepass.settings import Inventory
+from tdg_spark.parsers.onepass.weights import read_weights
+
+
+@torch.no_grad()
+def inherit(
+    base: ModelFolder, network: Network, adapters: dict[str, Tensor], inventory: Inventory
+) -> None:
+    """Copy every weight of `base`. Only the outputs for new labels and attributes start afresh."""
+    stored = read_weights(base, network.encoder)
+    if (rank := _rank(stored)) != _rank(adapters):
+        raise TdgError(f"To start from {base.model_id}, set `adapter_rank: {rank}`.")
+    old = dict(_outputs(Inventory.model_validate(base.manifest["inventory"])))
+    new = dict(_outputs(inventory))
+    own = network.heads.state_dict(prefix="heads.") | adapters
+    for name, value in stored.items():
+        if (layer := name.rpartition(".")[0]) in old:
+            own[name][[new[layer].index(label) for label in old[layer]]] = value
+        else:
+            own[name].copy_(value)
+
+
+def _rank(tensors: dict[str, Tensor]) -> int:
+    return next((len(value) for name, value in tensors.items() if name.endswith(".down")), 0)
+
+
+def _outputs(inventory: Inventory) -> Iterator[tuple[str, list[str]]]:
+    """The last layer of each head that has a row a label, with those labels."""
+    yield "heads.link.3", inventory.labels
+    for kind, attributes in inventory.attributes.items():
+        for name, values in attributes.items():
+            yield f"heads.attributes.{kind} {name}.3", values

@@ -1,0 +1,103 @@
+"""From the vectors of a note's mentions to their attributes and graph."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from torch import Tensor
+
+from tdg_spark.core import decoding
+from tdg_spark.core.labels import DEPEND_ON, INVERSE
+from tdg_spark.core.records import Edge, Span
+from tdg_spark.parsers.onepass.candidates import DOCTIME_NODE, FIRST_MENTION, Slots, find_choices
+from tdg_spark.parsers.onepass.network import Heads
+from tdg_spark.parsers.onepass.settings import Inventory, Shape
+from tdg_spark.parsers.onepass.tags import KINDS, Mention
+from tdg_spark.parsers.onepass.windows import Words
+
+DIGITS = 4
+
+
+class Linking:
+    """One note's mentions, of which there is at least one, under the heads."""
+
+    def __init__(
+        self,
+        heads: Heads,
+        shape: Shape,
+        inventory: Inventory,
+        words: Words,
+        mentions: Sequence[Mention],
+        vectors: Tensor,
+    ) -> None:
+        self._heads, self._shape, self._inventory = heads, shape, inventory
+        self._choices = find_choices(words, mentions, shape, inventory)
+        self._nodes = heads.nodes(vectors, self._choices.cues)
+        self.attributes: list[dict[str, str]] = [{} for _ in mentions]
+        self._certainty = [1.0] * len(mentions)  # Of each one's DocTimeRel.
+        for kind in inventory.attributes:
+            rows = [row for row, mention in enumerate(mentions) if KINDS[mention.kind] == kind]
+            self._describe(kind, rows)
+
+    def scores(self) -> Iterator[tuple[Slots, Tensor]]:
+        """Each group of slots, with [slots, candidates, labels] log probabilities."""
+        for slots in self._choices.slots:
+            logits = self._heads.link_scores(self._nodes, slots) / self._shape.temperature
+            yield slots, logits.flatten(1).log_softmax(dim=1).view_as(logits)
+
+    def edges(self, spans: Sequence[Span]) -> list[Edge]:
+        """Every slot's edge. `spans` is DocTime, then one for each mention."""
+        edges = [Edge(spans[0].span_id, "timex", None, DEPEND_ON, 1.0)]
+        for slots, joint in self.scores():
+            edges += self._edges(slots, joint, [None, *spans])
+        return edges
+
+    def _describe(self, kind: str, rows: list[int]) -> None:
+        nodes = self._nodes[FIRST_MENTION:][rows]
+        for name, values in self._inventory.attributes[kind].items():
+            logits = self._heads.attributes[f"{kind} {name}"](nodes) / self._shape.temperature
+            best, picks = logits.softmax(dim=1).max(dim=1)
+            for row, probability, pick in zip(rows, best.tolist(), picks.tolist(), strict=True):
+                self.attributes[row][name] = values[pick]
+                if name == "doc_time_rel":
+                    self._certainty[row] = probability
+
+    def _edges(self, slots: Slots, joint: Tensor, by_node: Sequence[Span | None]) -> Iterator[Edge]:
+        """Choose the likeliest parents and labels that form no cycle.
+
+        An edge from DocTime takes the child's DocTimeRel, where that is predicted.
+        """
+        best, label_picks = (tensor.numpy() for tensor in joint.max(dim=2))
+        children = [by_node[node] for node in slots.children.tolist()]
+        relations = [child and child.attributes.get("doc_time_rel") for child in children]
+        on_doctime = joint[:, DOCTIME_NODE].logsumexp(dim=1).numpy()
+        for row, node in enumerate(slots.children.tolist()):
+            if relations[row]:
+                certainty = np.log(self._certainty[node - FIRST_MENTION])
+                best[row, DOCTIME_NODE] = on_doctime[row] + certainty
+        for row, pick in enumerate(_choose_parents(slots, best)):
+            child, parent, relation = (
+                children[row],
+                by_node[slots.parents[row, pick]],
+                relations[row],
+            )
+            assert child is not None
+            label = self._inventory.labels[label_picks[row, pick]]
+            yield Edge(
+                child.span_id,
+                slots.slot,
+                parent.span_id if parent else None,
+                INVERSE[relation] if relation and pick == DOCTIME_NODE else label,
+                round(float(np.exp(best[row, pick])), DIGITS),
+            )
+
+
+def _choose_parents(slots: Slots, scores: np.ndarray) -> list[int]:
+    """A candidate's column for each slot. A parent that is no child here cannot close a cycle."""
+    row_of = {node: row for row, node in enumerate(slots.children.tolist())}
+    floor = scores[:, :FIRST_MENTION].max(axis=1, keepdims=True)
+    columns = [np.flatnonzero(row).tolist() for row in scores >= floor]
+    options = [
+        [decoding.Option(row_of.get(parents[at], decoding.ROOT), row[at]) for at in kept]
+        for kept, parents, row in zip(columns, slots.parents.tolist(), scores.tolist(), strict=True)
+    ]
+    return [kept[pick] for kept, pick in zip(columns, decoding.decode(options), strict=True)]

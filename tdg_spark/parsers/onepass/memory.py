@@ -1,0 +1,33 @@
+"""The word vectors of a frozen encoder, kept on disk so that each window is encoded once."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from tdg_spark.parsers.onepass.settings import Shape
+from tdg_spark.parsers.onepass.windows import Batch
+
+
+class Memory:
+    """One float16 file a window. Epochs, seeds, processes and a resumed run all share them."""
+
+    def __init__(self, folder: Path, shape: Shape) -> None:
+        self._folder = folder
+        settings = {"encoder", "encoder_revision", "layers", "averaged_layers"}
+        self._settings = shape.model_dump_json(include=settings).encode()
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def recall(self, window: Batch, encode: Callable[[Batch], Tensor]) -> Tensor:
+        """[words, hidden] for a batch of one window."""
+        parts = (part.cpu().numpy().tobytes() for part in (window.tokens, window.first))
+        path = self._folder / f"{hashlib.sha256(self._settings + b''.join(parts)).hexdigest()}.npy"
+        if not path.exists():
+            partial = path.with_suffix(f".{os.getpid()}.npy")
+            np.save(partial, encode(window).half().cpu().numpy())
+            partial.replace(path)
+        return torch.from_numpy(np.load(path)).to(window.tokens.device).float()

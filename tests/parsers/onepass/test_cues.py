@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tdg_spark.formats.tdg import read_tdg
+from tdg_spark.parsers.folder import open_folder
+from tdg_spark.parsers.onepass.candidates import find_choices, table_sizes
+from tdg_spark.parsers.onepass.cues import COLUMNS, Cues
+from tdg_spark.parsers.onepass.settings import Inventory, Shape
+from tdg_spark.parsers.onepass.tags import Mention, given_mentions
+from tdg_spark.parsers.onepass.windows import Reader
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return Reader(open_folder(None).encoder())
+
+
+@pytest.fixture
+def cues(reader, marked):
+    document = marked(
+        'He [fell] on {Monday}, and [bled] after [falling].\nShe [said] "it [hurts]".\n\nHe [left].'
+    )
+    words, _, mentions = given_mentions(document, reader)
+    return lambda *chosen: Cues(words, mentions, chosen)
+
+
+def test_cues_of_mentions(cues):
+    before, after, times, sentence, *_ = np.array(cues("position").of_mentions()).tolist()
+    assert (before, after) == ([0, 1, 1, 2, 0, 1, 0], [2, 2, 1, 0, 1, 0, 0])
+    assert (times, sentence) == ([1, 0, 1, 1, 0, 0, 0], [0, 0, 0, 0, 1, 1, 2])
+    assert np.array(cues("paragraphs", "quotations").of_mentions()).tolist() == [
+        [1, 1, 1, 1, 0, 0, 1],
+        [0, 1, 1, 2, 3, 4, 0],
+        [0, 0, 0, 0, 0, 1, 0],
+    ]
+
+
+def test_cues_of_pairs(cues):
+    bled, others = np.array([[2]]), np.array([[0, 3, 6]])
+    paragraphs, _, commas, conjunctions, _, afters, *_ = (
+        column[0].tolist() for column in cues("paragraphs", "connectives").of_pairs(bled, others)
+    )
+    assert (paragraphs, commas) == ([0, 0, 1], [1, 0, -1])
+    assert (conjunctions, afters) == ([1, 0, -1], [0, 1, -1])
+
+
+def test_an_articles_paragraphs_come_from_its_header(reader):
+    article = (
+        'filename:<doc id="1"><paragraph:1_3>:SNT_LIST\nMay 1 , 2010\nA .\nB .\nC .\n'
+        "EDGE_LIST\n0_0_3\tTimex\t-1_-1_-1\tDepend-on\n"
+    )
+    (reading,) = read_tdg("train", article)
+    words, _, _ = given_mentions(reading.document.as_question(), reader)
+    assert words.opens_paragraph.tolist() == [False, True, False, True]
+
+
+@given(
+    pieces=st.lists(st.sampled_from(["pain ", "and ", '"', "`` ", "'' ", ". ", "\r\n\r\n", ", "])),
+    chosen=st.lists(st.sampled_from(list(COLUMNS)), unique=True),
+    data=st.data(),
+)
+def test_every_cue_has_a_row_in_its_table(reader, pieces, chosen, data):
+    words = reader.words("Fever " + "".join(pieces))
+    places = data.draw(st.sets(st.integers(0, len(words.tokens) - 1), min_size=1))
+    mentions = [Mention(at, at, data.draw(st.integers(0, 1))) for at in sorted(places)]
+    shape = Shape(encoder="", cues=chosen)
+    inventory = Inventory(attributes={}, labels=["BEFORE"], allowed={})
+    choices = find_choices(words, mentions, shape, inventory)
+    tables = [choices.cues, *(slots.features for slots in choices.slots)]
+    of_mention, of_pair = table_sizes(shape)
+    for table, size in zip(tables, [of_mention, *[of_pair] * len(choices.slots)], strict=True):
+        assert (table // 24 == np.arange(size // 24)).all()

@@ -1,0 +1,88 @@
+import json
+
+import pytest
+import torch
+
+import tdg_spark
+from tdg_spark import TdgError
+from tdg_spark.formats.markup import read_markup
+from tdg_spark.parsers.checkpoints import Checkpoint
+from tdg_spark.parsers.fitting import Fitting
+from tdg_spark.parsers.folder import open_folder
+from tdg_spark.parsers.onepass.settings import Recipe
+from tdg_spark.parsers.onepass.training import OnePassTask
+from tdg_spark.parsers.recipes import read_recipes
+
+NOTE = "date: 2020-05-01\n\nA [biopsy|B #b in:t] on {3/4/2020|DATE #t}, then a [fever|B after:b]."
+FROZEN = {"adapter_rank": 0, "word_dropout": 0, "excerpt_share": 0, "head_lr": 0.01}
+
+
+def task(tmp_path, documents=None, **settings):
+    recipe = Recipe.model_validate(settings)
+    documents = documents or [read_markup("note", NOTE)]
+    return OnePassTask(documents, recipe, open_folder(None).encoder(), tmp_path / "vectors"), recipe
+
+
+def test_a_frozen_encoder_reads_each_window_once_and_its_model_needs_no_memory(tmp_path):
+    shape = open_folder(None).manifest["shape"] | {"layers": 3, "averaged_layers": 2}
+    learner, recipe = task(tmp_path, shape=shape, epochs=30, **FROZEN)
+    passes = []
+    learner.parser().network.encoder.register_forward_hook(lambda *_: passes.append(1))
+    list(Fitting(learner, recipe, Checkpoint(tmp_path, {}), None).fit())
+    assert len(passes) == len(list((tmp_path / "vectors").iterdir())) == 1
+
+    learner.save(tmp_path / "model")
+    parse = tdg_spark.load(tmp_path / "model").parse(read_markup("note", NOTE).text, "2020-05-01")
+    assert [(each.event, str(each.earliest)) for each in parse.timeline] == [
+        ("biopsy", "2020-03-04"),
+        ("fever", "2020-03-04"),
+    ]
+
+
+def test_a_folder_without_the_optional_settings_loads(tmp_path):
+    first = {"encoder", "encoder_revision", "window_tokens", "node_size"}
+    shape = {key: it for key, it in open_folder(None).manifest["shape"].items() if key in first}
+    task(tmp_path, shape=shape)[0].save(tmp_path / "model")
+    path = tmp_path / "model/model.json"
+    expected = tdg_spark.load(path.parent).parse("Fever on Monday, then a rash.")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"shape": shape}))
+    assert tdg_spark.load(path.parent).parse("Fever on Monday, then a rash.") == expected
+
+
+def test_starting_from_a_model_keeps_all_it_knows_beside_new_labels(tmp_path, starter):
+    document = read_markup("note", NOTE)
+    spans = [span.with_attribute("modality", "ABSENT") for span in document.spans[:2]]
+    document = document.with_graph([*spans, *document.spans[2:]], document.edges)
+    learner, _ = task(tmp_path, [document], start_from="starter")
+    learner.save(tmp_path / "model")
+    tuned = tdg_spark.load(tmp_path / "model", device="cpu").network
+    for name, value in starter.network.state_dict().items():
+        found = tuned.state_dict()[name]
+        if "pooler" not in name:
+            assert torch.equal(found[1:] if "EVENT modality.3" in name else found, value), name
+
+
+@pytest.mark.parametrize(
+    ("recipe", "message"),
+    [
+        ("start_from: nowhere", "not a model folder"),
+        ("start_from: starter\nshape: {encoder: other}", "shape comes from start_from"),
+        ("shape: {encoder: x}\nadapter_rank: 0", "set word_dropout and excerpt_share to 0"),
+        ("shape: {encoder: x, cues: [colour]}", "shape.cues"),
+    ],
+)
+def test_a_recipe_that_cannot_work_is_refused(tmp_path, recipe, message):
+    (tmp_path / "recipe.yaml").write_text(recipe)
+    with pytest.raises(TdgError, match=message):
+        read_recipes(tmp_path / "recipe.yaml", "onepass", Recipe)
+
+
+def test_the_rank_must_be_that_of_the_model_started_from(tmp_path):
+    with pytest.raises(TdgError, match="adapter_rank: 64"):
+        task(tmp_path, start_from="starter", adapter_rank=8)
+
+
+def test_every_committed_recipe_is_valid(root):
+    paths = [path for path in root.glob("conf/recipes/*") if "parser: onepass" in path.read_text()]
+    assert len(paths) >= 3
+    assert all(read_recipes(path, "onepass", Recipe) for path in paths)
