@@ -119,4 +119,10 @@ def _lines(scores: dict[str, Any]) -> list[str]:
         lines += ["", f"{title:24} gold  predicted  precision  recall     F1"]
         row = "{name:22}{gold:7}{predicted:11}{precision:11.3f}{recall:8.3f}{f1:7.3f}"
         lines += [row.format(name=name, **each) for name, each in scores[title].items()]
+    for name, found in scores["calibration"].items():
+        lines += ["", f"Confidence of {name}: calibration error {found['error']:.3f}"]
+        lines += [
+            f"  {level} or more: {it['count']} of {found['count']}, precision {it['precision']:.3f}"
+            for level, it in found["at_least"].items()
+        ]
     return lines

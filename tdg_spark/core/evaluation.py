@@ -7,13 +7,15 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from tdg_spark.core import labels
+from tdg_spark.core.calibration import calibration
 from tdg_spark.core.documents import Document, Graph
 from tdg_spark.core.errors import TdgError
-from tdg_spark.core.scores import Counts, add_up, score_document
+from tdg_spark.core.scores import Counts, add_up, judge, score_document
 
 _Statistic = Callable[[Sequence[Counts]], float]
 _Measured = tuple[list[Counts], _Statistic]
 _RESAMPLES, _SEED, _TAIL = 1000, 0, 25
+_CONFIDENT = ("spans", "edges")
 _FEWEST_TO_COMPARE = 5
 """With fewer, the interval of a bootstrap is too narrow to trust."""
 
@@ -62,7 +64,14 @@ def evaluate(gold: Sequence[Document], predicted: Mapping[str, Document]) -> dic
         "by_edge_type": breakdown("type"),
         "by_label": breakdown("label"),
         "details": {name: _details(totals[name]) for name in details if name in totals},
+        "calibration": _calibration(gold, predicted),
     }
+
+
+def _calibration(gold: Sequence[Document], predicted: Mapping[str, Document]) -> dict[str, Any]:
+    judged = [judge(each, predicted[each.doc_id]) for each in gold if each.doc_id in predicted]
+    pooled = {name: [it for each in judged for it in each.get(name, ())] for name in _CONFIDENT}
+    return {name: calibration(items) for name, items in pooled.items() if items}
 
 
 class Comparison(NamedTuple):

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
 
+from tdg_spark.core.calibration import Judged
 from tdg_spark.core.closure import Closure, Statement, as_i2b2, constraints
 from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import DOCTIME, EVENT
-from tdg_spark.core.records import Parse, Span
+from tdg_spark.core.records import Edge, Parse, Span
 
 _Items = dict[str, set[Hashable]]
 _USUAL = {
@@ -102,6 +103,16 @@ def confusion(gold: Iterable[Document], predicted: Iterable[Document]) -> Counte
     return counts
 
 
+def judge(gold: Document, predicted: Document) -> dict[str, list[Judged]]:
+    """The predicted spans and edges that have a confidence, each with whether it is right."""
+    expected, actual = _Side(gold, ()).claims(), _Side(predicted, gold.unannotated).claims()
+    return {
+        name: [(it, claim in expected[name]) for claim, it in claims.items() if it is not None]
+        for name, claims in actual.items()
+        if name == "spans" or gold.links_annotated
+    }
+
+
 def _with_closure(gold: Iterable[Statement], predicted: Iterable[Statement]) -> Counts:
     expected, actual = (
         [statement for said, statement in {constraints(s): s for s in side}.items() if said]
@@ -142,6 +153,22 @@ class _Side:
             items["link"] = {each.meaning() for each in placed}
         return items
 
+    def claims(self) -> dict[str, dict[Hashable, float | None]]:
+        """The confidence of each span and edge, but for DocTime, which is never in doubt."""
+        scored = {
+            key: span
+            for key, span in self._spans.items()
+            if key not in self._skipped and span.kind != DOCTIME
+        }
+        return {
+            "spans": {self._place(key): span.confidence for key, span in scored.items()},
+            "edges": {
+                (self._ends(edge), edge.label): edge.confidence
+                for edge in self._document.edges
+                if edge.child_id in scored
+            },
+        }
+
     def statements(self) -> list[Statement]:
         """Links between stretches of text, as anaforatools sees them."""
         where = {key: span.pieces or key for key, span in self._spans.items()}
@@ -161,7 +188,7 @@ class _Side:
         for edge in self._document.edges:
             if edge.child_id in self._skipped:
                 continue
-            pair = self._place(edge.child_id), edge.parent_id and self._place(edge.parent_id)
+            pair = self._ends(edge)
             child = "event" if self._spans[edge.child_id].kind == EVENT else "timex"
             no_reference_event = child == "event" and edge.parent_id is None
             for convention in ("news",) if no_reference_event else ("news", "clinical"):
@@ -171,6 +198,9 @@ class _Side:
                 items[f"{convention} label {edge.label}"].add(pair)
             if edge.parent_id is not None:
                 items[f"{edge.slot}_edge"].add((pair, edge.label))
+
+    def _ends(self, edge: Edge) -> tuple[str, str | None]:
+        return self._place(edge.child_id), edge.parent_id and self._place(edge.parent_id)
 
     def _place(self, span_id: str) -> str:
         span = self._spans[span_id]
