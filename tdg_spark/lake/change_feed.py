@@ -1,12 +1,14 @@
 """The notes that a Delta table's change data feed shows to be new since the last run."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from delta.tables import DeltaTable
 from py4j.protocol import Py4JJavaError
 from pyspark.errors import AnalysisException, PySparkException
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 
 from tdg_spark.core.errors import TdgError
@@ -63,7 +65,8 @@ def _changes(follower: Follower, first: int, last: int) -> DataFrame:
     try:
         changes = follower.table.read(reader)
         note_id = table_note_id(changes, follower.options)
-        changes.agg(F.count(note_id)).collect()  # Opens every file, to find a vacuumed one here.
+        with _unlogged(follower.spark):  # Opens every file, to find a vacuumed one here.
+            changes.agg(F.count(note_id)).collect()
     except (PySparkException, Py4JJavaError) as error:
         condition = re.search(r"\[([A-Z_.]+)\]", str(error))
         raise TdgError(
@@ -76,3 +79,13 @@ def _changes(follower: Follower, first: int, last: int) -> DataFrame:
     return final.where(
         F.col("_tdg_last") & F.col("_change_type").isin("insert", "update_postimage")
     )
+
+
+@contextmanager
+def _unlogged(spark: SparkSession) -> Iterator[None]:
+    """A failed task's stack trace would bury the message that says what to do."""
+    spark.sparkContext.setLogLevel("FATAL")
+    try:
+        yield
+    finally:
+        spark.sparkContext.setLogLevel(spark.sparkContext.getConf().get("spark.log.level", "WARN"))

@@ -5,17 +5,17 @@ Delta has no transaction across tables, so `parsed/notes` is the record and the 
 compares the tables, which mends an interrupted run, and a table that was deleted or restored.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial, reduce
 
-from pyspark import StorageLevel
 from pyspark.sql import Column, DataFrame, Row
 from pyspark.sql import functions as F
 
 from tdg_spark.lake import schemas
 from tdg_spark.lake.patient_rows import contributing, note_digest, patient_rows
-from tdg_spark.lake.session import side_by_side
+from tdg_spark.lake.session import kept, side_by_side
 from tdg_spark.lake.tables import Lake
 
 _PATIENTS = "patient_timeline"
@@ -36,50 +36,41 @@ class Addition:
 
 def extend(lake: Lake, added: Addition) -> None:
     notes = lake.notes.read()
-    fresh = notes.where(F.col("run_id") == added.run_id)
-    steps: list[Callable[[], None]] = []
-    if added.with_patient and (added.amended or "timeline" in added.filled):
-        steps.append(partial(_extend_patients, lake, notes, fresh, added.run_id))
-    for name, table in lake.derived.items():
-        if added.amended and not table.is_blank():
-            steps.append(partial(table.replace, fresh, _items(fresh, name)))
-        elif name in added.filled:
-            steps.append(partial(table.append, _items(fresh, name)))
-    side_by_side(lake.spark, steps)
+    with kept(notes.where(F.col("run_id") == added.run_id).drop("text")) as fresh:
+        steps: list[Callable[[], None]] = []
+        if added.with_patient and (added.amended or "timeline" in added.filled):
+            steps.append(partial(_extend_patients, lake, notes, fresh, added.run_id))
+        for name, table in lake.derived.items():
+            if added.amended and not table.is_blank():
+                steps.append(partial(table.replace, fresh, _items(fresh, name)))
+            elif name in added.filled:
+                steps.append(partial(table.append, _items(fresh, name)))
+        side_by_side(lake.spark, steps)
 
 
 def _extend_patients(lake: Lake, notes: DataFrame, fresh: DataFrame, run_id: str) -> None:
     table = lake.patient_timeline
-    if table.is_blank():  # No earlier note has both a patient and an event.
-        table.append(patient_rows(fresh, run_id))
-        return
     patients = fresh.where(F.col("patient_key").isNotNull()).select("patient_key").distinct()
-    stale = not table.read().join(patients, "patient_key", how="left_semi").isEmpty()
-    if stale:
-        _replace_patients(lake, notes, patients, run_id)
+    if table.is_blank() or table.read().join(patients, "patient_key", how="left_semi").isEmpty():
+        table.append(patient_rows(fresh, run_id))  # None of them has an earlier event.
     else:
-        table.append(patient_rows(fresh, run_id))
+        _replace_patients(lake, notes, patients, run_id)
 
 
 def derive(lake: Lake, run_id: str) -> None:
     notes = lake.notes.read()
-    differing = _differing(lake, notes).persist(StorageLevel.DISK_ONLY)
-    try:
+    with kept(_differing(lake, notes)) as differing:
         run = F.when(F.col("table") != _PATIENTS, F.col("version")).alias("run_id")
-        faults = differing.select("table", "held", run).distinct().collect()
-        steps = [
-            partial(_mend, lake, name, notes, [it for it in faults if it.table == name], run_id)
-            for name in {fault.table for fault in faults}
-        ]
-        # Writing a table drops what Spark has kept of frames that read it, unless cut off from it.
-        detached = _detached(differing) if steps else differing
-        side_by_side(lake.spark, [partial(step, detached) for step in steps])
-    finally:
-        differing.unpersist()
+        faults = defaultdict(list)
+        for fault in differing.select("table", "held", run).distinct().collect():
+            faults[fault.table].append(fault)
+        if faults:
+            mend = partial(_mend, lake, notes, _detached(differing), run_id)
+            side_by_side(lake.spark, [partial(mend, *each) for each in faults.items()])
 
 
 def _detached(frame: DataFrame) -> DataFrame:
-    """The same rows, from a plan that names no table. Spark can still recompute lost parts."""
+    """The same rows from a plan that names no table, so that writing one does not drop them."""
     session = frame.sparkSession
     rows = session._jsparkSession.createDataFrame(frame._jdf.rdd(), frame._jdf.schema())
     return DataFrame(rows, session)
@@ -113,7 +104,7 @@ def _differing(lake: Lake, notes: DataFrame) -> DataFrame:
 
 
 def _mend(
-    lake: Lake, name: str, notes: DataFrame, faults: list[Row], run_id: str, differing: DataFrame
+    lake: Lake, notes: DataFrame, differing: DataFrame, run_id: str, name: str, faults: list[Row]
 ) -> None:
     keys = differing.where(F.col("table") == name)
     if name == _PATIENTS:

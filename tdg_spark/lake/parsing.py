@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 
-from pyspark import StorageLevel
 from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
 
@@ -14,6 +13,7 @@ from tdg_spark.formats.raw_notes import NOT_A_NOTE
 from tdg_spark.lake import schemas
 from tdg_spark.lake.derive import Addition, derive, extend
 from tdg_spark.lake.seal import Seal
+from tdg_spark.lake.session import kept
 from tdg_spark.lake.tables import Lake, new_run_id
 from tdg_spark.lake.triage import file_key, triage
 from tdg_spark.lake.udf import with_parse
@@ -56,10 +56,9 @@ def parse_into(
     """Parse the new and changed notes of `read_notes`, and bring every table up to date."""
     run_id, seal = new_run_id(), Seal(lake)
     in_line = seal.is_intact() or _prepare(lake)
-    first = lake.notes.is_blank()
     with ExitStack() as stack:
-        stored = lake.notes.no_rows() if first else lake.notes.read()
-        triaged = _kept(stack, _triage(notes, stored, run_id))
+        stored = lake.notes.no_rows() if lake.notes.is_blank() else lake.notes.read()
+        triaged = stack.enter_context(kept(_triage(notes, stored, run_id)))
         groups = _tally(triaged)
         reasons = Counter({group.problem: group.notes for group in groups if group.problem})
         skipped = reasons.pop(NOT_A_NOTE, 0)
@@ -69,7 +68,8 @@ def parse_into(
                 warn(f"No note to be parsed has a {name}: if a column holds it, use --column.")
             done = notes.sparkSession.sparkContext.accumulator(0)
             spread = _spread(triaged.where("pending"), pending.notes, pending.chars)
-            results = _kept(stack, with_parse(spread, model, day_first, token_budget, done))
+            results = with_parse(spread, model, day_first, token_budget, done)
+            stack.enter_context(kept(results))
             with progress(pending.notes, lambda: done.value):
                 outcomes = _outcomes(results)
             parsed = outcomes.pop(None, None)
@@ -126,12 +126,6 @@ def _outcomes(results: DataFrame) -> dict[str | None, Row]:
     of_any = (F.bool_or(fact).alias(name) for name, fact in facts.items())
     groups = results.groupBy("problem").agg(F.count("*").alias("notes"), *of_any).collect()
     return {group.problem: group for group in groups}
-
-
-def _kept(stack: ExitStack, frame: DataFrame) -> DataFrame:
-    """Keep a frame on disk for the run, so that the source is read and the model is run once."""
-    stack.callback(frame.unpersist)
-    return frame.persist(StorageLevel.DISK_ONLY)
 
 
 def _spread(pending: DataFrame, notes: int, chars: int) -> DataFrame:

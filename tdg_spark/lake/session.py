@@ -3,12 +3,13 @@
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
-from pyspark import SparkConf, SparkContext, inheritable_thread_target
-from pyspark.sql import SparkSession
+from pyspark import SparkConf, SparkContext, StorageLevel, inheritable_thread_target
+from pyspark.sql import DataFrame, SparkSession
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake import java
@@ -24,6 +25,8 @@ _DEFAULTS = {
     "spark.sql.parquet.columnarReaderBatchSize": "512",
     # A run makes more than the 100 classes that Spark keeps, so each would be compiled again.
     "spark.sql.codegen.cache.maxEntries": "2000",
+    # Listing a table's files in its checksum costs a job at every creation.
+    "spark.databricks.delta.allFilesInCrc.enabled": "false",
     "spark.python.sql.dataFrameDebugging.enabled": "false",
 }
 _LOCAL_DEFAULTS = {
@@ -59,6 +62,15 @@ def start_spark() -> SparkSession:
     SparkContext._ensure_initialized(conf=launch)
     _check_delta()
     return SparkSession.builder.config(conf=_settings()).getOrCreate()
+
+
+@contextmanager
+def kept(frame: DataFrame) -> Iterator[DataFrame]:
+    """Keep a frame on disk, so that it is planned and computed once however often it is used."""
+    try:
+        yield frame.persist(StorageLevel.DISK_ONLY)
+    finally:
+        frame.unpersist()
 
 
 def side_by_side(spark: SparkSession, steps: Sequence[Callable[[], _Result]]) -> list[_Result]:

@@ -2,12 +2,14 @@ import dataclasses
 import datetime
 import json
 import shutil
+from collections import Counter
 
 import pytest
 from deltalake import DeltaTable
 from pyspark.sql.types import StructType
 
 import tdg_spark
+from tdg_spark.lake.parsing import _spread
 from tdg_spark.lake.tables import Lake, Table
 
 pytestmark = pytest.mark.usefixtures("spark")
@@ -167,6 +169,18 @@ def test_parsed_notes_are_exported(lake, tdg, rows, read_corpus, tmp_path, writt
     assert sorted(span.text for span in spans) == sorted(
         row["event"] for row in rows(lake, "parsed/timeline")
     )
+
+
+def test_the_models_tasks_are_of_one_size(spark):
+    notes = spark.range(200, numPartitions=1).selectExpr(
+        "string(id) AS note_key", "repeat('x', int(id * 37 % 200)) AS text"
+    )
+    tasks = _spread(notes, 200, 600_000).selectExpr("spark_partition_id()", "note_key", "text")
+    sizes = Counter()
+    for task, _, text in (found := tasks.collect()):
+        sizes[task] += len(text)
+    assert len({row.note_key for row in found}) == len(found) == 200
+    assert len(sizes) > 2 and max(sizes.values()) - min(sizes.values()) < 200
 
 
 def test_parse_notes_adds_columns_to_a_users_frame(spark):

@@ -86,7 +86,7 @@ def test_only_patients_with_changed_notes_are_recomputed(lake, parse, checked):
     run = parse(lake, {"a3": ("ann", *NOTES["c1"][1:]), "d1": ("di", *NOTES["c1"][1:])})
     before |= {"ann": run, "di": run}
     assert checked(lake) == before
-    assert DeltaTable(str(lake / "parsed/spans")).history(1)[0]["operation"] == "WRITE"
+    assert next(iter(DeltaTable(str(lake / "parsed/spans")).history(1)))["operation"] == "WRITE"
     run = parse(lake, {"b2": ("eve", *NOTES["b2"][1:]), "d1": (None, *NOTES["c1"][1:])})
     del before["di"]
     assert checked(lake) == before | {"bob": run, "eve": run}
