@@ -156,6 +156,12 @@ def test_ids_that_clash_are_drawn_again(spark, monkeypatch):
     assert all(a == b for a, b in zip(first, ids, strict=True) if first.count(a) == 1)
 
 
+def test_a_limit_draws_by_hash(export, tmp_path):
+    export("anafora", tmp_path, "--limit", "1")
+    first = min(filter(NOTES.get, NOTES), key=lambda key: hashlib.sha256(key.encode()).digest())
+    assert [unquote(folder.name) for folder in tmp_path.iterdir()] == [first]
+
+
 def test_a_correction_to_a_sample_arrives_in_the_corpus(export, lake, tdg, rows, tmp_path):
     sample = tmp_path / "train"
     flags = ("--patient", "1", "--patient", "3", "--limit", "3")
