@@ -59,6 +59,7 @@ def convert(
     for relation in graph.one_link_a_pair(document.relations()):
         by_kind[graph.is_event(relation.source) + graph.is_event(relation.target)].append(relation)
     ambiguities = graph.link_events_to_times(by_kind[1], choices or {})
+    graph.keep_anchors(edge for edge in document.edges if edge.origin == "anchor")
     graph.link_times(by_kind[0], operators)
     graph.link_events(by_kind[2])
     edges = tuple(graph.edges(document.links_annotated))
@@ -126,6 +127,14 @@ class _Graph:
             for each in sorted(candidates, key=lambda each: each.source != chosen):
                 self._offer(each, "timex", origin)
         return ambiguities
+
+    def keep_anchors(self, anchors: Iterable[Edge]) -> None:
+        """The edges that a file states for its times, less any that closes a cycle."""
+        for edge in anchors:
+            if edge.parent_id is None:
+                self._filled[edge.child_id, edge.slot] = edge
+            else:
+                self._fill(edge)
 
     def link_times(self, relations: list[Relation], operators: Sequence[Operator]) -> None:
         for timex_id, label, anchor_id in operators:

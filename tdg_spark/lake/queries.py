@@ -8,16 +8,10 @@ from pyspark.sql import functions as F
 
 from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
-from tdg_spark.lake.rows import corpus_document, parsed_document
+from tdg_spark.lake.rows import corpus_document
 from tdg_spark.lake.tables import Lake, Table
 from tdg_spark.lake.udf import with_parse
 from tdg_spark.parsers.loading import Model
-
-
-def parsed_documents(lake: Lake) -> Iterator[Document]:
-    """Every parsed note, fetched a partition at a time."""
-    notes = _read(lake.notes, made_by="parse").orderBy("note_id")
-    return map(parsed_document, _dicts(notes))
 
 
 def corpus_documents(lake: Lake, name: str, split: str | None) -> Iterator[Document]:

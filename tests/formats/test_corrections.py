@@ -55,8 +55,7 @@ def test_any_graph_comes_back(parse):
     assert {s.start_char: s.attributes for s in document.spans} == {
         s.start_char: s.attributes for s in parse.spans
     }
-    edges = [*convert(document)[0].edges, *document.edges]
-    assert graph(document, edges) == graph(parse, parse.edges)
+    assert graph(document, convert(document)[0].edges) == graph(parse, parse.edges)
 
 
 @pytest.fixture
