@@ -12,6 +12,7 @@ from tdg_spark.core.labels import INVERSE
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Sentence, Span, TimelineEvent
 from tdg_spark.text.amounts import expand_shorthand, read_amount, spell_in_digits
 from tdg_spark.text.corrections import correct
+from tdg_spark.text.corrections.draft import is_unlikely
 from tdg_spark.text.phrases import event_phrases
 from tdg_spark.text.times import resolve_times
 
@@ -30,8 +31,9 @@ def build_parse(
 
     Evidence is taken in order of strength: edges to a time in the text, then DocTimeRel, then edges
     between events, each by confidence. An edge that cannot hold with those before it is flagged.
+    An unlikely edge between events is no evidence, and is not flagged.
     """
-    spans, edges = correct(note, sentences, spans, edges)
+    spans, edges = correct(note, sentences, spans, edges, day_first)
     spans = resolve_times(note, spans, edges, day_first)
     by_id = {span.span_id: span for span in spans}
     events = [span for span in spans if span.kind == labels.EVENT]
@@ -73,7 +75,7 @@ def _evidence(by_id: dict[str, Span], edges: Sequence[Edge]) -> Iterator[Edge]:
         child = by_id[edge.child_id]
         if child.kind != labels.EVENT:
             continue
-        if edge.parent_id is not None:
+        if edge.parent_id is not None and not is_unlikely(edge):
             yield edge
         relation = child.attributes.get("doc_time_rel")
         if edge.slot == "timex" and edge.parent_id != DOCTIME_ID and relation:

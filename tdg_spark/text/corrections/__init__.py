@@ -13,7 +13,11 @@ from tdg_spark.text.corrections.status import correct_status
 
 
 def correct(
-    note: Note, sentences: Sequence[Sentence], spans: Sequence[Span], edges: Sequence[Edge]
+    note: Note,
+    sentences: Sequence[Sentence],
+    spans: Sequence[Span],
+    edges: Sequence[Edge],
+    day_first: bool = False,
 ) -> tuple[Sequence[Span], Sequence[Edge]]:
     """The graph, still acyclic and with every slot filled.
 
@@ -22,7 +26,7 @@ def correct(
     if [span.span_id for span in spans if span.confidence is None] != [DOCTIME_ID]:
         return spans, edges
     draft = Draft(note, sentences, spans, edges)
-    correct_spans(draft)
+    correct_spans(draft, day_first)
     passages = draft.passages()
     correct_status(draft, passages)
     correct_entries(draft, passages)

@@ -25,6 +25,8 @@ _NAMED = re.compile(
     re.I,
 )
 _COUNTS = re.compile(r"(?i)(?:hour|day|night|week|month|year|morning|\dd|wk|hr)s?\b")
+_EARLIER = words(r"history|hx|h/o|p[ms]hx?|remote|previous(?:ly)?|prior(?! to)|old|former|past")
+_SINCE_THEN = words(r"s/p|status post|underwent|now|then|who|was|is|admitted|present\w+")
 _SEQUEL = words(r"later(?! t)|the (?:next|following|same) (?:day|morning|evening|night|week)")
 
 
@@ -71,9 +73,15 @@ def _landmarks(
         for name in names:
             for word in _LANDMARKS[name].finditer(draft.text, passage.start, passage.end):
                 date = _date_of(draft, passage, word)
-                if date and date not in dependent and date.is_day:
+                if date and date not in dependent and date.is_day and not _is_old(passage, word):
                     found[name].append(date)
     return {name: sorted(dates, key=lambda date: date.start) for name, dates in found.items()}
+
+
+def _is_old(passage: Passage, word: re.Match[str]) -> bool:
+    """Whether a landmark is told as history, as in "prior appendectomy"."""
+    cues = list(_EARLIER.finditer(passage.text, passage.start, word.start()))
+    return bool(cues) and not _SINCE_THEN.search(passage.text, cues[-1].end(), word.end())
 
 
 def _date_of(draft: Draft, passage: Passage, word: re.Match[str]) -> Node | None:
@@ -88,9 +96,12 @@ def _date_of(draft: Draft, passage: Passage, word: re.Match[str]) -> Node | None
 
 
 def _count_from(draft: Draft, passage: Passage, time: Node, dates: list[Node]) -> None:
-    """From the landmark that its own sentence dates, or else the last one before it."""
+    """From the landmark that its own sentence dates, or the model chose, or the last before it."""
     at = bisect.bisect(dates, time.start, key=lambda date: date.start)
     near = dates[max(at - 1, 0) : at + 1]
     own = [date for date in near if passage.holds(date)]
-    if own or at or draft.parent(time, "timex") is None:
+    anchor = draft.parent(time, "timex")
+    if anchor and anchor in (own or dates):
+        draft.count_from(time, anchor)
+    elif own or at or anchor is None:
         draft.count_from(time, (own or near)[0])

@@ -30,3 +30,18 @@ SHOWING = words(
     r"show(?:ed|s|ing)|reveal(?:ed|s|ing)|demonstrat(?:ed|es|ing)|found|confirm(?:ed|s|ing)"
     r"|identified|detected|disclosed|grew|(?:notable|significant|positive|remarkable) for"
 )
+STATE = words(
+    r"stable|unchanged|(?:un)?controlled|improv(?:ed|ing)|better|worse|persists?|remains?|still"
+)
+ONSET = words(r"began|begun|started|appeared|onset|developed|commenced|arose|sustained")
+_UNDER_WAY = re.compile(
+    r"\b(?:(?:dis)?continu(?:e|ing)|stop(?:ping)?|hold(?:ing)?|d/?c|wean(?:ing)?|taper(?:ing)?"
+    r"|(?:in|de)creas(?:e|ing)|reduc(?:e|ing)|finish(?:ing)?|remov(?:e|ing))"
+    r"\s+(?:(?!(?:start|begin|then|for|before|until)\b)[\w-]+\s+){0,3}$",
+    re.I,
+)
+
+
+def is_under_way(text: str, start: int, event_start: int) -> bool:
+    """Whether an order to stop, change or continue an event shows that it has already begun."""
+    return bool(_UNDER_WAY.search(text, max(start, event_start - 60), event_start))

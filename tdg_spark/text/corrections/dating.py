@@ -4,7 +4,18 @@ import re
 
 from tdg_spark.core import labels
 from tdg_spark.core.labels import INVERSE
-from tdg_spark.text.corrections.cues import HISTORY, ORDER, PAST_TENSE, SHOWING, spaced, words
+from tdg_spark.text.corrections.cues import (
+    HISTORY,
+    ONSET,
+    OPERATION,
+    ORDER,
+    PAST_TENSE,
+    SHOWING,
+    STATE,
+    is_under_way,
+    spaced,
+    words,
+)
 from tdg_spark.text.corrections.draft import Draft, Node, Passage
 
 _BEGINS, _ENDS = INVERSE[labels.BEGINS_ON], INVERSE[labels.ENDS_ON]
@@ -13,7 +24,9 @@ _PREPOSITION = re.compile(
     re.I,
 )
 _LABELS = {"since": _BEGINS, "until": _ENDS, "till": _ENDS, "": labels.CONTAINS}
-_ONSET = words(r"began|begun|started|appeared|onset|developed|commenced|arose|sustained")
+_COMPARED = words(r"compar(?:ed|ison)|than|versus|(?-i:vs)")
+_ARISING = words(rf"{ONSET.pattern}|diagnosed|dx|new(?:ly)?|initiated|prescribed")
+_PROCEDURE = words(rf"{OPERATION}|\w+(?:scopy|centesis|desis)|biopsy")
 _STOPPING = re.compile(
     r"(?i)\b(?:stop|until|till|thr(?:ough|u)|resol|end|finish|complet|discont|d/?c|off\b|out\b|held"
     r"|hold|quit|last dose|remov|wean|ceas|clear|settl|gave|subsid|disappear|gone|no )"
@@ -77,7 +90,7 @@ def _date_clause(draft: Draft, clause: Passage, date: Node) -> None:
     """The clause's only date takes the event beside it, and those tied to a date elsewhere."""
     preposition = _PREPOSITION.search(draft.text, max(clause.start, date.start - 20), date.start)
     label = _LABELS.get(preposition[1].lower() if preposition else "")
-    if label is None:
+    if label is None or _COMPARED.search(draft.text, clause.start, date.start):
         return
     before = [event for event in clause.events if event.start < date.start]
     beside = before[-1:] or clause.events[:1]
@@ -86,11 +99,26 @@ def _date_clause(draft: Draft, clause: Passage, date: Node) -> None:
     for event in before if counts else clause.events:
         gap = clause.part(min(event.end, date.end), max(event.start, date.start))
         time = draft.parent(event, "timex")
-        if time is date:
+        if time is date or may_be_older(clause, event, label):
             continue
         near = event in beside or (time and time.is_date and len(clause.events) < 3)
         if near and _is_plain(gap, label, date, event) and _is_free(draft, clause, event, label):
             draft.link(event, date, label)
+
+
+def may_be_older(passage: Passage, event: Node, label: str) -> bool:
+    """Whether a date may only say when a lasting event was seen: "hypertension stable today"."""
+    clause = next((each for each in passage.clauses if each.holds(event)), passage)
+    if label == _ENDS or clause.find(_ARISING):
+        return False
+    if is_under_way(clause.text, clause.start, event.start):
+        return True
+    if label == _BEGINS:
+        return bool(clause.find(STATE))
+    if _PROCEDURE.search(event.words):
+        return False
+    is_state = event.tense == labels.OVERLAP and clause.find(STATE)
+    return event.tense == labels.BEFORE_OVERLAP or bool(is_state)
 
 
 def _is_free(draft: Draft, clause: Passage, event: Node, label: str) -> bool:
@@ -121,7 +149,7 @@ def _doubt_links(draft: Draft, passage: Passage) -> None:
             if passage.section_kind in _HISTORIES and draft.section_of(time) != passage.section:
                 draft.unlink(event, "timex")
         elif label == _ENDS and not passage.find(_STOPPING) and len(passage.dates) == 1:
-            if passage.find(_ONSET):
+            if passage.find(ONSET):
                 draft.link(event, time, _BEGINS)
             elif len(passage.events) == 1 and _BESIDE.fullmatch(draft.text, event.end, time.start):
                 draft.link(event, time, labels.CONTAINS)
@@ -147,7 +175,7 @@ def _date_findings(draft: Draft, passage: Passage) -> None:
     end = min((stop.start() for stop in stops if stop), default=passage.end)
     findings = passage.part(verb.end(), end).events if tests else []
     for event in findings:
-        linked = draft.parent(event, "timex") or draft.parent(event, "event") in subject + findings
+        linked = draft.parent(event, "timex") or draft.likely_parent(event) in subject + findings
         if not linked and event.tense != labels.AFTER:
             draft.link(event, tests[0], INVERSE[labels.NOTED_ON])
 

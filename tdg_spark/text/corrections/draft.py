@@ -15,8 +15,11 @@ from tdg_spark.text.calendar_dates import MONTH_NAME
 from tdg_spark.text.periods import SEASONS
 from tdg_spark.text.sections import section_kind
 
-RULE_CONFIDENCE = 0.9
+RULE_CONFIDENCE = 0.8
 """Of what a rule makes. It ranks evidence, and is not a measured probability."""
+
+LINK_FLOOR = 0.35
+"""The confidence under which an edge between two events carries no dates."""
 
 _MAX_DEPTH = 100
 _CLAUSE_BREAK = re.compile(r"[,;•]|\b(?:and|but|then|who|which|while)\b", re.I)
@@ -30,6 +33,11 @@ _ONE_DAY = re.compile(
     rf"|(?<!\d)\d\d?(?:st|nd|rd|th)?[\s-]*(?:of\s)?(?:{MONTH_NAME})",
     re.I,
 )
+
+
+def is_unlikely(edge: Edge) -> bool:
+    """Whether an edge between events is too doubtful to carry dates. No confidence is sure."""
+    return edge.slot == "event" and edge.confidence is not None and edge.confidence < LINK_FLOOR
 
 
 @dataclass(eq=False, slots=True)
@@ -128,9 +136,12 @@ class Draft:
             (passage.events if node.span.kind == EVENT else passage.times).append(node)
         return found
 
+    def sentence_at(self, offset: int) -> Sentence:
+        at = bisect.bisect(self.sentences, offset, key=lambda sentence: sentence.start_char)
+        return self.sentences[at - 1]
+
     def section_of(self, node: Node) -> str | None:
-        at = bisect.bisect(self.sentences, node.start, key=lambda sentence: sentence.start_char)
-        return self.sentences[at - 1].section
+        return self.sentence_at(node.start).section
 
     def edge(self, child: Node, slot: Slot) -> Edge:
         return self._edges[child.span.span_id, slot]
@@ -139,6 +150,10 @@ class Draft:
         """None is ROOT or DocTime."""
         edge = self._edges.get((child.span.span_id, slot))
         return self._nodes.get(edge.parent_id or "") if edge else None
+
+    def likely_parent(self, event: Node) -> Node | None:
+        """The event that this one takes dates from."""
+        return None if is_unlikely(self.edge(event, "event")) else self.parent(event, "event")
 
     def link(self, child: Node, parent: Node, label: str) -> None:
         """Fill the slot that takes this kind of parent, unless that could close a cycle."""
@@ -203,7 +218,7 @@ class Draft:
     def _fill(self, child: Node, slot: Slot, parent_id: str | None, label: str) -> None:
         key = child.span.span_id, slot
         old = self._edges.get(key)
-        if old is None or (old.parent_id, old.label) != (parent_id, label):
+        if old is None or (old.parent_id, old.label) != (parent_id, label) or is_unlikely(old):
             self._edges[key] = Edge(*key, parent_id, label, RULE_CONFIDENCE)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tdg_spark.core import labels
 from tdg_spark.text.corrections.cues import HISTORY
+from tdg_spark.text.corrections.dating import may_be_older
 from tdg_spark.text.corrections.draft import Draft, Node, Passage
 
 _BEFORE_DATE = re.compile(r"[\W\d]{0,6}")
@@ -20,6 +21,8 @@ def correct_entries(draft: Draft, passages: list[Passage]) -> None:
         for event in passage.events:
             if event.tense == labels.AFTER or (history and history.start() <= event.start):
                 continue
+            if may_be_older(passage, event, labels.CONTAINS):
+                continue
             if _lacks_a_date(draft, passage, event, date):
                 draft.link(event, date, labels.CONTAINS)
 
@@ -29,7 +32,7 @@ def _lacks_a_date(draft: Draft, passage: Passage, event: Node, date: Node) -> bo
         return False
     if time := draft.parent(event, "timex"):
         return not date.start <= time.start < passage.end
-    whole = draft.parent(event, "event")
+    whole = draft.likely_parent(event)
     is_part = whole and date.start < whole.start < event.start
     return not (is_part and draft.edge(event, "event").label in _PART_OF)
 

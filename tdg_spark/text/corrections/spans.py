@@ -4,12 +4,16 @@ import bisect
 import re
 from itertools import groupby
 
-from tdg_spark.core.labels import BEFORE, EVENT, TIMEX3
+from tdg_spark.core.labels import BEFORE, DEPEND_ON, DOCTIME, EVENT, TIMEX3
+from tdg_spark.core.records import DOCTIME_ID, Edge, Span
 from tdg_spark.text.amounts import COUNT, UNIT
 from tdg_spark.text.calendar_dates import MONTH_NAME
-from tdg_spark.text.corrections.cues import OPERATION, spaced
+from tdg_spark.text.corrections.cues import OPERATION, spaced, words
 from tdg_spark.text.corrections.draft import Draft, Node
-from tdg_spark.text.corrections.figures import is_figure
+from tdg_spark.text.corrections.figures import is_announced, is_figure
+from tdg_spark.text.people import SOMEONE_ELSE
+from tdg_spark.text.sections import section_kind
+from tdg_spark.text.times import resolve_times
 
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?"
 _DAYS = rf"{_DAY}(?:[-–]{_DAY})?"
@@ -49,6 +53,14 @@ _DATED_PROCEDURE = re.compile(
     r"(?: (?:on|in|of))?[ :(\[*–-]+$",
     re.I,
 )
+_NOT_DONE = words(
+    r"not (?:done|performed)|declin\w+|refus\w+|cancel\w+|defer\w+|postpon\w+|missed|pending"
+    r"|(?:re)?scheduled|booked|planned"
+)
+_UNSURE = words(
+    r"no|not|never|without|\w+n't|(?:over)?due|schedule|plans?|recommend\w*|consider\w*|offer\w*"
+    r"|advis\w+|needs?|next|will|would|should|if|possible|await\w+|ordered"
+)
 _PLAIN_EVENT = {
     "doc_time_rel": BEFORE,
     "polarity": "POS",
@@ -57,15 +69,16 @@ _PLAIN_EVENT = {
 }
 
 
-def correct_spans(draft: Draft) -> None:
+def correct_spans(draft: Draft, day_first: bool) -> None:
     for node in draft.nodes():
         if node.span.kind == TIMEX3 and _YEAR_LIST.fullmatch(node.words):
             _split(draft, node, list(re.compile(_YEAR).finditer(draft.text, node.start, node.end)))
+    index = _Index(draft)
     matches = [
         match
         for sentence in draft.sentences
         for match in _TIME.finditer(draft.text, sentence.start_char, sentence.end_char)
-        if not is_figure(draft.text, *match.span())
+        if not is_figure(draft.text, *match.span()) and not _is_doubtful(match, index)
     ]
     _split_runs(draft, [match for match in matches if match["calendar"]])
     _cover(draft, matches)
@@ -76,7 +89,7 @@ def correct_spans(draft: Draft) -> None:
             and is_figure(draft.text, node.start, node.end)
         ):
             draft.remove(node)
-    _add_dated_procedures(draft, matches)
+    _add_dated_procedures(draft, matches, day_first)
 
 
 class _Index:
@@ -89,6 +102,13 @@ class _Index:
 
     def overlapping(self, start: int, end: int) -> list[Node]:
         return self._nodes[bisect.bisect(self._ends, start) : bisect.bisect_left(self._starts, end)]
+
+
+def _is_doubtful(match: re.Match[str], index: _Index) -> bool:
+    """Whether "10-20-10" or "1.2.10" has only its shape to make it a date, and not doses."""
+    if match["short"] not in ("-", ".") or is_announced(match.string, match.start()):
+        return False
+    return not any(node.span.kind == TIMEX3 for node in index.overlapping(*match.span()))
 
 
 def _split_runs(draft: Draft, dates: list[re.Match[str]]) -> None:
@@ -129,13 +149,36 @@ def _cover(draft: Draft, matches: list[re.Match[str]]) -> None:
             draft.unlink(times[0], "timex")
 
 
-def _add_dated_procedures(draft: Draft, matches: list[re.Match[str]]) -> None:
+def _add_dated_procedures(draft: Draft, matches: list[re.Match[str]], day_first: bool) -> None:
     """The name of a procedure just before a calendar date is an event: "EGD (6/3/2025)"."""
     index = _Index(draft)
-    for date in (match.start() for match in matches if match["calendar"]):
+    for match in (match for match in matches if match["calendar"]):
+        date = match.start()
         reach = max(date - 40, 0)
         name = _DATED_PROCEDURE.search(draft.text, reach, date)
         if name is None or "\n" in name[0] or index.overlapping(name.start() - 8, date):
             continue
-        if name[1].lower() not in ("surgery", "operation"):  # often a service or a field
+        if name[1].lower() in ("surgery", "operation"):  # often a service or a field
+            continue
+        if _is_plainly_done(draft, date) and not _is_to_come(draft, match, day_first):
             draft.add(EVENT, *name.span(1), dict(_PLAIN_EVENT))
+
+
+def _is_plainly_done(draft: Draft, at: int) -> bool:
+    """Whether nothing in a sentence hints at a plan, a refusal or another person."""
+    sentence = draft.sentence_at(at)
+    said = draft.text[sentence.start_char : sentence.end_char]
+    if section_kind(sentence.section) in ("family", "plan"):
+        return False
+    return not (
+        _NOT_DONE.search(said)
+        or SOMEONE_ELSE.search(said)
+        or _UNSURE.search(draft.text, sentence.start_char, at)
+    )
+
+
+def _is_to_come(draft: Draft, date: re.Match[str], day_first: bool) -> bool:
+    spans = [Span(DOCTIME_ID, DOCTIME), Span("t", TIMEX3, *date.span(), date[0], {"class": "DATE"})]
+    edges = [Edge(DOCTIME_ID, "timex", None, DEPEND_ON), Edge("t", "timex", DOCTIME_ID, DEPEND_ON)]
+    first = resolve_times(draft.note, spans, edges, day_first)[1].earliest
+    return bool(first and draft.note.date and first > draft.note.date)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from tdg_spark.core.labels import AFTER, BEFORE
-from tdg_spark.text.corrections.cues import spaced, words
+from tdg_spark.text.corrections.cues import is_under_way, spaced, words
 from tdg_spark.text.corrections.draft import Draft, Node, Passage
-from tdg_spark.text.people import RELATIVE, SOMEONE_ELSE
+from tdg_spark.text.corrections.lists import listed, section_lists
+from tdg_spark.text.people import SOMEONE_ELSE
 
 _MEANINGS = {
     "negated": {"polarity": "NEG"},
@@ -45,25 +46,17 @@ _BEFORE_ONE = _cues(
 _AFTER_ONE = _cues(
     negated=r"(?:: ?(?:none|no|denie[sd]|absent)|\(-\))(?= ?(?:[.,;]|$))"
     r"|(?:was|were|is|been) (?:ruled out|not (?:given|done|performed|seen|present))",
-    hedged=r"is (?:suspected|unlikely|possible)|cannot be (?:excluded|ruled out)|vs|versus",
+    hedged=r"is (?:suspected|unlikely|possible)|cannot be (?:excluded|ruled out)"
+    r"|(?-i:[Vv]s)|versus",
     planned=r"(?:is|are) (?:planned|scheduled|booked)|tomorrow|tmrw|next (?:week|month|year)",
 )
-_LIST_END = re.compile(
-    r"[;:(+]|\s[-–]\s|"
-    + words(
-        r"but|however|although|though|except|apart|aside|other than|besides|yet|which|who|that|so"
-        r"|because|since|after|before|during|despite|following|from|with|while|when|due|on|at|to"
-        r"|s?he|they|we|i|patient|pt|is|are|was|were|has|have|had|does|reports?|endorses?|admits?"
-        r"|notes?|states?|complains?|c/o|positive|presents?|presented|takes?|taking|continues?"
-        r"|still|only|just|now|can|may|will|should"
-    ).pattern,
+_ADJECTIVES = re.compile(
+    r" ?(?:(?!(?:in|of|for|and|longer|doubt|one|(?:wors|increas|decreas|improv|chang)\w+)\b)"
+    r"[\w-]+\s+){0,3}",
     re.I,
 )
-_ADJECTIVES = re.compile(r" ?(?:(?!(?:in|of|for|and|longer|doubt|one)\b)[\w-]+\s+){0,3}", re.I)
 _ITEM = re.compile(r"[-*•·▪●◦–]|\(?\d{1,2}[.)]\s")
-_PATIENT = words(r"s?he|(?:the )?patient|pt|mrs?|ms")
 _PATIENT_HAS = re.compile(r"(?i)(?:s?he|(?:the )?patient|pt|(?:mrs?|ms)\.? \w+) (?!in|with)")
-_LABEL = re.compile(r"\W*([\w /]{1,24}):")
 _NOT_THEIRS = words(
     r"(?:s?he|patient) (?:him|her)self|(?:brought(?: in)?|accompanied) by|according to"
     r"|(?:reports?|reported|says|said|states?|stated|notes|noticed) (?:that )?(?:the patient|pt)"
@@ -81,11 +74,12 @@ def correct_status(draft: Draft, passages: list[Passage]) -> None:
         if passage.events:
             _return_to_patient(draft, passage, passages[max(at - 2, 0) : at + 1])
             for event, meaning in _cued(passage, lead_in):
-                _apply(draft, event, meaning)
+                if meaning != "planned" or not is_under_way(draft.text, passage.start, event.start):
+                    _apply(draft, event, meaning)
         if draft.text[passage.end - 1] == ":":
             cue = passage.find(_BEFORE_A_LIST)
             lead_in = cue.lastgroup if cue else None
-    for passage in _section_lists(passages):
+    for passage in section_lists(passages):
         for event in passage.events:
             if passage.section_kind == "family":
                 _apply(draft, event, "family")
@@ -108,25 +102,19 @@ def _apply(draft: Draft, event: Node, meaning: str) -> None:
 def _cued(passage: Passage, lead_in: str | None) -> Iterator[tuple[Node, str]]:
     text = passage.text
     if lead_in:
-        yield from ((event, lead_in) for event in _listed(passage, passage.start))
+        yield from ((event, lead_in) for event in listed(passage, passage.start))
     for cue in _BEFORE_A_LIST.finditer(text, passage.start, passage.end):
-        yield from ((event, str(cue.lastgroup)) for event in _listed(passage, cue.end()))
+        yield from ((event, str(cue.lastgroup)) for event in listed(passage, cue.end()))
     for cue in _BEFORE_ONE.finditer(text, passage.start, passage.end):
         if cue.lastgroup == "done" and passage.part(passage.start, cue.start()).events:
             continue  # "Will need imaging status post repair"
-        for event in _listed(passage, cue.end())[:1]:
+        for event in listed(passage, cue.end())[:1]:
             if _ADJECTIVES.fullmatch(text, cue.end(), event.start):
                 yield event, str(cue.lastgroup)
     for event in passage.events:
         rest = text[event.end : min(event.end + 32, passage.end)].lstrip()
         if after := _AFTER_ONE.match(rest):
             yield event, str(after.lastgroup)
-
-
-def _listed(passage: Passage, start: int) -> list[Node]:
-    """The events from a cue to the first word that ends a list."""
-    stop = _LIST_END.search(passage.text, start + 1, passage.end)
-    return passage.part(start, stop.start() if stop else passage.end).events
 
 
 def _return_to_patient(draft: Draft, passage: Passage, nearby: list[Passage]) -> None:
@@ -138,26 +126,6 @@ def _return_to_patient(draft: Draft, passage: Passage, nearby: list[Passage]) ->
         is_subject = alone and _PATIENT_HAS.match(draft.text, passage.start)
         if is_subject or _NOT_THEIRS.search(draft.text, passage.start, event.start):
             draft.mark(event, experiencer="PATIENT")
-
-
-def _section_lists(passages: list[Passage]) -> Iterator[Passage]:
-    """The sentences under a family or allergy heading, as far as they plainly belong to it."""
-    section, is_open, previous = None, False, 0
-    seen = 0
-    for passage in passages:
-        if passage.section != section:
-            section, seen = passage.section, 0
-            is_open = passage.section_kind in ("family", "allergies")
-        elif is_open:
-            label = _LABEL.match(passage.text, passage.start, passage.end)
-            new_topic = label and not (
-                passage.section_kind == "family" and RELATIVE.search(label[1])
-            )
-            gap = passage.text.count("\n", previous, passage.start)
-            is_open = not new_topic and (gap < 2 or seen == 1)
-        previous, seen = passage.end, seen + 1
-        if is_open and not passage.find(_PATIENT):
-            yield passage
 
 
 def _is_allergen(passage: Passage, event: Node) -> bool:
