@@ -5,8 +5,12 @@ shape:
   encoder_revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   window_tokens: 160
   node_size: 192
+  cues: [position, paragraphs, connectives]
+  int8: true
+  # Chosen on the held-out notes, for the least calibration error.
+  temperature: 1.3
 seed: 42
-epochs: 16
+epochs: 12
 words_per_step: 400
 adapter_rank: 64
 encoder_lr: 0.001

@@ -25,7 +25,7 @@ class Int8Layers:
         states = ["embedded"]
         for layer in encoder.encoder.layer:
             states.append(self._layer(layer, states[-1], encoder.config.num_attention_heads))
-        sizes = [1, "tokens", encoder.config.hidden_size]
+        sizes: list[int | str] = [1, "tokens", encoder.config.hidden_size]
         source, *outputs = (
             helper.make_tensor_value_info(name, TensorProto.FLOAT, sizes)
             for name in (states[0], *states[-kept:])
@@ -74,5 +74,7 @@ class Int8Layers:
 
     def _add(self, operator: str, *inputs: str, **settings: float) -> str:
         name = f"value{len(self._nodes)}"
-        self._nodes.append(helper.make_node(operator, inputs, [name], domain=_FUSED, **settings))
+        node = helper.make_node(operator, inputs, [name], domain=_FUSED)
+        node.attribute.extend(helper.make_attribute(*each) for each in settings.items())
+        self._nodes.append(node)
         return name

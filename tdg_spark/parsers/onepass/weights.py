@@ -98,7 +98,7 @@ def load_model(folder: ModelFolder, encoder_path: Path, device: str) -> OnePassP
     elif shape.int8 and torch.device(device).type == "cpu":
         from tdg_spark.parsers.onepass.int8 import Int8Layers
 
-        network.int8 = Int8Layers(encoder, shape.averaged_layers)
+        network.int8 = Int8Layers(encoder, shape.averaged_layers)  # type: ignore[arg-type]
     return OnePassParser(network.to(device), Reader(encoder_path), shape, inventory)
 
 
