@@ -143,3 +143,20 @@ def test_an_unlikely_edge_between_events_carries_no_dates(link, expected):
 def test_a_rule_that_agrees_with_an_unlikely_edge_makes_it_count():
     marked = "[x|B after:y] after the [y|B #y in:t] of {3/2/2020|DATE #t}"
     assert began(marked, link=0.2) == "2020-03-02"
+
+
+@pytest.mark.parametrize(
+    ("marked", "polarity"),
+    [
+        ("He complains of [x|O neg] but denies [n|O neg].", "POS"),
+        ("He reports no [x|O neg] but denies nothing else.", "NEG"),
+        ("The [x|O neg] has gone, but no one knows why.", "NEG"),
+    ],
+)
+def test_a_denial_does_not_reach_back(marked, polarity):
+    assert parse(marked).timeline[0].polarity == polarity
+
+
+@pytest.mark.parametrize("marked", ["Call {555-2020|DATE}.", "Pulses {2/2|DATE}."])
+def test_a_telephone_number_or_a_pulse_is_no_date(marked):
+    assert [span.kind for span in parse(marked).spans] == ["DOCTIME"]

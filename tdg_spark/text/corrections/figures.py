@@ -36,6 +36,7 @@ _MEASURED_BEFORE = re.compile(
 )
 _RECORD_BEFORE = re.compile(r"\b(?:mrn|mr ?#|acct|accession|id ?#|lot|serial)[ .:#]*$", re.I)
 _PART_OF_A_CODE = re.compile(r"(?:[A-Z]\d*|(?<!\d)\d{3})-$|\[\*\*(?!Month|Year|Date)[A-Z][^\]]*$")
+_PHONE = re.compile(r"\d{3}-\d{4}")
 _DATE_BEFORE = re.compile(r"\b(?:on|since|dated?|until|till|through|as of)\W+$", re.I)
 _DATED_BEFORE = re.compile(
     r"\b(?:began|begun|onset|(?:re)?(?:started|checked|admitted)|seen|discharged|presented|done"
@@ -52,6 +53,7 @@ _SCALES = {
     "6": words(r"murmur|sem|acuity|vision"),
     "5": words(r"strength|power|motor|grip|weakness|[lr][ul]e"),
     "4": words(r"reflex(?:es)?|dtrs?|pulses?"),
+    "2": words(r"pulses"),
 }
 
 
@@ -65,6 +67,8 @@ def is_figure(text: str, start: int, end: int) -> bool:
     if len(parts) > 2:
         return _is_triple_figure(text, before, end, parts)
     if _has_unit(text, figures[1], end) or _PART_OF_A_CODE.search(before):
+        return True
+    if _PHONE.fullmatch(figures[1]):
         return True
     if _DATE_BEFORE.search(before) or _DATED_BEFORE.search(before):
         return False

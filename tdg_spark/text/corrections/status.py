@@ -63,6 +63,11 @@ _NOT_THEIRS = words(
     r"|(?:wife|mother|mom|daughter|sister) (?:reports?|says|states?|notes) (?:that )?he"
     r"|(?:husband|father|dad|son|brother) (?:reports?|says|states?|notes) (?:that )?she"
 )
+_CONTRAST = re.compile(r"(?i)\b(?:but|though|however),? (?:s?he )?(?:denie[sd]|no|without)\b")
+_ASSERTED = re.compile(
+    r"(?i)\b(?:complain(?:s|ed) of|c/o|reports|endorses|admits to|positive for) (?:[a-z]+ ){0,2}$"
+)
+_NEGATIVE = words(r"no|not|never|denie[sd]|neither|none|without|negative|\w+n't|resolved|absent")
 _ENTRY_START = re.compile(r"(?:^[\W\d]*|[:,;/]\s*|\band\s+)$")
 _REACTION = re.compile(r"(?i)allerg|intoleran|nkd?a|reaction|anaphyla|rash|hives|rhinitis|itch")
 
@@ -72,6 +77,7 @@ def correct_status(draft: Draft, passages: list[Passage]) -> None:
     for at, passage in enumerate(passages):
         lead_in = lead_in if _ITEM.match(draft.text, passage.start) else None
         if passage.events:
+            _affirm(draft, passage)
             _return_to_patient(draft, passage, passages[max(at - 2, 0) : at + 1])
             for event, meaning in _cued(passage, lead_in):
                 if meaning != "planned" or not is_under_way(draft.text, passage.start, event.start):
@@ -115,6 +121,15 @@ def _cued(passage: Passage, lead_in: str | None) -> Iterator[tuple[Node, str]]:
         rest = text[event.end : min(event.end + 32, passage.end)].lstrip()
         if after := _AFTER_ONE.match(rest):
             yield event, str(after.lastgroup)
+
+
+def _affirm(draft: Draft, passage: Passage) -> None:
+    """A denial does not reach back across "but": "reports cough but denies fever"."""
+    contrast = passage.find(_CONTRAST)
+    if contrast and not _NEGATIVE.search(draft.text, passage.start, contrast.start()):
+        for event in passage.part(passage.start, contrast.start()).events:
+            if _ASSERTED.search(draft.text, passage.start, event.start):
+                draft.mark(event, polarity="POS")
 
 
 def _return_to_patient(draft: Draft, passage: Passage, nearby: list[Passage]) -> None:
