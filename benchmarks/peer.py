@@ -29,6 +29,8 @@ from tdg_spark.core.labels import DOCTIME, EVENT, TIMEX3
 from tdg_spark.core.records import Span
 from tdg_spark.core.scores import Counts, score_document
 from tdg_spark.formats.corpora import CorpusOptions, find_units, read_unit
+from tdg_spark.formats.markup import read_folder
+from tdg_spark.parsers.folder import STARTER
 
 CTAKES = Path(__file__).parent / "ctakes"
 CORPORA = {"e3c/train": "e3c", "thyme-demo": "thyme"}
@@ -145,7 +147,7 @@ def show(name: str, figures: dict[str, Any]) -> None:
 def main(
     corpora: Annotated[Path, typer.Option(help="Holds e3c/train and thyme-demo.")],
     sample: Annotated[int | None, typer.Option(min=1, help="Time and score so many notes.")] = None,
-    warm_up: Annotated[int, typer.Option(min=0, help="Notes to run first, untimed.")] = 4,
+    warm_up: Annotated[int, typer.Option(min=0, help="Other notes to run first.")] = 15,
     constituents: Annotated[bool, typer.Option(help="Run cTAKES's constituency parser.")] = True,
     model: Annotated[Path | None, typer.Option(help="A model in place of the starter.")] = None,
     output: Annotated[Path | None, typer.Option(help="Write the figures here as JSON.")] = None,
@@ -156,7 +158,7 @@ def main(
         for document in read_corpus(corpora / name, corpus_format)
     ]
     random.Random(0).shuffle(notes)
-    first = [document for _, document in notes[::-1][:warm_up]]
+    first = read_folder(STARTER / "notes" / "train")[::25][:warm_up]
     notes = notes[:sample]
     documents = [document for _, document in notes]
     words = sum(len(document.note.text.split()) for document in documents)

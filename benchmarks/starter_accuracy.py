@@ -1,38 +1,47 @@
-"""Score a model end to end on the starter's held-out notes and, if given, on E3C's spans.
+"""Score a model end to end: on the starter's held-out notes, and on E3C and thyme-demo.
 
-python benchmarks/starter_accuracy.py [--model DIR] [--e3c DIR]
+python benchmarks/starter_accuracy.py [--model DIR] [--corpora DIR] [--no-int8]
 """
 
 from pathlib import Path
+from typing import cast
 
 import typer
+from news_accuracy import describe
+from peer import CORPORA, read_corpus
 
 import tdg_spark
+from tdg_spark.core.conversion import convert
 from tdg_spark.core.documents import Document
-from tdg_spark.core.scores import score
-from tdg_spark.formats.e3c import read_e3c
+from tdg_spark.core.scores import judge, score
 from tdg_spark.formats.markup import read_folder
 from tdg_spark.parsers.folder import STARTER
+from tdg_spark.parsers.onepass.parser import OnePassParser
 
 
-def report(
-    title: str, parser: tdg_spark.Parser, documents: list[Document], only: tuple[str, ...] = ()
-) -> None:
-    parses = parser.parse_many(document.note for document in documents)
+def report(title: str, parser: tdg_spark.Parser, documents: list[Document]) -> None:
+    parses = list(parser.parse_many(document.note for document in documents))
     print(f"{title}, {len(documents)} notes: gold items, precision, recall, F1")
     for name, counts in score(documents, parses).items():
-        if name in only or not only:
+        if counts.gold:
             figures = f"{counts.precision:.3f} {counts.recall:.3f} {counts.f1:.3f}"
             print(f"  {name:14}{counts.gold:6} {figures}")
+    pairs = zip(documents, parses, strict=True)
+    judged = [judge(gold, gold.with_graph(parse.spans, parse.edges)) for gold, parse in pairs]
+    for name in ("spans", "edges"):
+        if claims := [claim for each in judged for claim in each.get(name, ())]:
+            print(f"  {name}: {describe(claims)}")
 
 
-def main(model: Path | None = None, e3c: Path | None = None) -> None:
-    parser = tdg_spark.load(model)
+def main(model: Path | None = None, corpora: Path | None = None, int8: bool = True) -> None:
+    parser = cast(OnePassParser, tdg_spark.load(model))
+    if not int8:
+        parser.network.int8 = None
     report("Held-out starter notes", parser, read_folder(STARTER / "notes" / "dev"))
-    if e3c:
-        paths = sorted(e3c.rglob("*.xml"))
-        documents = [read_e3c(path.stem, path.read_bytes()).document for path in paths]
-        report("E3C", parser, documents, only=("event", "time"))
+    for name, corpus_format in CORPORA.items() if corpora else ():
+        assert corpora is not None
+        documents = read_corpus(corpora / name, corpus_format)
+        report(name, parser, [convert(document)[0] for document in documents])
 
 
 if __name__ == "__main__":
