@@ -12,12 +12,14 @@ _LINES = (
 _LINE_ENDS = dict.fromkeys(_PARAGRAPHS.split(), 2) | dict.fromkeys(_LINES.split(), 1)
 _DECLARED = re.compile(rb"""<(?:meta[^>]*charset|\?xml[^>]*encoding)\s*=\s*["']?([\w:.-]+)""", re.I)
 _DECLARED_WITHIN_BYTES = 1024
+_WIDE = re.compile(rb"u(?:tf)?[-_]?(?:16|32)|ucs|unicode", re.I)
+_EXPONENT = re.compile(r"[-+\u2212\u2013]?\d")
 
 
 def declared_charset(page: bytes) -> str | None:
-    """What a `meta` element or an XML declaration gives."""
+    """What a `meta` element or an XML declaration gives. Read as ASCII, it cannot be UTF-16."""
     found = _DECLARED.search(page[:_DECLARED_WITHIN_BYTES])
-    return found[1].decode() if found else None
+    return found[1].decode() if found and not _WIDE.search(found[1]) else None
 
 
 def html_to_text(page: str) -> str:
@@ -28,6 +30,8 @@ def html_to_text(page: str) -> str:
         reader.close()
     except AssertionError:  # How html.parser refuses an unknown `<![`. It quotes the page.
         raise ValueError("malformed HTML") from None
+    if reader.unseen:  # A title or a script that never ends has swallowed the rest.
+        raise ValueError("malformed HTML")
     return "".join(reader.pieces).strip()
 
 
@@ -37,14 +41,14 @@ class _TextReader(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.pieces: list[str] = []
-        self._unseen: str | None = None
+        self.unseen: str | None = None
         self._line_ends, self._gap = 0, ""
         self._in_pre = self._in_sup = False
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
         name = tag.rpartition(":")[2]
-        if self._unseen or name in _UNSEEN:
-            self._unseen = self._unseen or name
+        if self.unseen or name in _UNSEEN:
+            self.unseen = self.unseen or name
         elif name == "br":
             self._line_ends += 1
         else:
@@ -52,10 +56,10 @@ class _TextReader(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         name = tag.rpartition(":")[2]
-        if self._unseen is None:
+        if self.unseen is None:
             self._edge(name, opens=False)
-        elif name == self._unseen:
-            self._unseen = None
+        elif name == self.unseen:
+            self.unseen = None
 
     def _edge(self, name: str, opens: bool) -> None:
         self._line_ends = max(self._line_ends, _LINE_ENDS.get(name, 0))
@@ -67,12 +71,12 @@ class _TextReader(HTMLParser):
             self._in_sup = opens
 
     def handle_data(self, data: str) -> None:
-        if self._unseen:
+        if self.unseen:
             return
         if self._in_pre:
             self._write(data.replace("\xa0", " "))
             return
-        if self._in_sup and data[:1].isdigit():  # So that 10 to the 9th is not 109.
+        if self._in_sup and _EXPONENT.match(data):  # So that 10 to the 9th is not 109.
             self._gap = self._gap or "^"
         for position, word in enumerate(re.split(r"\s+", data)):
             if position:

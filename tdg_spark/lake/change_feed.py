@@ -8,12 +8,12 @@ from functools import partial
 from delta.tables import DeltaTable
 from py4j.protocol import Py4JJavaError
 from pyspark.errors import AnalysisException, PySparkException
-from pyspark.sql import DataFrame, SparkSession, Window
+from pyspark.sql import Column, DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake.following import WHOLE, Follower, Increment
-from tdg_spark.lake.sources import table_note_id, table_notes
+from tdg_spark.lake.sources import table_note_id
 
 _WAY = "change feed"
 _ENABLED = "delta.enableChangeDataFeed"
@@ -35,7 +35,7 @@ def read_changes(follower: Follower) -> Increment:
         first = position["version"] + 1
         rows, extent = _changes(follower, first, version), f"versions {first} to {version}"
     advance = partial(follower.advance, _WAY, {"table_id": table_id, "version": version})
-    return Increment(table_notes(rows, follower.options), extent, advance)
+    return Increment(follower.notes(rows, extent), extent, advance)
 
 
 def _head(follower: Follower) -> tuple[str, int]:
@@ -58,15 +58,20 @@ def _head(follower: Follower) -> tuple[str, int]:
 
 
 def _changes(follower: Follower, first: int, last: int) -> DataFrame:
-    """Each changed note as the versions left it. One that they left deleted is not there."""
+    """Each changed note as the versions left it. One that they left deleted is not there.
+
+    If an id's last change only took a row away, the table may hold another. Its ids alone are read
+    to tell, and its text only if it does.
+    """
     reader = follower.spark.read.options(
         readChangeFeed=True, startingVersion=first, endingVersion=last, ignoreMissingFiles=False
     )
     try:
         changes = follower.table.read(reader)
         note_id = table_note_id(changes, follower.options)
+        removed = _last_removed(changes, note_id)
         with _unlogged(follower.spark):  # Opens every file, to find a vacuumed one here.
-            changes.agg(F.count(note_id)).collect()
+            any_removed = removed.count() > 0
     except (PySparkException, Py4JJavaError) as error:
         condition = re.search(r"\[([A-Z_.]+)\]", str(error))
         raise TdgError(
@@ -76,9 +81,23 @@ def _changes(follower: Follower, first: int, last: int) -> DataFrame:
         ) from None
     newest = F.max("_commit_version").over(Window.partitionBy(note_id))
     final = changes.withColumn("_tdg_last", note_id.isNull() | (F.col("_commit_version") == newest))
-    return final.where(
-        F.col("_tdg_last") & F.col("_change_type").isin("insert", "update_postimage")
-    )
+    written = final.where(F.col("_tdg_last") & _is_written())
+    if not any_removed:
+        return written
+    table = follower.table.read(follower.spark.read.option("versionAsOf", last))
+    left = table.join(removed, note_id == F.col("_tdg_id"), how="left_semi")
+    return written if left.isEmpty() else written.unionByName(left, allowMissingColumns=True)
+
+
+def _is_written() -> Column:
+    return F.col("_change_type").isin("insert", "update_postimage")
+
+
+def _last_removed(changes: DataFrame, note_id: Column) -> DataFrame:
+    """As `_tdg_id`, the ids for which the last version to touch them wrote no row."""
+    newest = F.max(F.struct("_commit_version", _is_written().alias("written")))
+    ids = changes.groupBy(note_id.alias("_tdg_id")).agg(newest.alias("newest"))
+    return ids.where(~F.col("newest.written")).select("_tdg_id")
 
 
 @contextmanager

@@ -34,10 +34,13 @@ class Written(NamedTuple):
 
 
 def chosen_notes(lake: Lake, patients: Sequence[str], limit: int | None) -> DataFrame:
-    """Rows of `parsed/notes`. A limit draws by the ids' hashes, from the notes that have spans."""
+    """Rows of `parsed/notes`, less the empty ones, as withdrawn and replaced notes are.
+
+    A limit draws by the ids' hashes, from the notes that have spans.
+    """
     if not lake.notes.exists():
         raise TdgError(f"There is no table {lake.notes.path}: run `tdg parse` first.")
-    notes = lake.notes.read()
+    notes = lake.notes.read().where(F.length("text") > 0)
     if wanted := sorted({patient.strip() for patient in patients}):
         notes = notes.where(F.col("patient_key").isin([hashed_key(F.lit(p)) for p in wanted]))
         if absent := len(wanted) - notes.select("patient_key").distinct().count():

@@ -10,11 +10,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.formats.raw_notes import ReadOptions
-from tdg_spark.lake.sources import SourceTable, find_source
+from tdg_spark.lake.sources import PARTIAL, SourceTable, find_source, table_notes
 from tdg_spark.lake.storage import Storage
 from tdg_spark.lake.tables import Lake
 
@@ -50,14 +51,22 @@ class Follower:
         self.spark, self.table, self.options = lake.spark, table, options
         self._lake, self._storage, self._from_start = lake, Storage(lake.spark), from_start
 
+    def notes(self, rows: DataFrame, extent: str, problem: Column | None = None) -> DataFrame:
+        """Some of the table's rows as notes, marked if they are not all of them."""
+        notes = table_notes(rows, self.table.name, self.options, problem)
+        return notes if extent == WHOLE else notes.withColumn(PARTIAL, F.lit(True))
+
     def position(self, way: str) -> dict[str, Any] | None:
         """None also if `parsed/notes` was deleted, and with it the notes before the position."""
         if self._from_start or self._lake.notes.is_blank():
             return None
-        return self._storage.read_json(self._file(way))
+        found = self._storage.read_json(self._file(way))
+        return found if found and found.get("notes_id") == self._lake.notes.delta_id() else None
 
     def advance(self, way: str, position: dict[str, Any]) -> None:
-        self._storage.write_json(self._file(way), position)
+        self._storage.write_json(
+            self._file(way), position | {"notes_id": self._lake.notes.delta_id()}
+        )
 
     def _file(self, way: str) -> str:
         reading = [

@@ -25,12 +25,15 @@ _Rows = list[dict[str, Any]]
 
 
 def patient_rows(lake: str, table: str, patient_id: str) -> _Rows:
-    """A patient's rows of a table under `parsed/`, in no order."""
+    """A patient's rows of a table under `parsed/`, in no order.
+
+    Empty notes, as withdrawn and replaced ones are, are left out.
+    """
     path, theirs = f"{absolute(lake)}/parsed/{table}", f"patient_key = '{_key(patient_id)}'"
     rows = _through_spark(path, table, theirs) if is_uri(lake) else _from_folder(path, theirs)
     if rows is None:
         raise TdgError(f"There is no table {path}: check --lake, or run `tdg parse` first.")
-    return rows
+    return [row for row in rows if row["text"]] if table == "notes" else rows
 
 
 def _key(identifier: str) -> str:

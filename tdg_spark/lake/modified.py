@@ -13,7 +13,7 @@ from pyspark.sql import types as T
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake.following import WHOLE, Follower, Increment
-from tdg_spark.lake.sources import named, table_note_id, table_notes
+from tdg_spark.lake.sources import named, table_note_id
 
 OUTDATED = "note_id is given more than once, and another row was modified later"
 _EPOCH = datetime.datetime(1970, 1, 1)
@@ -22,7 +22,7 @@ _EPOCH = datetime.datetime(1970, 1, 1)
 
 def read_modified(follower: Follower, name: str, lookback: datetime.timedelta) -> Increment:
     """Rows from `lookback` before the watermark, that moment included, and rows with no time."""
-    rows = follower.table.read(follower.spark.read)
+    rows = table = follower.table.read(follower.spark.read)
     field = _field(rows, name)
     column, way = named(field.name), f"{field.name} {field.dataType.simpleString()}"
     position, extent = follower.position(way), WHOLE
@@ -34,9 +34,19 @@ def read_modified(follower: Follower, name: str, lookback: datetime.timedelta) -
     # Taken before the rows are read, so that none written meanwhile can fall behind it.
     reached = _latest(rows, field) or watermark or _EPOCH
     note_id = table_note_id(rows, follower.options)
-    outdated = note_id.isNotNull() & (column < F.max(column).over(Window.partitionBy(note_id)))
-    notes = table_notes(rows, follower.options, F.when(outdated, OUTDATED))
+    outdated = ~column.eqNullSafe(F.max(column).over(Window.partitionBy(note_id)))
+    if watermark and not table.where(column.isNull()).isEmpty():
+        rows = rows.join(_timed(table, column, note_id), note_id == F.col("_tdg_timed"), "left")
+        outdated |= column.isNull() & F.col("_tdg_timed").isNotNull()
+    notes = follower.notes(rows, extent, F.when(note_id.isNotNull() & outdated, OUTDATED))
     return Increment(notes, extent, partial(follower.advance, way, {"watermark": str(reached)}))
+
+
+def _timed(table: DataFrame, column: Column, note_id: Column) -> DataFrame:
+    """As `_tdg_timed`, the ids that have a row with no time and one with a time, however old."""
+    untimed = table.where(column.isNull()).select(note_id.alias("_tdg_timed"))
+    timed = table.where(column.isNotNull()).select(note_id.alias("_tdg_timed"))
+    return timed.join(untimed, "_tdg_timed", how="left_semi").distinct()
 
 
 def _field(table: DataFrame, name: str) -> T.StructField:

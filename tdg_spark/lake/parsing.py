@@ -14,7 +14,8 @@ from tdg_spark.lake import schemas
 from tdg_spark.lake.derive import Addition, derive, extend
 from tdg_spark.lake.seal import Seal
 from tdg_spark.lake.session import kept
-from tdg_spark.lake.tables import Lake, new_run_id
+from tdg_spark.lake.sources import PARTIAL, TABLE_ORIGIN
+from tdg_spark.lake.tables import Lake, hashed_key, new_run_id
 from tdg_spark.lake.triage import file_key, triage
 from tdg_spark.lake.udf import with_parse
 from tdg_spark.parsers.loading import Model
@@ -64,7 +65,7 @@ def parse_into(
         skipped = reasons.pop(NOT_A_NOTE, 0)
         rejects, parsed = triaged.where(F.col("problem") != NOT_A_NOTE), None
         if pending := next((group for group in groups if group.pending), None):
-            for name in (name for name in _OPTIONAL if not pending[name]):
+            for name in (name for name in _OPTIONAL if pending.chars and not pending[name]):
                 warn(f"No note to be parsed has a {name}: if a column holds it, use --column.")
             done = notes.sparkSession.sparkContext.accumulator(0)
             spread = _spread(triaged.where("pending"), pending.notes, pending.chars)
@@ -113,7 +114,7 @@ def _triage(notes: DataFrame, stored: DataFrame, run_id: str) -> DataFrame:
 
 def _tally(triaged: DataFrame) -> list[Row]:
     """For the pending, the unchanged and each problem: notes, characters and filled columns."""
-    filled = (F.count(name).alias(name) for name in _OPTIONAL)
+    filled = (F.count(F.when(F.col("text") != "", F.col(name))).alias(name) for name in _OPTIONAL)
     sizes = F.count("*").alias("notes"), F.sum(F.length("text")).alias("chars")
     return triaged.groupBy("problem", "pending").agg(*sizes, *filled).collect()
 
@@ -145,10 +146,22 @@ def _replace_rejects(lake: Lake, read: DataFrame, rejects: DataFrame, any_new: b
     """A note or file that is read again loses its old rejects, so they do not pile up nightly."""
     rows = rejects.withColumnRenamed("problem", "reason")
     if not lake.rejects.is_blank():
-        keys = read.select(F.explode(F.array("note_key", file_key())).alias("note_key"))
-        stale = lake.rejects.read().join(keys.distinct(), "note_key", how="left_semi")
+        stored = lake.rejects.read()
+        if PARTIAL in read.columns:  # Rejects with no id stay, so they are not added again.
+            listed = stored.where(F.col("note_id").isNull()).select("origin")
+            rows = rows.join(listed, "origin", how="left_anti")
+        stale = stored.join(_keys_read(read).distinct(), "note_key", how="left_semi")
         if not stale.isEmpty():
             lake.rejects.replace(stale, rows)
             return
     if any_new:
         lake.rejects.append(rows)
+
+
+def _keys_read(read: DataFrame) -> DataFrame:
+    """The keys of the notes, and of the files and tables that were read whole."""
+    if PARTIAL in read.columns:
+        return read.where(F.col("note_id").isNotNull()).select("note_key")
+    # An earlier release gave a table's rows no origin.
+    unnamed = F.when(F.col("origin").startswith(TABLE_ORIGIN), hashed_key(F.lit("\n")))
+    return read.select(F.explode(F.array("note_key", file_key(), unnamed)).alias("note_key"))

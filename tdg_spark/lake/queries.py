@@ -9,7 +9,7 @@ from pyspark.sql import functions as F
 from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake.rows import corpus_document
-from tdg_spark.lake.tables import Lake, Table
+from tdg_spark.lake.tables import Lake
 from tdg_spark.lake.udf import with_parse
 from tdg_spark.parsers.loading import Model
 
@@ -34,7 +34,9 @@ def corpus_parses(
 
 def corpus_rows(lake: Lake, name: str, split: str | None) -> DataFrame:
     """The rows of `corpus/documents` for a corpus, or for one of its splits."""
-    documents = _read(lake.documents, made_by="convert")
+    if not lake.documents.exists():
+        raise TdgError(f"There is no table {lake.documents.path}: run `tdg convert` first.")
+    documents = lake.documents.read()
     present = documents.select("corpus", "split").distinct().collect()
     splits = sorted(row.split for row in present if row.corpus == name)
     if not splits:
@@ -48,9 +50,3 @@ def corpus_rows(lake: Lake, name: str, split: str | None) -> DataFrame:
 
 def _dicts(frame: DataFrame) -> Iterator[dict[str, Any]]:
     return (row.asDict(recursive=True) for row in frame.toLocalIterator())
-
-
-def _read(table: Table, made_by: str) -> DataFrame:
-    if not table.exists():
-        raise TdgError(f"There is no table {table.path}: run `tdg {made_by}` first.")
-    return table.read()

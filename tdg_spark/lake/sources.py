@@ -22,6 +22,9 @@ from tdg_spark.formats.raw_notes import (
 from tdg_spark.lake.files import Listing, list_files, read_files
 from tdg_spark.lake.tables import absolute, is_delta
 
+PARTIAL = "partial"
+"""A column that marks notes as only some of their table's rows."""
+TABLE_ORIGIN = "table "
 _TABLE_NAME = re.compile(r"(?:\w+|`[^`]+`)(?:\.(?:\w+|`[^`]+`)){0,2}")
 
 
@@ -42,14 +45,23 @@ def read_notes(
     """The note's four columns, `origin`, and the `problem` of a note that cannot be parsed."""
     found = find_source(spark, source, source_format)
     if isinstance(found, SourceTable):
-        return table_notes(found.read(spark.read), options)
+        return table_notes(found.read(spark.read), found.name, options)
     file_format, listing = _choose_files(source, found, source_format)
     return _checked(read_files(spark, listing, file_format, options), options)
 
 
-def table_notes(table: DataFrame, options: ReadOptions, problem: Column | None = None) -> DataFrame:
-    """As `read_notes`, from some of a table's rows, with any `problem` that the caller found."""
-    return _checked(_from_table(table, options, [] if problem is None else [problem]), options)
+def table_notes(
+    table: DataFrame, name: str, options: ReadOptions, problem: Column | None = None
+) -> DataFrame:
+    """As `read_notes`, from some of a table's rows, with any `problem` that the caller found.
+
+    A table has no lines, so the `origin` of a row with no id ends in a digest of the row.
+    """
+    raw = _from_table(table, options, [] if problem is None else [problem])
+    digest = F.substring(F.sha2(F.to_json(F.array(*COLUMNS)), 256), 1, 16)
+    no_id = _identifier(F.col("note_id")).isNull()
+    origin = F.concat_ws(" #", F.lit(TABLE_ORIGIN + name), F.when(no_id, digest))
+    return _checked(raw.withColumn("origin", origin), options)
 
 
 def table_note_id(table: DataFrame, options: ReadOptions) -> Column:
@@ -134,7 +146,6 @@ def _from_table(table: DataFrame, options: ReadOptions, problems: list[Column]) 
     return table.select(
         *(F.try_validate_utf8(value).alias(ours) for ours, value in values.items()),
         F.coalesce(*problems, *invalid).alias("problem"),
-        nothing.alias("origin"),
     )
 
 

@@ -90,6 +90,10 @@ class Table:
         check_format(self.path, self._delta().detail().collect()[0].properties)
         return True
 
+    def delta_id(self) -> str:
+        """It is another if the table is deleted and made again."""
+        return self._delta().detail().collect()[0].id
+
     def create(self) -> None:
         indexed = [name for name in self.schema.names if name in schemas.INDEXED]
         (

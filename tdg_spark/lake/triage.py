@@ -11,8 +11,9 @@ DUPLICATE = "note_id is given more than once, and another row won"
 
 
 def file_key() -> Column:
-    """The key of a file's rows that have no id. No id can clash with it: ids are trimmed."""
-    return hashed_key(F.concat_ws("", F.lit("\n"), F.regexp_replace("origin", r":\d+$", "")))
+    """The key of a file's or a table's rows that have no id. Ids are trimmed, so none clashes."""
+    source = F.regexp_replace("origin", r":\d+$| #\w{16}$", "")
+    return hashed_key(F.concat_ws("", F.lit("\n"), source))
 
 
 def triage(notes: DataFrame, stored: DataFrame) -> DataFrame:

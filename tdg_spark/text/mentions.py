@@ -12,16 +12,19 @@ _ONCE = re.compile(
     r"|vas)ectomy$|(?:left|right) (?:mast|nephr|oophor|orchi|orchid)ectomy$"
     r"|total (?:thyroid|col|gastr|pancreat)ectomy$|\b(?:circumcision|menarche|menopause|autopsy)$"
 )
+_PARTIAL = re.compile(r"\b(?:partial|subtotal|segmental|hemi)\b")
 _BRIEF = re.compile(
     r"(?:\b(?:scan|ct|mri|pet|ray|cxr|ultrasound|imaging|ecg|ekg|eeg|echo|biopsy|test|panel|exam"
     r"|examination|screening|assessment|visit|appointment|consultation|checkup|encounter|injection"
-    r"|vaccination|transfusion|procedure|operation)|scopy|graphy?|[^o]gram|[^l]ogram)$"
+    r"|vaccination|transfusion|procedure|operation)|scopy|graphy?"
+    r"|\w(?<!pro)(?<!kilo)(?<!milli)(?<!micro)gram)$"
 )
 _TIME_WORDS = re.compile(
     r"\b(?:yesterday|tomorrow|ago|last|next|since|(?:hour|day|week|wk|month|year|yr)s?"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august"
     r"|september|october|november|december|x?\d+ ?(?:d|wks?|mos?|yrs?)|\d\d? \d\d?)\b"
 )
+_LASTING = re.compile(r"\b(?:since|chronic|long ?standing|lifelong|for (?:\w+ ){0,3}years)\b")
 _SINCE_LAST_NOTE = re.compile(r"\b(?:overnight|24 (?:hours|hrs|h)|last (?:visit|seen))\b")
 _NEXT_VISIT = re.compile(r"\b(?:follow ?up|f u|return|rtc|recheck|see (?:her|him|them|you))\b")
 
@@ -68,13 +71,27 @@ def wording(text: str) -> str:
 
 def event_name(phrase: str) -> str:
     """The phrase's wording in the singular. What happens once needs no modifiers to name it."""
-    name = re.sub(r"(?<=\w{2}[^\Wsiu])s$", "", re.sub(r"(?<=\w{3})ies$", "y", wording(phrase)))
-    once = _ONCE.search(name)
+    signed = re.sub(r"(?<=\w)[-\u2212](?![^\s/])", " negative ", phrase)
+    name = _singular(wording(re.sub(r"(?<=\w)\+", " positive ", signed)))
+    once = _once(name)
     return name[name.rfind(" ", 0, once.start()) + 1 :] if once else name or phrase
 
 
+def _singular(name: str) -> str:
+    name = re.sub(r"(ss|sh|x|[nt]ch|virus|sinus)es$", r"\1", name)
+    return re.sub(r"(?<=\w{2}[^\Wsiu])s$", "", re.sub(r"(?<=\w{3})ies$", "y", name))
+
+
+def _once(name: str) -> re.Match[str] | None:
+    return None if _PARTIAL.search(name) else _ONCE.search(name)
+
+
 def happens_once(name: str) -> bool:
-    return _ONCE.search(name) is not None
+    return _once(name) is not None
+
+
+def says_it_lasts(sentence: str) -> bool:
+    return _LASTING.search(sentence) is not None
 
 
 def likely_dates(mention: Mention, name: str) -> Dates:

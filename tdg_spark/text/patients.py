@@ -12,6 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from tdg_spark.core.labels import OVERLAP
 from tdg_spark.core.windows import FIRST_DAY, LAST_DAY, Dates, Window, reconcile
 from tdg_spark.text.mentions import (
     Mention,
@@ -19,12 +20,13 @@ from tdg_spark.text.mentions import (
     event_name,
     happens_once,
     likely_dates,
+    says_it_lasts,
     wording,
 )
-from tdg_spark.text.phrases import is_verb
+from tdg_spark.text.phrases import names_nothing
 
-_COPY_GAP = datetime.timedelta(days=366)
-"""After so long, "cough for three days" is another cough."""
+_LONG_GAP = datetime.timedelta(days=366)
+"""After so long, "cough for three days" or "has a cough" is another cough."""
 _NEIGHBOURS = 16
 """A mention is tried against so many events on either side of it, which keeps the work linear."""
 
@@ -68,16 +70,34 @@ class PatientEvent:
 
 @dataclass(slots=True)
 class _Account:
-    """Mentions that tell one story. It is matched on `likely`, and reported as `stated`."""
+    """Mentions that tell one story. It is matched on `likely`, and reported as `stated`.
+
+    `heard` is the last day on which it is known to have begun or gone on.
+    """
 
     stated: Dates
     likely: Dates
     originals: list[Mention]
+    heard: datetime.date
+    lasts: bool
     copies: list[Mention] = field(default_factory=list)
     drifted: bool = False
 
-    def narrow(self, other: "_Account") -> None:
-        self.stated, self.likely = self.stated.meet(other.stated), self.likely.meet(other.likely)
+    def admits(self, other: "_Account") -> bool:
+        """A mention that is merely current does not revive what was last heard of long ago."""
+        first = other.originals[0]
+        is_current = first.doc_time_rel == OVERLAP and first.earliest is None
+        is_late = first.note_date is not None and first.note_date - self.heard > _LONG_GAP
+        if is_current and is_late and not (self.lasts or other.lasts):
+            return False
+        return self.likely.agrees_with(other.likely)
+
+    def hear(self, other: "_Account") -> None:
+        self.heard = max(self.heard, other.stated.ended.first)
+        self.lasts |= other.lasts
+
+    def narrow(self, stated: Dates, likely: Dates) -> None:
+        self.stated, self.likely = self.stated.meet(stated), self.likely.meet(likely)
 
 
 def merge_mentions(patient_id: str, mentions: Iterable[Mention]) -> list[PatientEvent]:
@@ -88,7 +108,7 @@ def merge_mentions(patient_id: str, mentions: Iterable[Mention]) -> list[Patient
         name, sentence = event_name(mention.phrase), wording(mention.sentence)
         seen[mention.note_id, sentence, name] += 1
         nth = seen[mention.note_id, sentence, name]
-        scope = (sentence, nth) if is_verb(mention.phrase) else None
+        scope = (sentence, nth) if names_nothing(mention.phrase) else None
         groups[name, mention.assertion, scope].append((sentence, nth, mention))
     events = []
     for (name, (factual, *_), _), group in groups.items():
@@ -107,14 +127,16 @@ def _follow_copies(name: str, group: list[tuple[str, int, Mention]]) -> list[_Ac
     accounts: list[_Account] = []
     latest: dict[tuple[str, int], _Account] = {}
     for sentence, nth, mention in group:
-        new = _Account(mention.dates, likely_dates(mention, name), [mention])
+        stated, likely = mention.dates, likely_dates(mention, name)
+        heard = max(stated.began.last, stated.ended.first)
+        new = _Account(stated, likely, [mention], heard, says_it_lasts(sentence))
         old = latest.get((sentence, nth))
-        if old and old.likely.agrees_with(new.likely):
+        if old and old.admits(new):
             old.copies.append(mention)
+            old.hear(new)
             if old.stated.began.first != FIRST_DAY:  # The copy can only say that it still holds.
-                still = Dates(old.stated.began, Window(new.stated.ended.first, LAST_DAY))
-                new = _Account(still, still, [])
-            old.narrow(new)
+                stated = likely = Dates(old.stated.began, Window(stated.ended.first, LAST_DAY))
+            old.narrow(stated, likely)
         elif old and _is_recent(old, mention) and drifts_when_copied(mention, new.likely, sentence):
             old.copies.append(mention)
             old.drifted = True
@@ -126,7 +148,7 @@ def _follow_copies(name: str, group: list[tuple[str, int, Mention]]) -> list[_Ac
 
 def _is_recent(account: _Account, mention: Mention) -> bool:
     then, now = (account.copies or account.originals)[-1].note_date, mention.note_date
-    return then is not None and now is not None and now - then <= _COPY_GAP
+    return then is not None and now is not None and now - then <= _LONG_GAP
 
 
 def _join_agreeing(accounts: list[_Account]) -> list[_Account]:
@@ -138,7 +160,7 @@ def _join_agreeing(accounts: list[_Account]) -> list[_Account]:
         day = last or first or LAST_DAY
         at = bisect.bisect(days, day)
         near = range(max(at - _NEIGHBOURS, 0), min(at + _NEIGHBOURS, len(days)))
-        fitting = [index for index in near if joined[index].likely.agrees_with(account.likely)]
+        fitting = [index for index in near if joined[index].admits(account)]
         if not fitting:
             days.insert(at, day)
             joined.insert(at, account)
@@ -148,8 +170,9 @@ def _join_agreeing(accounts: list[_Account]) -> list[_Account]:
         host.originals += account.originals
         host.copies += account.copies
         host.drifted |= account.drifted
+        host.hear(account)
         if len(fitting) == 1:
-            host.narrow(account)
+            host.narrow(account.stated, account.likely)
     return joined
 
 

@@ -41,6 +41,23 @@ _VERBS = _words(
     undergoes undergoing receive receives receiving develop develops developing experiences
     experiencing gets causes causing prescribe initiate discontinue perform refer avoid awaiting"""
 )
+_STAND_INS = _words(
+    """it its itself this that these those they them which what one ones both each either neither
+    all some any none such same other others another former latter so something anything nothing
+    everything am is are was were be been being has have had having do does did doing goes going
+    gone go tries dying lay sat stood met left put set let paid bought thought knew known meant
+    heard spoke spoken wrote written ate eaten drank slept spent chose chosen begun undergone
+    given gotten fallen risen become withdrew withdrawn"""
+)
+_VERB_STEMS = _words(
+    """accept add admit advise agree allow appear apply arrange arrive ask attend await become begin
+    believe bring call come complain confirm consider continue decide decline deny describe develop
+    discuss eat expect explain feel find follow get give happen help hope improve include indicate
+    involve keep know last leave like live look make mean meet note notice occur persist prefer
+    present proceed provide radiate reach recall receive recommend recur refuse remain resolve
+    respond say see seem send show speak stay suggest take talk tell think tolerate try understand
+    wait want wish worsen"""
+)
 _ORDERS = _words("order check repeat schedule increase decrease refill add give plan use cause")
 _PARTICIPLES = _words(
     """elevated decreased increased reduced impaired enlarged dilated displaced ruptured perforated
@@ -49,17 +66,21 @@ _PARTICIPLES = _words(
     comminuted impacted retained differentiated disseminated closed packed unexplained"""
 )
 _GRADED = _words("type stage grade class phase factor trisomy")
+_LETTERED = _words("hepatitis hep influenza flu hemophilia haemophilia vitamin strep group type")
 _STOPS = _FUNCTION_WORDS | _ASSERTIONS | _VERBS | _ORDERS
 
 _MOST_WORDS, _REACH = 4, 120
 _WORD = r"[^\W_]+(?:[-/'\u2019.][^\W_]+)*"
-_BEFORE = re.compile(rf"(?<![^\s(\[\"*:;,\u2022-])({_WORD})[ \u00a0]\Z")
+_SIGNED = r"[^\W_]+(?:-L?\d)?\+|(?:[EPH]R|Rh|H[IP]V|EGFR|ALK|[A-Z]{2,}(?:-L?)?\d+|Her-?2)[-\u2212]"
+_MODIFIER = rf"(?:{_SIGNED})(?:/(?:{_SIGNED}))*|{_WORD}"
+_BEFORE = re.compile(rf"(?<![^\s(\[\"*:;,\u2022-])({_MODIFIER})[ \u00a0]\Z")
 _AFTER = re.compile(rf"[ \u00a0]({_WORD})")
 _IDIOM = re.compile(r"\b(?:shortness|short|loss|range|lack) of \Z", re.I)
 _OF = re.compile(r" of(?: the)?(?= )", re.I)
 _SUFFIX = re.compile(
     r" (?:(?i:mellitus|insipidus|pectoris|media|externa|in situ)"
-    r"|(?i:(?:type|stage|grade) [\divx]+[abc]?)|[B-E]\d{0,2})(?![\w/-]|\.\w)"
+    r"|(?i:(?:type|stage|grade) [\divx]+[abc]?)|[B-E]\d{0,2}"
+    rf"|(?i:{'|'.join(f'(?<={word} )' for word in sorted(_LETTERED))})A)(?![\w/-]|\.\w)"
 )
 
 
@@ -71,7 +92,7 @@ def event_phrases(text: str, spans: Sequence[Span]) -> dict[str, str]:
     phrases = {}
     for span in (span for span in placed if span.kind == EVENT):
         start, end = span.bounds
-        if not is_verb(text[start:end]):
+        if not names_nothing(text[start:end]):
             floor = ends[bisect.bisect_right(ends, start) - 1]
             ceiling = starts[bisect.bisect_left(starts, end)]
             start, end = _widen_left(text, floor, start), _widen_right(text, end, ceiling)
@@ -79,8 +100,18 @@ def event_phrases(text: str, spans: Sequence[Span]) -> dict[str, str]:
     return phrases
 
 
+def names_nothing(phrase: str) -> bool:
+    """Whether a phrase is one verb or pronoun, which means something only in its sentence."""
+    word = phrase.lower()
+    if word in _STAND_INS:
+        return phrase != "ALL"  # The leukaemia.
+    stem = re.sub(r"(?:ing|s)$", "", re.sub(r"ies$", "y", word))
+    forms = {word, stem, f"{stem}e", re.sub(r"(?<=sh)e$|(.)\1$", r"\1", stem)}
+    return is_verb(phrase) or not forms.isdisjoint(_VERB_STEMS)
+
+
 def is_verb(phrase: str) -> bool:
-    """Whether a phrase is one word that looks like a verb, and so names nothing by itself."""
+    """Whether a phrase is one word that looks like a verb."""
     word = phrase.lower()
     past = len(word) > 3 and word.endswith("ed") and not word.endswith("eed")
     return word in _VERBS or (past and word.isalpha())
@@ -97,6 +128,13 @@ def _is_modifier(word: str) -> bool:
     return not (lower in _STOPS or is_verb(lower) or adverb or contraction or number or joined)
 
 
+def _is_grade(word: str, mark: str) -> bool:
+    """As in "stage IIIA" and "hepatitis A"."""
+    if mark == "A":
+        return word in _LETTERED
+    return word in _GRADED and re.fullmatch(r"(?i)[\divx]+[abc]?", mark) is not None
+
+
 def _widen_left(text: str, floor: int, start: int) -> int:
     floor = max(floor, start - _REACH)
     if idiom := _IDIOM.search(text, floor, start):
@@ -105,7 +143,7 @@ def _widen_left(text: str, floor: int, start: int) -> int:
         if not (found := _BEFORE.search(text, floor, start)):
             break
         grade = _BEFORE.search(text, floor, found.start()) if len(found[1]) <= 4 else None
-        if grade and grade[1].lower() in _GRADED and re.fullmatch(r"(?i)[\divx]+[abc]?", found[1]):
+        if grade and _is_grade(grade[1].lower(), found[1]):
             start = grade.start()
         elif _is_modifier(found[1]):
             start = found.start()

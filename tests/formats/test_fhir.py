@@ -55,6 +55,9 @@ def test_a_superseded_note_is_read_and_other_resources_are_marked():
         ("text/plain", TEXT.encode("utf-8-sig")),
         ("text/html", b"<p>Fi&egrave;vre, 39&#176;"),
         ("text/html", f"<meta charset='latin1'>{TEXT}".encode("latin-1")),
+        ("text/html", f"<meta charset='utf-16'>{TEXT}".encode()),
+        ("text/html", f'<?xml version="1.0" encoding="UTF-32"?>{TEXT}'.encode()),
+        ("text/html", f"<meta charset='utf-16'>{TEXT}".encode("utf-16")),
         ("text/html; charset=utf-8", f"<meta charset='latin1'>{TEXT}".encode()),
         (
             "application/xhtml+xml",
@@ -73,6 +76,7 @@ def test_charsets(content_type, data):
         (document(("text/plain; charset=klingon", b"x")), "in its charset"),
         (document(("text/plain", b""), ("text/html", b"\xe9")), "in its charset"),
         (document(content=[{"attachment": {"contentType": "text/plain", "data": "?"}}]), "base64"),
+        (document(("text/html", b"<head><title>x</head><body><p>Chest pain</p></body>")), "HTML"),
         (document(("application/pdf", b"%PDF-")), "no inline"),
         (document(("", b"%PDF-")), "no inline"),
         (document(content=[{"attachment": {"contentType": "text/plain", "url": "B/1"}}]), "inline"),
@@ -106,6 +110,7 @@ def test_the_best_attachment_that_can_be_read_is_taken():
         ("<table><tr><th>Na</th> <td>140</td><tr><td>K<td>4</table>", "Na\t140\nK\t4"),
         ("<pre>a\n  b</pre>c  d", "a\n  b\n\nc d"),
         ("BP < 90 &amp; 4x10<sup>9</sup> on the 3<sup>rd</sup>", "BP < 90 & 4x10^9 on the 3rd"),
+        ("10<sup>-3</sup> in CD4<sup>+</sup> cells", "10^-3 in CD4+ cells"),
         ("<h:p>a</h:p><h:p><![CDATA[b<c]]></h:p>&amp;lt;", "a\n\nb<c\n\n&lt;"),
     ],
 )

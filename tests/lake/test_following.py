@@ -48,8 +48,20 @@ def test_the_feed_gives_each_note_as_it_was_left(follow, source, spark):
     for text in ("a second draft", "final"):
         DeltaTable(source).update(new_values={"text": text}, predicate="note_id = 'b'")
     DeltaTable(source).delete("note_id IN ('c', 'e')")
-    assert taken(read_changes(follow())) == [("b", "final"), ("d", "committed during the run")]
+    add(source, a="corrected")
+    DeltaTable(source).delete("text = 'kept'")
+    changed = [("a", "corrected"), ("b", "final"), ("d", "committed during the run")]
+    assert taken(read_changes(follow())) == changed
     assert taken(read_changes(follow())) == []
+
+
+def test_a_position_goes_with_the_notes_that_it_was_made_for(follow, source, tmp_path):
+    add(source, FEED, a="one")
+    follow().advance("way", {"version": 3})
+    assert follow().position("way")["version"] == 3
+    shutil.rmtree(tmp_path / "lake/parsed/notes")
+    add(tmp_path / "lake/parsed/notes", other="From another source.")
+    assert follow().position("way") is None
 
 
 def test_the_feed_of_a_catalogue_table(follow, source, spark, request):
@@ -98,9 +110,10 @@ def test_a_modified_column(follow, source, spark, request, kind):
         columns = {"note_id": ids, "text": ["x"] * len(ids), "Changed": pa.array(times).cast(kind)}
         write_deltalake(source, pa.table(columns), mode="append")
 
-    always = [("future", datetime.datetime(9999, 1, 1)), ("never", None)]
+    always = [("future", datetime.datetime(9999, 1, 1)), ("never", None), ("old", None)]
     add_at(("old", NOON - 72 * HOUR), ("seen", NOON), *always)
-    assert len(taken(read_modified(follow(), "changed", HOUR))) == 4
+    first = taken(read_modified(follow(), "changed", HOUR))
+    assert (len(first), [key for key, text in first if text == OUTDATED]) == (5, ["old"])
     add_at(("tie", NOON), ("late", NOON - HOUR), ("too late", NOON - 48 * HOUR))
     add_at(("seen", NOON + 24 * HOUR))
     spark.conf.set("spark.sql.session.timeZone", "America/Los_Angeles")
@@ -109,7 +122,7 @@ def test_a_modified_column(follow, source, spark, request, kind):
     plan = increment.notes._jdf.queryExecution().executedPlan().toString()
     assert "PushedFilters: [Or(GreaterThanOrEqual(Changed" in plan
     read = [(key, "x") for key in ("future", "late", "never", "seen", "tie")]
-    assert taken(increment) == sorted([*read, ("seen", OUTDATED)])
+    assert taken(increment) == sorted([*read, ("seen", OUTDATED), ("old", OUTDATED)])
 
 
 def test_a_wrong_modified_column(follow, source):
@@ -124,19 +137,24 @@ def test_the_position_advances_only_with_the_notes(tdg, spark, source, tmp_path,
         raise ConnectionError
 
     command = "parse", "--notes", source, "--lake", tmp_path / "lake", "--change-feed"
-    add(source, FEED, a="")
+    add(source, FEED, a="", NULL="no id")
     assert "Reading the whole source" in tdg(*command)
-    add(source, b="")
+    add(source, b="", NULL="no id", NaN="nor here")
     DeltaTable(source).delete("note_id = 'a'")
     with monkeypatch.context() as patch, pytest.raises(ConnectionError):
         patch.setattr(Table, "append", crash)
         tdg(*command)
-    assert tdg(*command).endswith("read 1 = parsed 1 + unchanged 0 + rejected 0\n")
+    assert tdg(*command).endswith("read 3 = parsed 1 + unchanged 0 + rejected 2\n")
+    rejects = rows(tmp_path / "lake", "parsed/rejects")
+    assert len(rejects) == len({row["origin"] for row in rejects}) == 2
+    assert len({row["run_id"] for row in rejects}) == 2
     assert {row["note_id"] for row in rows(tmp_path / "lake", "parsed/notes")} == {"a", "b"}
     assert tdg(*command).endswith("read 0 = parsed 0 + unchanged 0 + rejected 0\n")
     for position in (tmp_path / "lake/_state").glob("source-*"):
         position.write_text('{"table_id": "half wri')
+    DeltaTable(source).delete("note_id != 'b'")
     assert tdg(*command).endswith("read 1 = parsed 0 + unchanged 1 + rejected 0\n")
+    assert rows(tmp_path / "lake", "parsed/rejects") == []
 
 
 @pytest.mark.parametrize(

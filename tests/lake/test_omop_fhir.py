@@ -15,7 +15,10 @@ from deltalake import write_deltalake
 
 from tdg_spark.formats.raw_notes import ReadOptions
 from tdg_spark.lake import note_nlp
+from tdg_spark.lake.exporting import chosen_notes
+from tdg_spark.lake.lookups import patient_rows
 from tdg_spark.lake.sources import read_notes
+from tdg_spark.lake.tables import Lake
 from tdg_spark.lake.triage import triage
 
 pytestmark = pytest.mark.usefixtures("spark")
@@ -245,7 +248,11 @@ def test_replacements_over_several_runs(spark, tmp_path):
     assert run(*first[:2], *first[6:8], resource("f1"), resource("f2")) == {"a2": True, "f1": True}
 
 
-def test_a_later_replacement_removes_the_rows_of_its_target(tdg, rows, tmp_path):
+def test_a_later_replacement_removes_the_rows_of_its_target(
+    tdg, spark, rows, tmp_path, monkeypatch
+):
+    warnings = []
+    monkeypatch.setattr("tdg_spark.commands.parse.warn", warnings.append)
     lake, folder = tmp_path / "lake", tmp_path / "notes"
     folder.mkdir()
     write(folder / "1.ndjson", resource("old"))
@@ -256,3 +263,9 @@ def test_a_later_replacement_removes_the_rows_of_its_target(tdg, rows, tmp_path)
     assert {row["note_id"] for row in rows(lake, "parsed/timeline")} == {"new"}
     texts = {row["note_id"]: row["text"] for row in rows(lake, "parsed/notes")}
     assert texts == {"old": "", "new": "She had a stroke."}
+    exported = chosen_notes(Lake(spark, str(lake)), [], None).select("note_id").collect()
+    reported = patient_rows(str(lake), "notes", "p")
+    assert [row["note_id"] for row in exported + reported] == ["new", "new"]
+    gone = write(folder / "3.ndjson", resource("new", status="entered-in-error"))
+    assert "unchanged 0 + rejected 0" in tdg("parse", "--notes", gone, "--lake", lake)
+    assert (patient_rows(str(lake), "notes", "p"), warnings) == ([], [])

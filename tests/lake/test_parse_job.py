@@ -164,7 +164,7 @@ def test_a_patients_timeline(lake, tdg):
 def test_parsed_notes_are_exported(lake, tdg, rows, read_corpus, tmp_path, written, read):
     tdg("export", "--lake", lake, "--format", written, "--output", tmp_path / "out")
     readings = read_corpus(tmp_path / "out", read)
-    assert [each.rejects for each in readings] == [()] * 5
+    assert [each.rejects for each in readings] == [()] * 4  # The blank note is left out.
     spans = [span for each in readings for span in each.document.spans if span.kind == "EVENT"]
     assert sorted(span.text for span in spans) == sorted(
         row["event"] for row in rows(lake, "parsed/timeline")

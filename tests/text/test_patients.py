@@ -1,6 +1,7 @@
 import dataclasses
 import datetime
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -51,6 +52,45 @@ def test_other_phrases_and_assertions_stay_apart():
         mention("2020-01-04", "Aunt: [left knee pain].", factual=False, experiencer="OTHER"),
     ]
     assert len(merged(*mentions)) == 4
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "events"),
+    [
+        ("HER2+ cancer", "HER2- cancer", 2),
+        ("HER2- cancer", "HER2-negative cancer", 1),
+        ("abscess", "abscesses", 1),
+        ("rash", "rashes", 1),
+        ("headache", "headaches", 1),
+        ("partial left nephrectomy", "radical left nephrectomy", 2),
+        *((word, word, 2) for word in ("It", "this", "these", "looks", "getting", "improving")),
+        *((word, word, 1) for word in ("ALL", "bleeding")),
+    ],
+)
+def test_which_names_merge(one, other, events):
+    mentions = mention("2020-01-01", f"First [{one}]."), mention("2020-02-01", f"Then [{other}].")
+    assert len(merged(*mentions)) == events
+
+
+def current(noted, sentence):
+    return mention(noted, sentence, ongoing=True, doc_time_rel="OVERLAP")
+
+
+def test_a_program_lasts_and_a_mammogram_does_not():
+    for name, events in [("exercise program", 1), ("mammogram", 2)]:
+        assert len(merged(*(current(f"2020-0{n}-01", f"[{name}].") for n in (1, 2)))) == events
+
+
+def test_a_current_mention_bridges_a_year_only_for_what_is_said_to_last():
+    def counts(word, *noted):
+        line = f"[Pneumonia] {word} Dec 2019."
+        onset = mention("2020-01-02", line, "2019-12-01", "2019-12-31", ongoing=True)
+        later = (current(each, "Admitted with [pneumonia].") for each in noted)
+        return [(row[0], row[2]) for row in merged(onset, *later)]
+
+    assert counts("in", "2020-01-20", "2023-05-01") == [("2019-12-01", 2), ("None", 1)]
+    assert counts("since", "2020-01-20", "2023-05-01") == [("2019-12-01", 3)]
+    assert counts("in", "2020-11-01", "2021-10-01", "2022-09-01") == [("2019-12-01", 4)]
 
 
 def test_a_vague_mention_joins_the_nearest_repeat_and_chains_nothing():

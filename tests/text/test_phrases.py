@@ -26,6 +26,12 @@ from tdg_spark.text.phrases import event_phrases
             ["Chronic hepatitis C", "right-sided weakness"],
         ),
         ("The pathology specimen [revealed] it", ["revealed"]),
+        ("Surgery prevents [this] of course; the wound [looks] well", ["this", "looks"]),
+        ("B-cell [ALL]", ["B-cell ALL"]),
+        ("[hepatitis] A, [Influenza] A, [cough] A lot", ["hepatitis A", "Influenza A", "cough"]),
+        ("A hepatitis A [vaccine]", ["hepatitis A vaccine"]),
+        ("HER2+ [cancer], ER+/HER2- [cancer|e2]", ["HER2+ cancer", "ER+/HER2- cancer"]),
+        ("HPI- chest [pain], 2+ [edema]", ["chest pain", "edema"]),
     ],
 )
 def test_phrases(marked, source, expected):
