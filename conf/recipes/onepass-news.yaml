@@ -1,13 +1,14 @@
 # The most accurate one-pass model for tdg-news. The encoder is frozen, so its text is encoded
-# once, in half an hour of one CPU core, and each seed then takes two minutes.
+# once, in ten minutes of one CPU core, and each seed then takes three.
 parser: onepass
 name: onepass-news
 shape:
-  encoder: FacebookAI/roberta-large
-  encoder_revision: 722cf37b1afa9454edce342e7895e588b6ff1d59
-  layers: 18
-  averaged_layers: 9
+  encoder: FacebookAI/roberta-base
+  encoder_revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
+  layers: 10
+  averaged_layers: 6
   node_size: 128
+  rankers: 4
   times_before: 10
   times_after: 2
   events_before: 5

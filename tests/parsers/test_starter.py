@@ -80,7 +80,12 @@ def test_event_f1_on_e3c(starter, corpora):
         read_e3c(path.stem, path.read_bytes()).document for path in corpora.glob("e3c/train/*")
     ]
     assert sum(span.kind == "EVENT" for each in documents for span in each.spans) == 2042
-    assert f1(starter, documents)["event"] >= 0.65
+    assert f1(starter, documents)["event"] >= 0.75
+
+
+def test_event_f1_on_the_thyme_demo(starter, corpora, read_corpus):
+    (reading,) = read_corpus(corpora / "thyme-demo", "thyme")
+    assert f1(starter, [reading.document])["event"] >= 0.8
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")

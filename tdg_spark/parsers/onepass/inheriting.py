@@ -1,5 +1,6 @@
 """Starting a network from a trained model, whose labels may be fewer than its own."""
 
+import re
 from collections.abc import Iterator
 
 import torch
@@ -24,7 +25,7 @@ def inherit(
     new = dict(_outputs(inventory))
     own = network.heads.state_dict(prefix="heads.") | adapters
     for name, value in stored.items():
-        if (layer := name.rpartition(".")[0]) in old:
+        if (layer := re.sub(r"others\.\d+\.|\.(?:weight|bias)$", "", name)) in old:
             own[name][[new[layer].index(label) for label in old[layer]]] = value
         else:
             own[name].copy_(value)

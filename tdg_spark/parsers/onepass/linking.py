@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from tdg_spark.core import decoding
 from tdg_spark.core.labels import DEPEND_ON, INVERSE
 from tdg_spark.core.records import Edge, Span
 from tdg_spark.parsers.onepass.candidates import DOCTIME_NODE, FIRST_MENTION, Slots, find_choices
-from tdg_spark.parsers.onepass.network import Heads
+from tdg_spark.parsers.onepass.heads import Heads
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
 from tdg_spark.parsers.onepass.tags import KINDS, Mention
 from tdg_spark.parsers.onepass.windows import Words
@@ -27,11 +28,11 @@ class Linking:
         inventory: Inventory,
         words: Words,
         mentions: Sequence[Mention],
-        vectors: Tensor,
+        ends: Tensor,
     ) -> None:
         self._heads, self._shape, self._inventory = heads, shape, inventory
         self._choices = find_choices(words, mentions, shape, inventory)
-        self._nodes = heads.nodes(vectors, self._choices.cues)
+        self._nodes = [each.nodes(ends, mentions, self._choices.cues) for each in heads.rankers]
         self.attributes: list[dict[str, str]] = [{} for _ in mentions]
         self._certainty = [1.0] * len(mentions)  # Of each one's DocTimeRel.
         for kind in inventory.attributes:
@@ -39,10 +40,12 @@ class Linking:
             self._describe(kind, rows)
 
     def scores(self) -> Iterator[tuple[Slots, Tensor]]:
-        """Each group of slots, with [slots, candidates, labels] log probabilities."""
+        """Each group of slots, with [slots, candidates, labels] logs of mean probabilities."""
+        rankers = list(zip(self._heads.rankers, self._nodes, strict=True))
         for slots in self._choices.slots:
-            logits = self._heads.link_scores(self._nodes, slots) / self._shape.temperature
-            yield slots, logits.flatten(1).log_softmax(dim=1).view_as(logits)
+            logits = torch.stack([ranker.link_scores(nodes, slots) for ranker, nodes in rankers])
+            each = (logits / self._shape.temperature).flatten(2).log_softmax(dim=2).view_as(logits)
+            yield slots, each.logsumexp(dim=0) - np.log(len(rankers))
 
     def edges(self, spans: Sequence[Span]) -> list[Edge]:
         """Every slot's edge. `spans` is DocTime, then one for each mention."""
@@ -52,7 +55,7 @@ class Linking:
         return edges
 
     def _describe(self, kind: str, rows: list[int]) -> None:
-        nodes = self._nodes[FIRST_MENTION:][rows]
+        nodes = self._nodes[0][FIRST_MENTION:][rows]
         for name, values in self._inventory.attributes[kind].items():
             logits = self._heads.attributes[f"{kind} {name}"](nodes) / self._shape.temperature
             best, picks = logits.softmax(dim=1).max(dim=1)

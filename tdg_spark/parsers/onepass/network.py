@@ -1,88 +1,15 @@
-"""The encoder and its heads."""
+"""The encoder under its heads."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
-from tdg_spark.parsers.onepass.candidates import FIRST_MENTION, Slots, table_sizes
+from tdg_spark.parsers.onepass.heads import Heads
 from tdg_spark.parsers.onepass.memory import Memory
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
-from tdg_spark.parsers.onepass.tags import KINDS, TAGS, Mention
-from tdg_spark.parsers.onepass.windows import LAYOUT_FEATURES, Batch, Ints
-
-_DROPOUT = 0.15
-_SLOTS = ("timex", "event")
-_SLOTS_AT_ONCE = 2048
-
-
-def _mlp(inputs: int, hidden: int, outputs: int) -> nn.Module:
-    return nn.Sequential(
-        nn.Dropout(_DROPOUT), nn.Linear(inputs, hidden), nn.GELU(), nn.Linear(hidden, outputs)
-    )
-
-
-class Heads(nn.Module):
-    """All that is not the encoder."""
-
-    def __init__(self, encoder: PreTrainedModel, shape: Shape, inventory: Inventory) -> None:
-        super().__init__()
-        word, node = encoder.config.hidden_size, shape.node_size
-        embedded = encoder.get_input_embeddings().weight.shape[1]  # type: ignore[index]
-        self.layout = nn.Embedding(LAYOUT_FEATURES, int(embedded), padding_idx=0)
-        self.tagger = _mlp(word, node, TAGS)
-        self.mention = nn.Sequential(nn.Dropout(_DROPOUT), nn.Linear(2 * word, node), nn.GELU())
-        self.kind = nn.Embedding(len(KINDS), node)
-        self.context = nn.LSTM(node, (node + 1) // 2, bidirectional=True)
-        self.roots = nn.Parameter(torch.randn(FIRST_MENTION, node) / 10)
-        self.attributes = nn.ModuleDict(
-            {
-                f"{kind} {name}": _mlp(node, node // 2, len(values))
-                for kind, attributes in inventory.attributes.items()
-                for name, values in attributes.items()
-            }
-        )
-        self.as_child = nn.ModuleDict({slot: _mlp(node, node, 2 * node) for slot in _SLOTS})
-        self.as_parent = _mlp(node, node, 2 * node)
-        cue_rows, distance_rows = table_sizes(shape)
-        self.cues = nn.EmbeddingBag(cue_rows, node, mode="sum") if cue_rows else None
-        self.distance = nn.EmbeddingBag(distance_rows, node, mode="sum")
-        self.link = _mlp(node, node // 2, len(inventory.labels))
-        nn.init.zeros_(self.layout.weight)
-        nn.init.normal_(self.kind.weight, std=0.1)
-        nn.init.normal_(self.distance.weight, std=0.1)
-        if self.cues:
-            nn.init.normal_(self.cues.weight, std=0.05)
-
-    def mention_vectors(self, words: Tensor, mentions: Sequence[Mention]) -> Tensor:
-        """[mentions, node] from the first and last word of each."""
-        table = torch.tensor([each[:3] for each in mentions], dtype=torch.long, device=words.device)
-        first, last, kind = table.reshape(-1, 3).T
-        return self.mention(torch.cat([words[first], words[last]], dim=1)) + self.kind(kind)
-
-    def nodes(self, mentions: Tensor, cues: Ints) -> Tensor:
-        """[2 + mentions, node]: ROOT, DOCTIME, and each mention in the light of the whole note."""
-        if self.cues:
-            mentions = mentions + self.cues(torch.from_numpy(cues).to(mentions.device))
-        context = self.context(mentions)[0][:, : mentions.shape[1]]
-        return torch.cat([self.roots, mentions + context])
-
-    def link_scores(self, nodes: Tensor, slots: Slots) -> Tensor:
-        """[slots, candidates, labels] logits, minus infinity where a choice is not allowed."""
-        as_parent = self.as_parent(nodes)
-        scores = []
-        for start in range(0, len(slots.children), _SLOTS_AT_ONCE):
-            children, parents, features, allowed = (
-                torch.from_numpy(array[start : start + _SLOTS_AT_ONCE]).to(nodes.device)
-                for array in (slots.children, slots.parents, slots.features, slots.allowed)
-            )
-            child, child_gate = self.as_child[slots.slot](nodes[children])[:, None].chunk(2, dim=-1)
-            parent, parent_gate = as_parent[parents].chunk(2, dim=-1)
-            distance = self.distance(features.flatten(0, 1)).view_as(parent)
-            pair = nn.functional.gelu(child + parent + child_gate * parent_gate + distance)
-            scores.append(self.link(pair).masked_fill(~allowed, -torch.inf))
-        return torch.cat(scores)
+from tdg_spark.parsers.onepass.windows import Batch
 
 
 class Network(nn.Module):

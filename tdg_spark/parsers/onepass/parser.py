@@ -15,6 +15,7 @@ from tdg_spark.core.documents import Document, Graph
 from tdg_spark.core.labels import DEPEND_ON, DOCTIME, Slot
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span
 from tdg_spark.parsers.loading import Parser, token_budget_for
+from tdg_spark.parsers.onepass.heads import end_vectors
 from tdg_spark.parsers.onepass.linking import DIGITS, Linking
 from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
@@ -97,10 +98,10 @@ class OnePassParser(Parser):
         windows = cut_windows(0, words, self.shape.window_tokens)
         batches = (self._reader.collate([words], [window]) for window in windows)
         vectors = torch.cat([self.network(batch.to(self.device)) for batch in batches])
-        return self._link(words, mentions, self.network.heads.mention_vectors(vectors, mentions))
+        return self._link(words, mentions, end_vectors(vectors, mentions))
 
-    def _link(self, words: Words, mentions: list[Mention], vectors: Tensor) -> Linking:
-        return Linking(self._cpu_heads, self.shape, self._inventory, words, mentions, vectors.cpu())
+    def _link(self, words: Words, mentions: list[Mention], ends: Tensor) -> Linking:
+        return Linking(self._cpu_heads, self.shape, self._inventory, words, mentions, ends.cpu())
 
     def _groups(self, notes: Iterable[Note], size: int) -> Iterator[_Group]:
         """The notes, tokenised, in groups of about `size` characters."""
@@ -141,7 +142,7 @@ class OnePassParser(Parser):
                     in_batch.append(_moved(mention, offset))
                     in_note.append((note, _moved(mention, first)))
                 offset += stop - first
-            rows = heads.mention_vectors(vectors, in_batch).cpu()
+            rows = end_vectors(vectors, in_batch).cpu()
             for (note, mention), row in zip(in_note, rows, strict=True):
                 tagged[note].found.append((mention, row))
         return tagged

@@ -20,6 +20,7 @@ class Shape(Strict):
     int8: bool = False
     window_tokens: int = Field(default=160, ge=32, le=512)
     node_size: PositiveInt = 192
+    rankers: PositiveInt = 1
     times_before: NonNegativeInt = 8
     times_after: NonNegativeInt = 3
     events_before: NonNegativeInt = 12

@@ -23,6 +23,7 @@ from tdg_spark.parsers.onepass.examples import (
     make_example,
     take_inventory,
 )
+from tdg_spark.parsers.onepass.heads import end_vectors
 from tdg_spark.parsers.onepass.inheriting import inherit
 from tdg_spark.parsers.onepass.memory import Memory
 from tdg_spark.parsers.onepass.network import Network
@@ -135,11 +136,15 @@ class OnePassTask(nn.Module):
         for example, words in zip(examples, vectors, strict=True):
             if not example.mentions:
                 continue
-            nodes = heads.nodes(heads.mention_vectors(words, example.mentions), example.cues)
-            for name, target in example.attributes.items():
-                losses.append(_summed_loss(heads.attributes[name](nodes[FIRST_MENTION:]), target))
-            for slots, target in example.links:
-                losses.append(_summed_loss(heads.link_scores(nodes, slots).flatten(1), target) / 2)
+            ends = end_vectors(words, example.mentions)
+            for ranker in heads.rankers:
+                nodes = ranker.nodes(ends, example.mentions, example.cues)
+                for slots, target in example.links:
+                    scores = ranker.link_scores(nodes, slots).flatten(1)
+                    losses.append(_summed_loss(scores, target) / 2)
+                for name, target in example.attributes.items() if ranker is heads else ():
+                    scores = heads.attributes[name](nodes[FIRST_MENTION:])
+                    losses.append(_summed_loss(scores, target))
         mentions = max(sum(len(example.mentions) for example in examples), 1)
         return _TAG_WEIGHT * tagging + sum(losses) / mentions
 

@@ -24,7 +24,7 @@ def task(tmp_path, documents=None, **settings):
 
 
 def test_a_frozen_encoder_reads_each_window_once_and_its_model_needs_no_memory(tmp_path):
-    shape = open_folder(None).manifest["shape"] | {"layers": 3, "averaged_layers": 2}
+    shape = open_folder(None).manifest["shape"] | {"layers": 3, "averaged_layers": 2, "rankers": 2}
     learner, recipe = task(tmp_path, shape=shape, epochs=30, **FROZEN)
     passes = []
     learner.parser().network.encoder.register_forward_hook(lambda *_: passes.append(1))
