@@ -13,7 +13,8 @@ COLOURS = {"One pass": "#1f5fd6", "NLI": "#c2410c", "Specialists": "#15803d"}
 
 
 def main() -> None:
-    table = re.findall(r"(?m)(?:^\|.*\n)+", (DOCS / "performance.md").read_text(encoding="utf-8"))[0]
+    page = (DOCS / "performance.md").read_text(encoding="utf-8")
+    table = re.findall(r"(?m)(?:^\|.*\n)+", page)[0]
     figure = Figure(figsize=(8, 4.2), layout="constrained")
     axes = figure.subplots()
     for line in table.splitlines()[2:]:
