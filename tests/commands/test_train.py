@@ -8,7 +8,7 @@ import tdg_spark
 
 NOTES = [
     "Zebrafinch had a [biopsy|B #b in:t] on {3/4/2020|DATE #t}, then a [fever|B after:b].",
-    "No [rash|O neg] {today|DATE}. We plan an [MRI|A in:t] {next week|DATE #t}.",
+    "No [rash|O neg in:d] {today|DATE #d}. We plan an [MRI|A in:t] {next week|DATE #t}.",
 ]
 
 
