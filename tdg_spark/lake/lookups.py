@@ -4,7 +4,6 @@ A folder is read through delta-rs, with no JVM. A URI is read through Spark, whi
 connectors and the credentials that wrote it.
 """
 
-import hashlib
 from typing import Any
 
 import pyarrow as pa
@@ -14,7 +13,7 @@ from deltalake.exceptions import DeltaError, TableNotFoundError
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake import schemas
 from tdg_spark.lake.session import start_spark
-from tdg_spark.lake.tables import Table, absolute, check_format, is_uri
+from tdg_spark.lake.tables import Table, absolute, check_format, is_uri, key_of
 
 _SCHEMAS = {
     "notes": schemas.NOTES,
@@ -29,16 +28,11 @@ def patient_rows(lake: str, table: str, patient_id: str) -> _Rows:
 
     Empty notes, as withdrawn and replaced ones are, are left out.
     """
-    path, theirs = f"{absolute(lake)}/parsed/{table}", f"patient_key = '{_key(patient_id)}'"
+    path, theirs = f"{absolute(lake)}/parsed/{table}", f"patient_key = '{key_of(patient_id)}'"
     rows = _through_spark(path, table, theirs) if is_uri(lake) else _from_folder(path, theirs)
     if rows is None:
         raise TdgError(f"There is no table {path}: check --lake, or run `tdg parse` first.")
     return [row for row in rows if row["text"]] if table == "notes" else rows
-
-
-def _key(identifier: str) -> str:
-    """What `tables.hashed_key` gives in Spark."""
-    return hashlib.sha256(identifier.encode(errors="surrogatepass")).hexdigest()[:32]
 
 
 def _from_folder(path: str, predicate: str) -> _Rows | None:

@@ -5,6 +5,7 @@ keys, run ids and corpus names alone, and no predicate of a write holds anything
 """
 
 import datetime
+import hashlib
 import re
 import uuid
 from collections.abc import Mapping
@@ -29,6 +30,11 @@ _KEY_CHARS = 32
 
 def hashed_key(identifier: Column) -> Column:
     return F.substring(F.sha2(identifier, 256), 1, _KEY_CHARS)
+
+
+def key_of(identifier: str) -> str:
+    """What `hashed_key` gives, with no Spark."""
+    return hashlib.sha256(identifier.encode(errors="surrogatepass")).hexdigest()[:_KEY_CHARS]
 
 
 def new_run_id() -> str:

@@ -78,11 +78,8 @@ class Linking:
                 certainty = np.log(self._certainty[node - FIRST_MENTION])
                 best[row, DOCTIME_NODE] = on_doctime[row] + certainty
         for row, pick in enumerate(_choose_parents(slots, best)):
-            child, parent, relation = (
-                children[row],
-                by_node[slots.parents[row, pick]],
-                relations[row],
-            )
+            child, relation = children[row], relations[row]
+            parent = by_node[slots.parents[row, pick]]
             assert child is not None
             label = self._inventory.labels[label_picks[row, pick]]
             yield Edge(
