@@ -19,7 +19,7 @@ from tdg_spark.commands import (
     timeline,
     train,
 )
-from tdg_spark.core.errors import TdgError
+from tdg_spark.commands.failures import fail
 
 app = typer.Typer(
     help="Timelines from clinical notes.",
@@ -52,5 +52,5 @@ def main(*arguments: str) -> None:
     """Run `tdg` with these arguments before those of the command line."""
     try:
         app([*arguments, *sys.argv[1:]], prog_name="tdg")
-    except TdgError as error:
-        sys.exit(f"tdg: {error}")
+    except Exception as error:
+        fail(error)

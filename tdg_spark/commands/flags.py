@@ -132,6 +132,13 @@ SplitFlag = Annotated[
         callback=lambda name: not_blank(name) and name.lower(),
     ),
 ]
+WAIT_MINUTES = 60
+WaitFlag = Annotated[
+    int,
+    typer.Option(
+        "--wait-minutes", min=0, help="How long to wait for another run that is writing the lake."
+    ),
+]
 OverwriteFlag = Annotated[
     bool, typer.Option("--overwrite", help="Write over files that are there already.")
 ]

@@ -1,5 +1,17 @@
-"""The error that users see."""
+"""The errors that users see. docs/scheduling.md lists their exit codes."""
 
 
 class TdgError(Exception):
     """A fault in the input or the set-up. The message says what to do and holds no note text."""
+
+    exit_code = 1
+
+
+class TooManyRejects(TdgError):
+    exit_code = 3
+
+
+class Busy(TdgError):
+    """Another run is writing the lake."""
+
+    exit_code = 4

@@ -15,7 +15,7 @@ from pyspark.sql import functions as F
 
 from tdg_spark.lake import schemas
 from tdg_spark.lake.patient_rows import contributing, note_digest, patient_rows
-from tdg_spark.lake.session import kept, side_by_side
+from tdg_spark.lake.session import detached, kept, side_by_side
 from tdg_spark.lake.tables import Lake
 
 _PATIENTS = "patient_timeline"
@@ -65,15 +65,8 @@ def derive(lake: Lake, run_id: str) -> None:
         for fault in differing.select("table", "held", run).distinct().collect():
             faults[fault.table].append(fault)
         if faults:
-            mend = partial(_mend, lake, notes, _detached(differing), run_id)
+            mend = partial(_mend, lake, notes, detached(differing), run_id)
             side_by_side(lake.spark, [partial(mend, *each) for each in faults.items()])
-
-
-def _detached(frame: DataFrame) -> DataFrame:
-    """The same rows from a plan that names no table, so that writing one does not drop them."""
-    session = frame.sparkSession
-    rows = session._jsparkSession.createDataFrame(frame._jdf.rdd(), frame._jdf.schema())
-    return DataFrame(rows, session)
 
 
 def _differing(lake: Lake, notes: DataFrame) -> DataFrame:

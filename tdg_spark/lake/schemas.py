@@ -12,6 +12,7 @@ from pyspark.sql.types import (
     StringType,
     StructField,
     StructType,
+    TimestampType,
 )
 
 _STRING, _INT, _DATE = StringType(), IntegerType(), DateType()
@@ -103,6 +104,14 @@ DERIVED = {
     "tlinks": _struct(NOTE_HEAD, _TLINK, KEYS),
 }
 """The tables that each hold one of the parse's lists, a row an item."""
+
+_COUNTS = ("read", "parsed", "unchanged", "rejected", "erased", "reparsed", "retired", "slices")
+RUNS = _struct(
+    _struct(run_id=_STRING, status=_STRING, model=_STRING),
+    _struct(started_at=TimestampType(), ended_at=TimestampType()),
+    _struct(**dict.fromkeys((*_COUNTS, "characters"), LongType())),
+    _struct(read_seconds=_DOUBLE, parse_seconds=_DOUBLE, write_seconds=_DOUBLE),
+)
 
 _BOUNDS = _struct(earliest=_DATE, latest=_DATE, end_earliest=_DATE, end_latest=_DATE)
 _EVIDENCE = _struct(

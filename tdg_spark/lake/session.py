@@ -18,7 +18,9 @@ _EXTENSION = "io.delta.sql.DeltaSparkSessionExtension"
 _DEFAULTS = {
     "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
     "spark.sql.session.timeZone": "UTC",
-    "spark.log.level": "ERROR",
+    # The error of a failed task can quote a cell, on the executor and on the driver.
+    "spark.log.level": "ERROR" if os.environ.get("TDG_DEBUG") == "1" else "FATAL",
+    "spark.executor.syncLogLevel.enabled": "true",
     # A row holds a whole note and its parse, so Spark's usual batches are too large.
     "spark.sql.execution.arrow.maxRecordsPerBatch": "512",
     "spark.sql.inMemoryColumnarStorage.batchSize": "256",
@@ -71,6 +73,13 @@ def kept(frame: DataFrame) -> Iterator[DataFrame]:
         yield frame.persist(StorageLevel.DISK_ONLY)
     finally:
         frame.unpersist()
+
+
+def detached(frame: DataFrame) -> DataFrame:
+    """The same rows from a plan that names no table, so that writing one does not drop them."""
+    session, rows = frame.sparkSession, frame._jdf.queryExecution().toRdd()
+    made = session._jsparkSession.internalCreateDataFrame(rows, frame._jdf.schema(), False)
+    return DataFrame(made, session)
 
 
 def side_by_side(spark: SparkSession, steps: Sequence[Callable[[], _Result]]) -> list[_Result]:

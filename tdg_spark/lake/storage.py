@@ -13,6 +13,8 @@ from tdg_spark.core.errors import TdgError
 
 _COMMIT = re.compile(r"/_delta_log/(\d{20})\.json[,}]")
 _CREATION_BYTES = 1 << 16
+_ONLY_IF_ABSENT = "fs.option.create.conditional.overwrite"
+"""Makes S3 itself refuse the second of two creations."""
 
 
 class Commit(NamedTuple):
@@ -83,6 +85,32 @@ class Storage:
             filesystem, path = self._open(location)
             with closing(filesystem.create(path, True)) as file:
                 file.write(json.dumps(content).encode())
+
+    def create_json(self, location: str, content: dict[str, Any]) -> bool:
+        """Write a file unless it is there. Returns whether this call made it."""
+        with reaching(location):
+            filesystem, path = self._open(location)
+            builder = filesystem.createFile(path).overwrite(False).recursive()
+            try:
+                with closing(builder.opt(_ONLY_IF_ABSENT, "true").build()) as file:
+                    file.write(json.dumps(content).encode())
+            except Py4JJavaError:
+                if filesystem.exists(path):
+                    return False
+                raise
+        return True
+
+    def names(self, folder: str) -> list[str]:
+        """Those in a small folder, which may be missing."""
+        with reaching(folder):
+            filesystem, path = self._open(folder)
+            found = filesystem.listStatus(path) if filesystem.exists(path) else ()
+            return [file.getPath().getName() for file in found]
+
+    def delete(self, location: str) -> None:
+        with reaching(location):
+            filesystem, path = self._open(location)
+            filesystem.delete(path, False)
 
     def _read(self, location: str) -> bytes:
         filesystem, path = self._open(location)

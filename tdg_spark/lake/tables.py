@@ -143,6 +143,11 @@ class Table:
             .execute()
         )
 
+    def delete(self, keys: DataFrame, key: str = "note_key") -> None:
+        """In one commit, delete every row with some keys."""
+        stale = keys.select(key).distinct().alias("new")
+        self._delta().merge(stale, f"old.{key} = new.{key}").whenMatchedDelete().execute()
+
     def replace_corpus(self, name: str, rows: DataFrame) -> None:
         """In one commit, replace the rows of one corpus."""
         assert re.fullmatch(r"[\w.-]+", name)
@@ -169,6 +174,8 @@ class Lake:
         self.rejects = table("parsed/rejects", schemas.REJECTS)
         self.derived = {name: table(f"parsed/{name}", it) for name, it in schemas.DERIVED.items()}
         self.patient_timeline = table("parsed/patient_timeline", schemas.PATIENT_TIMELINE)
+        self.runs = table("parsed/runs", schemas.RUNS)
+        self.erased = table("erased", schemas.KEYS)
         self.documents = table("corpus/documents", schemas.DOCUMENTS)
         self.corpus_rejects = table("corpus/rejects", schemas.CORPUS_REJECTS)
         self.nli_pairs = table("corpus/nli_pairs", schemas.NLI_PAIRS)
@@ -179,10 +186,14 @@ class Lake:
         }
 
     def parsed_tables(self) -> list[Table]:
-        return [self.notes, self.rejects, *self.derived.values(), self.patient_timeline]
+        return [self.notes, self.rejects, *self.derived.values(), self.patient_timeline, self.runs]
 
     def corpus_tables(self) -> list[Table]:
         return [self.documents, self.corpus_rejects, *self.annotations.values()]
+
+    def all_tables(self) -> list[Table]:
+        examples = [self.nli_pairs, self.features, self.terms]
+        return [*self.parsed_tables(), *self.corpus_tables(), *examples, self.erased]
 
     def create(self, tables: list[Table]) -> None:
         """Check the tables that are there, then add the others and any new columns."""
