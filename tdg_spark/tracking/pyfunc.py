@@ -1,6 +1,7 @@
 """A model folder as an MLflow pyfunc. Logged models name this module, so it cannot move."""
 
 import json
+import os
 from dataclasses import asdict
 from typing import Any
 
@@ -8,6 +9,7 @@ import pandas as pd
 from mlflow.models import ModelSignature
 from mlflow.types import ColSpec, Schema
 
+from tdg_spark.core.discretion import discreetly
 from tdg_spark.core.records import Note, as_day
 from tdg_spark.parsers.loading import Parser, load_parser
 from tdg_spark.tracking.models import choose_model
@@ -22,6 +24,7 @@ class _Pyfunc:
     def __init__(self, parser: Parser) -> None:
         self._parser = parser
 
+    @discreetly()
     def predict(self, notes: pd.DataFrame, params: dict[str, Any] | None = None) -> pd.DataFrame:
         """Each note's parse, as the JSON of `tdg show --json`."""
         filled = notes.reindex(columns=["text", "note_date"]).astype(object).fillna("")
@@ -31,4 +34,6 @@ class _Pyfunc:
 
 
 def _load_pyfunc(path: str) -> _Pyfunc:
+    # Otherwise MLflow prints the whole frame when a column is missing or of another type.
+    os.environ.setdefault("MLFLOW_DISABLE_SCHEMA_DETAILS", "true")
     return _Pyfunc(load_parser(choose_model(path), None))
