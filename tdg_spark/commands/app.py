@@ -5,6 +5,7 @@ import sys
 import typer
 
 from tdg_spark.commands import (
+    bundle,
     compare,
     convert,
     evaluate,
@@ -44,6 +45,7 @@ for command in (
     compare.compare,
     export.export,
     setup.setup,
+    bundle.bundle,
 ):
     app.command()(command)
 

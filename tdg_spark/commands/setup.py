@@ -7,22 +7,44 @@ import typer
 
 from tdg_spark.parsers.folder import open_folder
 
+S3Flag = Annotated[bool, typer.Option("--s3", help="Also the jars that reach S3.")]
+RepositoryFlag = Annotated[
+    str | None, typer.Option(metavar="URL", help="A mirror of Maven Central.")
+]
+
 
 def setup(
     jars: Annotated[
         Path | None,
         typer.Option(file_okay=False, help="Put the jars here, not in this environment's Spark."),
     ] = None,
-    repository: Annotated[
-        str | None, typer.Option(metavar="URL", help="A mirror of Maven Central.")
+    repository: RepositoryFlag = None,
+    s3: S3Flag = False,
+    source: Annotated[
+        Path | None,
+        typer.Option(
+            "--from",
+            exists=True,
+            file_okay=False,
+            help="Install all that `tdg bundle` put in this folder, and download nothing.",
+        ),
     ] = None,
 ) -> None:
     """Check Java, and fetch Delta's jars and the starter's encoder."""
+    if source and (s3 or repository):
+        advice = "give --s3 and --repository to `tdg bundle` instead."
+        raise typer.BadParameter(advice, param_hint="--from")
+
+    from tdg_spark.commands.bundles import install
     from tdg_spark.lake import java
 
     java.check_java()
     folder = jars or java.spark_jars()
-    if not java.has_delta_jars(folder):
-        java.fetch_delta_jars(folder, repository)
-    print(f"Delta's jars are in {folder}")
+    if source:
+        install(source, folder)
+        return
+    for wanted in [java.delta_jars(), *([java.s3_jars()] if s3 else [])]:
+        if not wanted.are_in(folder):
+            wanted.fetch(folder, repository)
+        print(f"{wanted.name}'s jars are in {folder}")
     print(f"The starter's encoder is in {open_folder(None).encoder()}")

@@ -12,7 +12,7 @@ from pyspark import SparkConf, SparkContext, StorageLevel, inheritable_thread_ta
 from pyspark.sql import DataFrame, SparkSession
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.lake import java
+from tdg_spark.lake import java, object_stores
 
 _EXTENSION = "io.delta.sql.DeltaSparkSessionExtension"
 _DEFAULTS = {
@@ -54,8 +54,8 @@ def start_spark() -> SparkSession:
     launch = SparkConf(loadDefaults=False)
     if "PYSPARK_GATEWAY_PORT" not in os.environ:  # Not under spark-submit: we start the JVM.
         java.check_java()
-        if not java.has_delta_jars(java.spark_jars()):
-            java.fetch_delta_jars(java.spark_jars())
+        if not (delta := java.delta_jars()).are_in(java.spark_jars()):
+            delta.fetch(java.spark_jars())
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         launch.setMaster("local[*]")
         launch.set("spark.ui.showConsoleProgress", "false")
@@ -103,7 +103,9 @@ def _settings() -> SparkConf:
     conf = SparkConf()
     master = conf.get("spark.master", "local[*]")
     local = master == "local" or master.startswith("local[")
-    for key, value in (_DEFAULTS | (_LOCAL_DEFAULTS if local else {})).items():
+    hadoop = getattr(SparkContext._jvm, "org.apache.hadoop.conf.Configuration")()
+    defaults = _DEFAULTS | object_stores.spark_settings(master, hadoop.get)
+    for key, value in (defaults | (_LOCAL_DEFAULTS if local else {})).items():
         conf.setIfMissing(key, value)
     if local:
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)

@@ -13,6 +13,7 @@ from deltalake.exceptions import DeltaError, TableNotFoundError
 
 from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
+from tdg_spark.lake.object_stores import delta_rs_options
 from tdg_spark.lake.rows import corpus_document
 from tdg_spark.lake.tables import absolute, check_format
 
@@ -89,7 +90,7 @@ class Snapshot:
     def _open(self, table: str) -> DeltaTable:
         path, version = f"{self._root}/corpus/{table}", self.versions.get(table)
         try:
-            delta = DeltaTable(path, version=version)
+            delta = DeltaTable(path, version=version, storage_options=delta_rs_options())
         except TableNotFoundError:
             command = "tdg convert" if table == "documents" else self.command(table)
             raise TdgError(f"There is no table {path}: run `{command}` first.") from None

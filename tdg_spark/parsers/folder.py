@@ -96,6 +96,11 @@ def find_encoder(name: str, revision: str | None) -> Path:
         if not (folder / "config.json").is_file():
             raise TdgError(f"{folder} is not an encoder folder: it has no config.json.")
         return folder
+    return hub_encoder(name, revision)
+
+
+def hub_encoder(name: str, revision: str | None) -> Path:
+    """An encoder's folder in the hub's cache, downloaded if it is not there."""
     from huggingface_hub import snapshot_download, try_to_load_from_cache
     from huggingface_hub.errors import HfHubHTTPError
 
@@ -107,6 +112,6 @@ def find_encoder(name: str, revision: str | None) -> Path:
         return Path(snapshot_download(name, revision=revision, allow_patterns=list(ENCODER_FILES)))
     except (OSError, ValueError, HfHubHTTPError):
         raise TdgError(
-            f"The encoder {name} is neither cached nor downloadable: copy it from a machine "
-            "with internet access, and set TDG_ENCODER to its folder."
+            f"The encoder {name} is neither cached nor downloadable: bring it with `tdg bundle` "
+            "and `tdg setup --from`, or set TDG_ENCODER to the folder of a copy."
         ) from None
