@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import Any
 
 from tdg_spark.core.documents import Document, Graph
@@ -16,8 +17,14 @@ def as_row(record: object) -> dict[str, Any]:
     row = {name: getattr(record, name) for name in record.__slots__}  # type: ignore[attr-defined]
     for name, value in row.items():
         if isinstance(value, tuple) and value and dataclasses.is_dataclass(value[0]):
-            row[name] = [as_row(item) for item in value]
+            row[name] = _as_rows(value)
     return row
+
+
+def _as_rows(items: tuple[Any, ...]) -> list[dict[str, Any]]:
+    """Of records of one kind, which hold no others."""
+    names = items[0].__slots__
+    return [dict(zip(names, values, strict=True)) for values in map(attrgetter(*names), items)]
 
 
 def corpus_document(row: _Row) -> Document:

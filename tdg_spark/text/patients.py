@@ -9,8 +9,11 @@ import datetime
 import hashlib
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import groupby
+from operator import attrgetter
 
 from tdg_spark.core.labels import OVERLAP
 from tdg_spark.core.windows import FIRST_DAY, LAST_DAY, Dates, Window, reconcile
@@ -103,16 +106,17 @@ class _Account:
 def merge_mentions(patient_id: str, mentions: Iterable[Mention]) -> list[PatientEvent]:
     """Every mention is in exactly one event, whatever order they are given in."""
     groups: defaultdict[tuple, list[tuple[str, int, Mention]]] = defaultdict(list)
-    seen: Counter[tuple[str, str, str]] = Counter()
-    for mention in sorted(mentions, key=_place):
-        name, sentence = event_name(mention.phrase), wording(mention.sentence)
-        seen[mention.note_id, sentence, name] += 1
-        nth = seen[mention.note_id, sentence, name]
-        scope = (sentence, nth) if names_nothing(mention.phrase) else None
-        groups[name, mention.assertion, scope].append((sentence, nth, mention))
+    name_of, wording_of, lasts = cache(event_name), cache(wording), cache(says_it_lasts)
+    for _, of_a_note in groupby(sorted(mentions, key=_place), attrgetter("note_id")):
+        seen: Counter[tuple[str, str]] = Counter()
+        for mention in of_a_note:
+            name, sentence = name_of(mention.phrase), wording_of(mention.sentence)
+            nth = seen[sentence, name] = seen[sentence, name] + 1
+            scope = (sentence, nth) if names_nothing(mention.phrase) else None
+            groups[name, mention.assertion, scope].append((sentence, nth, mention))
     events = []
     for (name, (factual, *_), _), group in groups.items():
-        accounts = _join_agreeing(_follow_copies(name, group))
+        accounts = _join_agreeing(_follow_copies(name, group, lasts))
         once = factual and happens_once(name)
         for rivals in [accounts] if once else _join_overlapping(accounts):
             events.append(_event(patient_id, rivals, once))
@@ -123,13 +127,15 @@ def _place(mention: Mention | Evidence) -> tuple[datetime.date, str, int, str]:
     return mention.note_date or LAST_DAY, mention.note_id, mention.start_char, mention.span_id
 
 
-def _follow_copies(name: str, group: list[tuple[str, int, Mention]]) -> list[_Account]:
+def _follow_copies(
+    name: str, group: list[tuple[str, int, Mention]], lasts: Callable[[str], bool]
+) -> list[_Account]:
     accounts: list[_Account] = []
     latest: dict[tuple[str, int], _Account] = {}
     for sentence, nth, mention in group:
         stated, likely = mention.dates, likely_dates(mention, name)
         heard = max(stated.began.last, stated.ended.first)
-        new = _Account(stated, likely, [mention], heard, says_it_lasts(sentence))
+        new = _Account(stated, likely, [mention], heard, lasts(sentence))
         old = latest.get((sentence, nth))
         if old and old.admits(new):
             old.copies.append(mention)

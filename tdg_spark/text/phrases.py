@@ -3,9 +3,11 @@
 import bisect
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tdg_spark.core.labels import EVENT
 from tdg_spark.core.records import Span
+from tdg_spark.text.spacing import plainly_spaced
 
 
 def _words(listed: str) -> frozenset[str]:
@@ -70,11 +72,12 @@ _LETTERED = _words("hepatitis hep influenza flu hemophilia haemophilia vitamin s
 _STOPS = _FUNCTION_WORDS | _ASSERTIONS | _VERBS | _ORDERS
 
 _MOST_WORDS, _REACH = 4, 120
+_REMEMBERED = 16_384
 _WORD = r"[^\W_]+(?:[-/'\u2019.][^\W_]+)*"
 _SIGNED = r"[^\W_]+(?:-L?\d)?\+|(?:[EPH]R|Rh|H[IP]V|EGFR|ALK|[A-Z]{2,}(?:-L?)?\d+|Her-?2)[-\u2212]"
 _MODIFIER = rf"(?:{_SIGNED})(?:/(?:{_SIGNED}))*|{_WORD}"
-_BEFORE = re.compile(rf"(?<![^\s(\[\"*:;,\u2022-])({_MODIFIER})[ \u00a0]\Z")
-_AFTER = re.compile(rf"[ \u00a0]({_WORD})")
+_BEFORE = re.compile(rf"(?<![^\s(\[\"*:;,\u2022-])({_MODIFIER}) \Z")
+_AFTER = re.compile(rf" ({_WORD})")
 _IDIOM = re.compile(r"\b(?:shortness|short|loss|range|lack) of \Z", re.I)
 _OF = re.compile(r" of(?: the)?(?= )", re.I)
 _SUFFIX = re.compile(
@@ -89,17 +92,18 @@ def event_phrases(text: str, spans: Sequence[Span]) -> dict[str, str]:
     placed = [span for span in spans if span.start_char is not None]
     starts = [*sorted(span.bounds[0] for span in placed), len(text)]
     ends = [0, *sorted(span.bounds[1] for span in placed)]
-    phrases = {}
+    phrases, plain = {}, plainly_spaced(text)
     for span in (span for span in placed if span.kind == EVENT):
         start, end = span.bounds
         if not names_nothing(text[start:end]):
             floor = ends[bisect.bisect_right(ends, start) - 1]
             ceiling = starts[bisect.bisect_left(starts, end)]
-            start, end = _widen_left(text, floor, start), _widen_right(text, end, ceiling)
+            start, end = _widen_left(plain, floor, start), _widen_right(plain, end, ceiling)
         phrases[span.span_id] = text[start:end]
     return phrases
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def names_nothing(phrase: str) -> bool:
     """Whether a phrase is one verb or pronoun, which means something only in its sentence."""
     word = phrase.lower()
@@ -117,6 +121,7 @@ def is_verb(phrase: str) -> bool:
     return word in _VERBS or (past and word.isalpha())
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _is_modifier(word: str) -> bool:
     lower = word.lower()
     if lower in _PARTICIPLES:
@@ -137,12 +142,12 @@ def _is_grade(word: str, mark: str) -> bool:
 
 def _widen_left(text: str, floor: int, start: int) -> int:
     floor = max(floor, start - _REACH)
-    if idiom := _IDIOM.search(text, floor, start):
+    if idiom := _IDIOM.search(text, max(floor, start - len("shortness of ")), start):
         start = idiom.start()
     for _ in range(_MOST_WORDS):
-        if not (found := _BEFORE.search(text, floor, start)):
+        if not (found := _word_before(text, floor, start)):
             break
-        grade = _BEFORE.search(text, floor, found.start()) if len(found[1]) <= 4 else None
+        grade = _word_before(text, floor, found.start()) if len(found[1]) <= 4 else None
         if grade and _is_grade(grade[1].lower(), found[1]):
             start = grade.start()
         elif _is_modifier(found[1]):
@@ -150,6 +155,11 @@ def _widen_left(text: str, floor: int, start: int) -> int:
         else:
             break
     return start
+
+
+def _word_before(text: str, floor: int, start: int) -> re.Match[str] | None:
+    last_space = text.rfind(" ", floor, max(start - 1, 0))
+    return _BEFORE.search(text, max(floor, last_space + 1), start)
 
 
 def _widen_right(text: str, end: int, ceiling: int) -> int:

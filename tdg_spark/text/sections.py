@@ -33,7 +33,7 @@ _KINDS = {
 SECTION_KINDS = ("none", "other", *_KINDS)
 
 _KNOWN = re.compile("|".join(f"(?P<{kind}>{names})" for kind, names in _KINDS.items()), re.I)
-_MARKDOWN = re.compile(r"#{1,6} +(?!.*[:.] \S)([^\W\d].{0,80})")
+_MARKDOWN = re.compile(r"#{1,6} ++(?!.*[:.] \S)([^\W\d].{0,80})")
 _LABEL = re.compile(r"\**([^\W\d_][\w /&'()-]{0,60}?)[ *]*(:\**|$)")
 
 

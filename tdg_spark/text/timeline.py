@@ -9,11 +9,13 @@ from contextlib import suppress
 from tdg_spark.core import labels
 from tdg_spark.core.bounds import DayNetwork
 from tdg_spark.core.labels import INVERSE
+from tdg_spark.core.limits import NOTE_SPANS
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Sentence, Span, TimelineEvent
 from tdg_spark.text.amounts import expand_shorthand, read_amount, spell_in_digits
 from tdg_spark.text.corrections import correct
 from tdg_spark.text.corrections.draft import is_unlikely
 from tdg_spark.text.phrases import event_phrases
+from tdg_spark.text.spacing import plainly_spaced
 from tdg_spark.text.times import resolve_times
 
 _Point = tuple[str, str]
@@ -33,8 +35,10 @@ def build_parse(
     between events, each by confidence. An edge that cannot hold with those before it is flagged.
     An unlikely edge between events is no evidence, and is not flagged.
     """
-    spans, edges = correct(note, sentences, spans, edges, day_first)
-    spans = resolve_times(note, spans, edges, day_first)
+    plain = Note(plainly_spaced(note.text), note.date)
+    spans, edges = correct(plain, sentences, _quoting(plain.text, spans), edges, day_first)
+    NOTE_SPANS.check(sum(span.start_char is not None for span in spans))
+    spans = resolve_times(plain, spans, edges, day_first)
     by_id = {span.span_id: span for span in spans}
     events = [span for span in spans if span.kind == labels.EVENT]
     network = _network(spans)
@@ -44,7 +48,7 @@ def build_parse(
         parent, child = by_id[edge.parent_id], by_id[edge.child_id]
         if not network.accept(_orderings(parent, edge.label, child)):
             contradicted.add((edge.child_id, edge.parent_id))
-        elif note.date and _is_age_of(parent, edge.label, child, note.text):
+        elif note.date and _is_age_of(parent, edge.label, child, plain.text):
             _date_onset(network, parent, child, note.date)
     flagged = tuple(
         dataclasses.replace(edge, contradicted=True)
@@ -54,7 +58,17 @@ def build_parse(
     )
     phrases = event_phrases(note.text, spans)
     rows = tuple(_row(it, phrases[it.span_id], network, note.text, sentences) for it in events)
-    return Parse(tuple(sentences), spans, flagged, rows)
+    return Parse(tuple(sentences), _quoting(note.text, spans), flagged, rows)
+
+
+def _quoting(text: str, spans: Sequence[Span]) -> tuple[Span, ...]:
+    """The spans, with their words as this text spaces them."""
+    return tuple(
+        span
+        if not (span.text and span.pieces) or text.startswith(span.text, span.start_char)
+        else dataclasses.replace(span, text=text[slice(*span.bounds)])
+        for span in spans
+    )
 
 
 def _network(spans: Sequence[Span]) -> DayNetwork:

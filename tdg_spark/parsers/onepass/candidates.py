@@ -21,6 +21,9 @@ ROOT_NODE, DOCTIME_NODE, FIRST_MENTION = range(3)
 _STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 15, 25, 50, 100])
 _BUCKETS = 2 * len(_STEPS) + 2
 _FEATURES = 6
+_FARTHEST = int(_STEPS[-1])
+_DISTANCES = np.arange(-_FARTHEST, _FARTHEST + 1)
+_BUCKET_OF = np.sign(_DISTANCES) * np.searchsorted(_STEPS, abs(_DISTANCES), "right") + len(_STEPS)
 
 
 class Slots(NamedTuple):
@@ -85,15 +88,15 @@ def _find_slots(words: Words, cues: Cues, shape: Shape, inventory: Inventory) ->
             (section[parents] != section[child]).astype(np.int64),
             *cues.of_pairs(child, parents),
         )
-        buckets = [_with_roots(_bucket(each), _BUCKETS - 1, _BUCKETS - 1) for each in distances]
-        nearby = np.broadcast_to(_bucket(times_in_sentence[sentence[child]]), buckets[0].shape)
-        buckets.insert(_FEATURES - 1, nearby)
-        features = np.stack(buckets, axis=-1) + np.arange(len(buckets)) * _BUCKETS
+        buckets = _with_roots(_bucket(np.stack(distances, axis=-1)), _BUCKETS - 1, _BUCKETS - 1)
+        nearby = _bucket(times_in_sentence[sentence[child]])
+        features = np.insert(buckets, [_FEATURES - 1], nearby[..., None], axis=-1)
+        features += np.arange(features.shape[-1]) * _BUCKETS
+        keys = (pair_key(slot, child_kind, kind) for kind in (None, DOCTIME, parent_kind))
         root, doctime, other = (
-            np.isin(inventory.labels, inventory.allowed.get(pair_key(slot, child_kind, kind), []))
-            for kind in (None, DOCTIME, parent_kind)
+            [label in inventory.allowed.get(key, ()) for label in inventory.labels] for key in keys
         )
-        allowed = np.stack([root, doctime, *[other] * len(steps)])
+        allowed = np.array([root, doctime, *[other] * len(steps)])
         yield Slots(
             slot,
             children + FIRST_MENTION,
@@ -113,8 +116,10 @@ def _neighbours(children: Ints, pool: Ints, steps: Ints) -> tuple[Ints, Ints]:
 
 
 def _bucket(distance: Ints) -> Ints:
-    return np.sign(distance) * np.searchsorted(_STEPS, abs(distance), side="right") + len(_STEPS)
+    return _BUCKET_OF.take(distance + _FARTHEST, mode="clip")
 
 
 def _with_roots(columns: Ints, root: int, doctime: int) -> Ints:
-    return np.hstack([np.tile([root, doctime], (len(columns), 1)), columns])
+    whole = np.empty((len(columns), FIRST_MENTION + columns.shape[1], *columns.shape[2:]), np.int64)
+    whole[:, ROOT_NODE], whole[:, DOCTIME_NODE], whole[:, FIRST_MENTION:] = root, doctime, columns
+    return whole

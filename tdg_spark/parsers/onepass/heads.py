@@ -90,7 +90,7 @@ class Heads(Ranker):
 
     @property
     def rankers(self) -> list[Ranker]:
-        return [each for each in self.modules() if isinstance(each, Ranker)]
+        return [self, *(each for each in self.others if isinstance(each, Ranker))]
 
 
 def end_vectors(words: Tensor, mentions: Sequence[Mention]) -> Tensor:

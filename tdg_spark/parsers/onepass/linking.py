@@ -9,6 +9,7 @@ from torch import Tensor
 from tdg_spark.core import decoding
 from tdg_spark.core.labels import DEPEND_ON, INVERSE
 from tdg_spark.core.records import Edge, Span
+from tdg_spark.core.sets import DisjointSets
 from tdg_spark.parsers.onepass.candidates import DOCTIME_NODE, FIRST_MENTION, Slots, find_choices
 from tdg_spark.parsers.onepass.heads import Heads
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
@@ -73,26 +74,32 @@ class Linking:
         children = [by_node[node] for node in slots.children.tolist()]
         relations = [child and child.attributes.get("doc_time_rel") for child in children]
         on_doctime = joint[:, DOCTIME_NODE].logsumexp(dim=1).numpy()
-        for row, node in enumerate(slots.children.tolist()):
-            if relations[row]:
-                certainty = np.log(self._certainty[node - FIRST_MENTION])
-                best[row, DOCTIME_NODE] = on_doctime[row] + certainty
-        for row, pick in enumerate(_choose_parents(slots, best)):
-            child, relation = children[row], relations[row]
-            parent = by_node[slots.parents[row, pick]]
+        certainty = np.log(self._certainty)[slots.children - FIRST_MENTION]
+        related = np.array([bool(relation) for relation in relations])
+        best[related, DOCTIME_NODE] = (on_doctime + certainty)[related]
+        picks = _choose_parents(slots, best)
+        chosen = np.arange(len(picks)), picks
+        columns = slots.parents[chosen], label_picks[chosen], np.exp(best[chosen])
+        for child, relation, pick, node, label, probability in zip(
+            children, relations, picks, *(column.tolist() for column in columns), strict=True
+        ):
             assert child is not None
-            label = self._inventory.labels[label_picks[row, pick]]
+            parent, name = by_node[node], self._inventory.labels[label]
             yield Edge(
                 child.span_id,
                 slots.slot,
                 parent.span_id if parent else None,
-                INVERSE[relation] if relation and pick == DOCTIME_NODE else label,
-                round(float(np.exp(best[row, pick])), DIGITS),
+                INVERSE[relation] if relation and pick == DOCTIME_NODE else name,
+                round(probability, DIGITS),
             )
 
 
 def _choose_parents(slots: Slots, scores: np.ndarray) -> list[int]:
     """A candidate's column for each slot. A parent that is no child here cannot close a cycle."""
+    picks, trees = scores.argmax(axis=1), DisjointSets[int]()
+    likeliest = slots.parents[np.arange(len(picks)), picks]
+    if all(map(trees.attach, slots.children.tolist(), likeliest.tolist())):
+        return picks.tolist()
     row_of = {node: row for row, node in enumerate(slots.children.tolist())}
     floor = scores[:, :FIRST_MENTION].max(axis=1, keepdims=True)
     columns = [np.flatnonzero(row).tolist() for row in scores >= floor]

@@ -1,4 +1,4 @@
-"""The word vectors of a frozen encoder, kept on disk so that each window is encoded once."""
+"""What an encoder's frozen layers give, kept on disk so that each window passes them once."""
 
 import hashlib
 import os
@@ -16,14 +16,14 @@ from tdg_spark.parsers.onepass.windows import Batch
 class Memory:
     """One float16 file a window. Epochs, seeds, processes and a resumed run all share them."""
 
-    def __init__(self, folder: Path, shape: Shape) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, shape: Shape, tuned_layers: int = 0) -> None:
+        self._folder, self.tuned_layers = folder, tuned_layers
         settings = {"encoder", "encoder_revision", "layers", "averaged_layers"}
-        self._settings = shape.model_dump_json(include=settings).encode()
+        self._settings = shape.model_dump_json(include=settings).encode() + bytes(tuned_layers)
         folder.mkdir(parents=True, exist_ok=True)
 
     def recall(self, window: Batch, encode: Callable[[Batch], Tensor]) -> Tensor:
-        """[words, hidden] for a batch of one window."""
+        """What `encode` gives for a batch of one window."""
         parts = (part.cpu().numpy().tobytes() for part in (window.tokens, window.first))
         path = self._folder / f"{hashlib.sha256(self._settings + b''.join(parts)).hexdigest()}.npy"
         if not path.exists():

@@ -1,6 +1,6 @@
 """The encoder under its heads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -15,7 +15,7 @@ from tdg_spark.parsers.onepass.windows import Batch
 class Network(nn.Module):
     """A pretrained encoder, which also sees each word's layout, under the heads.
 
-    `int8`, if set, stands in for the encoder's layers, and `memory` for a frozen encoder.
+    `int8`, if set, stands in for the encoder's layers, and `memory` for those that are frozen.
     """
 
     def __init__(self, encoder: PreTrainedModel, shape: Shape, inventory: Inventory) -> None:
@@ -29,24 +29,47 @@ class Network(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         """[words, hidden] for the batch's words: the mean of each one's first and last token."""
         if self.memory:
-            return torch.cat([self.memory.recall(each, self._encode) for each in batch.windows()])
+            return torch.cat([self._remembered(self.memory, each) for each in batch.windows()])
         return (
             torch.cat([*map(self._encode, batch.windows())]) if self.int8 else self._encode(batch)
         )
 
-    def _encode(self, batch: Batch) -> Tensor:
+    def layers(self) -> list[nn.Module]:
+        """Those of a BERT or RoBERTa encoder."""
+        return list(self.encoder.get_submodule("encoder.layer").children())
+
+    def _remembered(self, memory: Memory, window: Batch) -> Tensor:
+        if not memory.tuned_layers:
+            return memory.recall(window, self._encode)
+        layers, cut = self.layers(), -memory.tuned_layers
+        frozen = nn.Sequential(*layers[:cut])
+        states = [memory.recall(window, lambda it: frozen(self._first_state(it)))]
+        for layer in layers[cut:]:
+            states.append(layer(states[-1]))
+        return _word_vectors(states[-self._averaged :], window)
+
+    def _embed(self, batch: Batch) -> Tensor:
         embedded = self.encoder.get_input_embeddings()(batch.tokens)
-        embedded = embedded + self.heads.layout(batch.layout).sum(dim=2).to(embedded.dtype)
+        return embedded + self.heads.layout(batch.layout).sum(dim=2).to(embedded.dtype)
+
+    def _first_state(self, batch: Batch) -> Tensor:
+        return self.encoder.get_submodule("embeddings")(inputs_embeds=self._embed(batch))
+
+    def _encode(self, batch: Batch) -> Tensor:
         if self.int8:
-            states = self.int8(self.encoder.get_submodule("embeddings")(inputs_embeds=embedded))
+            states = self.int8(self._first_state(batch))
         else:
-            several = self._averaged > 1
+            embedded, several = self._embed(batch), self._averaged > 1
             output = self.encoder(
                 inputs_embeds=embedded, attention_mask=batch.mask, output_hidden_states=several
             )
             states = output.hidden_states[-self._averaged :] if several else [output[0]]
-        flat = (state.flatten(0, 1) for state in states)
-        words = [(each[batch.first].float() + each[batch.last].float()) / 2 for each in flat]
-        if len(words) == 1:
-            return words[0]
-        return nn.functional.layer_norm(torch.stack(words), words[0].shape[1:]).mean(dim=0)
+        return _word_vectors(states, batch)
+
+
+def _word_vectors(states: Sequence[Tensor], batch: Batch) -> Tensor:
+    flat = (state.flatten(0, 1) for state in states)
+    words = [(each[batch.first].float() + each[batch.last].float()) / 2 for each in flat]
+    if len(words) == 1:
+        return words[0]
+    return nn.functional.layer_norm(torch.stack(words), words[0].shape[1:]).mean(dim=0)

@@ -11,8 +11,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from tdg_spark.core.discretion import discreet
 from tdg_spark.core.documents import Document, Graph
 from tdg_spark.core.labels import DEPEND_ON, DOCTIME, Slot
+from tdg_spark.core.limits import NOTE_CHARS, NOTE_SPANS
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span
 from tdg_spark.parsers.loading import Parser, token_budget_for
 from tdg_spark.parsers.onepass.heads import end_vectors
@@ -53,6 +55,7 @@ class OnePassParser(Parser):
         self.overlap = self.device.type != "cpu"
         self._cpu_heads = copy.deepcopy(network.heads).cpu() if self.overlap else network.heads
 
+    @discreet
     def parse_many(
         self, notes: Iterable[Note], *, day_first: bool = False, token_budget: int | None = None
     ) -> Iterator[Parse]:
@@ -108,6 +111,7 @@ class OnePassParser(Parser):
         group: _Group = []
         chars = 0
         for note in notes:
+            NOTE_CHARS.check(len(note.text))
             group.append((note, self._reader.words(note.text)))
             chars += len(note.text) + 1
             if chars >= size:
@@ -132,7 +136,11 @@ class OnePassParser(Parser):
         notes = [words for _, words in group]
         windows = [each for i, words in enumerate(notes) for each in cut_windows(i, words, limit)]
         tagged = [_Tagged(note, words, []) for note, words in group]
-        for batch in cut_batches(windows, budget):
+        for every in cut_batches(windows, budget):
+            # A note that is over the limit will be refused, so the rest of it is not read.
+            batch = [each for each in every if len(tagged[each.note].found) <= NOTE_SPANS.most]
+            if not batch:
+                continue
             vectors = self.network(self._reader.collate(notes, batch).to(self.device))
             tags = heads.tagger(vectors).softmax(dim=1).cpu().numpy()
             in_batch, in_note, offset = [], [], 0
@@ -150,6 +158,7 @@ class OnePassParser(Parser):
     @torch.inference_mode()
     def _finish(self, tagged: _Tagged, day_first: bool) -> Parse:
         note, words, found = tagged
+        NOTE_SPANS.check(len(found))
         if not found:  # The rules may yet find a date.
             root = Edge(DOCTIME_ID, "timex", None, DEPEND_ON, 1.0)
             parse = build_parse(note, words.sentences, [_DOCTIME], [root], day_first)
@@ -157,7 +166,7 @@ class OnePassParser(Parser):
         found.sort(key=lambda pair: pair[0].first)
         mentions = [mention for mention, _ in found]
         linking = self._link(words, mentions, torch.stack([vector for _, vector in found]))
-        own = about_the_patient(note.text, words.sentences)
+        own = about_the_patient(words.text, words.sentences)
         for mention, predicted in zip(mentions, linking.attributes, strict=True):
             if "experiencer" in predicted and words.sentence[mention.first] in own:
                 predicted["experiencer"] = "PATIENT"

@@ -42,7 +42,10 @@ class Inventory(Strict):
 
 
 class Recipe(NeuralRecipe):
-    """How to train. The encoder is tuned through low-rank adapters, or with rank 0 not at all."""
+    """How to train. The encoder is tuned through low-rank adapters.
+
+    With rank 0 it is frozen, but for its top `tuned_layers`, which are tuned whole.
+    """
 
     name: str = "onepass"
     start_from: str | None = None
@@ -50,8 +53,10 @@ class Recipe(NeuralRecipe):
     epochs: PositiveInt = 16
     words_per_step: PositiveInt = 400
     adapter_rank: NonNegativeInt = 64
+    tuned_layers: NonNegativeInt = 0
     encoder_lr: PositiveFloat = 1e-3
     head_lr: PositiveFloat = 1e-3
+    tag_weight: PositiveFloat = 4.0
     excerpt_share: float = Field(default=0.5, ge=0, le=1)
     word_dropout: float = Field(default=0.05, ge=0, lt=1)
     vector_dropout: float = Field(default=0, ge=0, lt=1)
@@ -73,4 +78,8 @@ class Recipe(NeuralRecipe):
     def _frozen_sees_fixed_text(self) -> Self:
         if not self.adapter_rank and (self.word_dropout or self.excerpt_share):
             raise ValueError("with adapter_rank 0, set word_dropout and excerpt_share to 0")
+        if self.tuned_layers and (self.adapter_rank or self.start_from):
+            raise ValueError("with tuned_layers, set adapter_rank to 0 and leave out start_from")
+        if self.tuned_layers and self.shape.averaged_layers > self.tuned_layers + 1:
+            raise ValueError("averaged_layers is at most one more than tuned_layers")
         return self

@@ -29,13 +29,11 @@ from tdg_spark.parsers.onepass.memory import Memory
 from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.parser import OnePassParser
 from tdg_spark.parsers.onepass.settings import Inventory, Recipe
-from tdg_spark.parsers.onepass.weights import load_encoder, save_model
+from tdg_spark.parsers.onepass.weights import WHOLE, is_bert, load_encoder, save_model
 from tdg_spark.parsers.onepass.windows import Reader, Window, count_words, cut_batches, cut_windows
 from tdg_spark.text.sentences import sentences_of
 
 _TOKEN_BUDGET = 320
-_TAG_WEIGHT = 4.0
-"""Most words are easy and outside any span, which makes the tagger's mean loss small."""
 
 
 class OnePassTask(nn.Module):
@@ -67,12 +65,20 @@ class OnePassTask(nn.Module):
             inherit(base, self._network, self._adapters(), self._inventory)
         if not rank:
             self._network.heads.layout.requires_grad_(False)
-            self._network.memory = Memory(scratch, recipe.shape)
+            self._network.memory = Memory(scratch, recipe.shape, recipe.tuned_layers)
+        if recipe.tuned_layers and not is_bert(encoder.config):
+            raise TdgError("`tuned_layers` is for BERT and RoBERTa encoders.")
+        if recipe.tuned_layers > encoder.config.num_hidden_layers:
+            raise TdgError("`tuned_layers` is more than the encoder's layers.")
+        for layer in self._tuned_layers():
+            layer.requires_grad_(True)
 
     def train(self, mode: bool = True) -> Self:
-        """A frozen encoder has no dropout."""
+        """Frozen layers have no dropout."""
         super().train(mode)
         self._network.encoder.train(mode and self._recipe.adapter_rank > 0)
+        for layer in self._tuned_layers():
+            layer.train(mode)
         return self
 
     def learning_rates(self) -> list[tuple[nn.Module, float]]:
@@ -96,9 +102,15 @@ class OnePassTask(nn.Module):
 
     def save(self, path: Path) -> None:
         recipe = self._recipe
-        save_model(
-            path, recipe.name, self._network, self._adapters(), recipe.shape, self._inventory
-        )
+        changes = self._adapters()
+        if recipe.tuned_layers:
+            weights = self._network.encoder.named_parameters(WHOLE)
+            changes = {name: weight for name, weight in weights if weight.requires_grad}
+        save_model(path, recipe.name, self._network, changes, recipe.shape, self._inventory)
+
+    def _tuned_layers(self) -> list[nn.Module]:
+        count = self._recipe.tuned_layers
+        return self._network.layers()[-count:] if count else []
 
     def _adapters(self) -> dict[str, Tensor]:
         adapters: dict[str, Tensor] = {}
@@ -146,7 +158,7 @@ class OnePassTask(nn.Module):
                     scores = heads.attributes[name](nodes[FIRST_MENTION:])
                     losses.append(_summed_loss(scores, target))
         mentions = max(sum(len(example.mentions) for example in examples), 1)
-        return _TAG_WEIGHT * tagging + sum(losses) / mentions
+        return self._recipe.tag_weight * tagging + sum(losses) / mentions
 
     def _word_vectors(self, examples: list[Example]) -> list[Tensor]:
         """Each note's word vectors. In tuning, windows vary, so a sentence meets new neighbours."""

@@ -1,7 +1,8 @@
 """A one-pass model to its folder and back.
 
 The weights are the heads, under `heads.`, and for each tuned matrix W of the encoder two factors,
-`<name>.up` and `<name>.down`, whose product is added to W on loading. All are stored as float16.
+`<name>.up` and `<name>.down`, whose product is added to W on loading. Layers that were tuned
+whole are under `encoder.`. All are stored as float16.
 """
 
 from pathlib import Path
@@ -20,6 +21,7 @@ from tdg_spark.parsers.onepass.parser import OnePassParser
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
 from tdg_spark.parsers.onepass.windows import Reader
 
+WHOLE = "encoder"
 _FINGERPRINT = "encoder_fingerprint"
 
 
@@ -44,11 +46,15 @@ def load_encoder(path: Path, shape: Shape) -> PreTrainedModel:
     return encoder
 
 
+def is_bert(config: PreTrainedConfig) -> bool:
+    return config.model_type in ("bert", "roberta")
+
+
 def _check(shape: Shape, config: PreTrainedConfig) -> None:
     depth = config.num_hidden_layers
     if not shape.averaged_layers <= (shape.layers or depth) <= depth:
         raise TdgError(f"Keep averaged_layers <= layers <= {depth}, the depth of the encoder.")
-    if shape.int8 and (config.model_type not in ("bert", "roberta") or config.hidden_act != "gelu"):
+    if shape.int8 and (not is_bert(config) or config.hidden_act != "gelu"):
         raise TdgError(f"`int8` is for BERT and RoBERTa encoders; this is {config.model_type}.")
 
 
@@ -69,11 +75,11 @@ def save_model(
     path: Path,
     name: str,
     network: Network,
-    adapters: dict[str, Tensor],
+    changes: dict[str, Tensor],
     shape: Shape,
     inventory: Inventory,
 ) -> None:
-    tensors = {**network.heads.state_dict(prefix="heads."), **adapters}
+    tensors = {**network.heads.state_dict(prefix="heads."), **changes}
     tensors[_FINGERPRINT] = _fingerprint(network.encoder)
     path.mkdir(parents=True, exist_ok=True)
     stored = {key: value.detach().cpu().half().contiguous() for key, value in tensors.items()}
@@ -92,6 +98,8 @@ def load_model(folder: ModelFolder, encoder_path: Path, device: str) -> OnePassP
     for name in [key.removesuffix(".up") for key in tensors if key.endswith(".up")]:
         update = tensors.pop(f"{name}.up") @ tensors.pop(f"{name}.down")
         encoder.get_parameter(f"{name}.weight").add_(update)
+    for name in [key for key in tensors if key.startswith(f"{WHOLE}.")]:
+        network.get_parameter(name).copy_(tensors.pop(name))
     network.heads.load_state_dict({key.removeprefix("heads."): tensors[key] for key in tensors})
     if torch.device(device).type == "cuda":
         encoder.half()

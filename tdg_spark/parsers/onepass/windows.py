@@ -16,6 +16,7 @@ from transformers import AutoTokenizer
 from tdg_spark.core.records import Sentence
 from tdg_spark.text.sections import SECTION_KINDS, section_kind
 from tdg_spark.text.sentences import split_sentences
+from tdg_spark.text.spacing import plainly_spaced
 
 Ints = NDArray[np.int64]
 
@@ -87,6 +88,7 @@ class Reader:
         self._word = lru_cache(maxsize=200_000)(self._read_word)
 
     def words(self, text: str, sentences: list[Sentence] | None = None) -> Words:
+        text = plainly_spaced(text)
         sentences = sentences or split_sentences(text)
         rows, tokens, previous = [], [], 0
         for number, sentence in enumerate(sentences):

@@ -101,7 +101,12 @@ def _count_from(draft: Draft, passage: Passage, time: Node, dates: list[Node]) -
     near = dates[max(at - 1, 0) : at + 1]
     own = [date for date in near if passage.holds(date)]
     anchor = draft.parent(time, "timex")
-    if anchor and anchor in (own or dates):
+    if anchor and anchor in (own or _starting_with(anchor, dates)):
         draft.count_from(time, anchor)
     elif own or at or anchor is None:
         draft.count_from(time, (own or near)[0])
+
+
+def _starting_with(time: Node, dates: list[Node]) -> list[Node]:
+    first = bisect.bisect_left(dates, time.start, key=lambda date: date.start)
+    return dates[first : bisect.bisect(dates, time.start, key=lambda date: date.start)]
