@@ -40,8 +40,10 @@ class Dates(NamedTuple):
 
     def agrees_with(self, other: "Dates") -> bool:
         """Whether one event could satisfy both."""
-        began, ended = self.meet(other)
-        return began.first <= min(began.last, ended.last) and ended.first <= ended.last
+        (began, ended), (also_began, also_ended) = self, other
+        last = min(ended.last, also_ended.last)
+        can_begin = max(began.first, also_began.first) <= min(began.last, also_began.last, last)
+        return can_begin and max(ended.first, also_ended.first) <= last
 
 
 def reconcile(windows: Sequence[Window]) -> tuple[Window, bool]:

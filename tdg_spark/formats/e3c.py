@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.labels import CONTAINS, EVENT, INVERSE, TIMEX3
+from tdg_spark.core.limits import NOTE_CHARS
 from tdg_spark.core.records import Link
 from tdg_spark.formats.readings import Reading, checked, iso_date, make_span
 from tdg_spark.formats.safe_xml import parse_xml
@@ -31,6 +32,7 @@ def read_e3c(doc_id: str, content: bytes) -> Reading:
     if sofa is None:
         raise TdgError("the XML is not WebAnno XMI: it has no Sofa element")
     text = sofa.get("sofaString", "")
+    NOTE_CHARS.check(len(text))
     units = accumulate((1 + (ord(char) > 0xFFFF) for char in text), initial=0)
     offsets = {str(unit): point for point, unit in enumerate(units)}
     spans, owners = [], {}

@@ -3,33 +3,52 @@
 import json
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from tdg_spark.core.errors import TdgError
+from tdg_spark.core.limits import RECORD_CHARS
 from tdg_spark.formats.fhir import read_record
+from tdg_spark.formats.lines import Overlong
 from tdg_spark.formats.raw_notes import RawNote, find_columns, require_columns
 
 _SAMPLE = 100
 """The keys of so many records stand in for a header."""
 
 
+class _Record(NamedTuple):
+    """What is kept of a line. `opening` is its first character, unless it was too long to read."""
+
+    opening: str
+    keys: list[str]
+    notes: list[RawNote]
+
+
 def read_json_lines(lines: Iterator[str], mapped: Mapping[str, str]) -> Iterator[RawNote]:
-    filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-    top = list(islice(filled, 1))
-    records = ((number, _load(line)) for number, line in chain(top, filled))
+    records = (
+        _record(number, line, mapped)
+        for number, line in enumerate(lines, 1)
+        if isinstance(line, Overlong) or line.strip()
+    )
     sample = list(islice(records, _SAMPLE))
-    keys = {key.lower(): key for _, record in sample for key in record or ()}
-    if top and (not keys or top[0][1].lstrip().startswith("[")):
-        raise TdgError(
-            "This is not JSON Lines: write each note as one JSON object on its own line."
-        )
-    if sample and "resourcetype" not in keys:
-        require_columns(list(keys.values()), mapped)
-    for number, record in chain(sample, records):
-        if record and "resourceType" in record:
-            yield from (note._replace(line=number) for note in read_record(record))
-        else:
-            yield _note(record, mapped)._replace(line=number)
+    if readable := [record for record in sample if record.opening]:
+        keys = {key.lower(): key for record in readable for key in record.keys}
+        if not keys or readable[0].opening == "[":
+            raise TdgError(
+                "This is not JSON Lines: write each note as one JSON object on its own line."
+            )
+        if "resourcetype" not in keys:
+            require_columns(list(keys.values()), mapped)
+    for record in chain(sample, records):
+        yield from record.notes
+
+
+def _record(number: int, line: str, mapped: Mapping[str, str]) -> _Record:
+    if isinstance(line, Overlong):
+        return _Record("", [], [RawNote(problem=RECORD_CHARS.reason, line=number)])
+    record = _load(line)
+    notes = read_record(record) if record and "resourceType" in record else [_note(record, mapped)]
+    numbered = [note._replace(line=number).checked() for note in notes]
+    return _Record(line.lstrip()[0], list(record or ()), numbered)
 
 
 def _load(line: str) -> dict[str, Any] | None:

@@ -1,6 +1,5 @@
 """A file's bytes to its notes."""
 
-import io
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
@@ -8,16 +7,20 @@ from pathlib import PurePosixPath
 import webencodings
 
 from tdg_spark.core.errors import TdgError
+from tdg_spark.core.limits import NOTE_CHARS
 from tdg_spark.formats.csv_notes import read_csv
 from tdg_spark.formats.json_notes import read_json_lines
-from tdg_spark.formats.raw_notes import UNDECODABLE, RawNote, ReadOptions
+from tdg_spark.formats.lines import split_lines
+from tdg_spark.formats.raw_notes import NOT_PLAIN_TEXT, UNDECODABLE, RawNote, ReadOptions
 
 _FORMATS = {
     **dict.fromkeys((".csv", ".tsv", ".psv"), "csv"),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
     **dict.fromkeys((".parquet", ".pq"), "parquet"),
 }
-_NOT_PLAIN_TEXT = ("%PDF-", "{\\rtf", "PK\x03\x04")
+_OTHER_FORMATS = ("%PDF-", "{\\rtf", "PK\x03\x04")
+_STRAY_NULS = 3
+"""More at the start of a file are UTF-16 with no byte-order mark, or are not text."""
 
 
 def format_of(name: str) -> str:
@@ -37,26 +40,26 @@ def read_file(
     try:
         pieces, _ = webencodings.iter_decode(chunks, options.encoding, errors="surrogateescape")
         if file_format == "text":
-            yield _whole_note(name, "".join(pieces)).checked()
+            yield _whole_note(name, _start_of(pieces)).checked()
         else:
             read = read_csv if file_format == "csv" else read_json_lines
-            yield from (note.checked() for note in read(_lines(pieces), options.columns))
+            yield from read(split_lines(pieces), options.columns)
     except UnicodeDecodeError:
         raise TdgError(UNDECODABLE) from None
 
 
 def _whole_note(name: str, text: str) -> RawNote:
     note_id = re.sub(r"(?i)(\.txt)?(\.gz)?$", "", name)
-    if text.startswith(_NOT_PLAIN_TEXT) or "\0" in text[:16]:
-        return RawNote(note_id, problem="the file is not plain text: save it as UTF-8 text")
+    if text.startswith(_OTHER_FORMATS) or text.count("\0", 0, 16) > _STRAY_NULS:
+        return RawNote(note_id, problem=NOT_PLAIN_TEXT)
     return RawNote(note_id, text=text)
 
 
-def _lines(pieces: Iterable[str]) -> Iterator[str]:
-    """Lines with their ends. The last of each piece may go on in the next."""
-    rest = ""
+def _start_of(pieces: Iterable[str]) -> str:
+    """The whole text, or enough of it to show that it is too long."""
+    text = ""
     for piece in pieces:
-        *lines, rest = io.StringIO(rest + piece, newline="").readlines() or [""]
-        yield from lines
-    if rest:
-        yield rest
+        text += piece
+        if len(text) > NOTE_CHARS.most:
+            break
+    return text

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from dateutil import parser as dates
 
 from tdg_spark.core.errors import TdgError
+from tdg_spark.core.limits import ID_CHARS, NOTE_CHARS, Limit
 
 COLUMNS = {
     "note_id": ("note_id",),
@@ -31,6 +32,8 @@ NOT_A_NOTE = "not a DocumentReference"
 UNDECODABLE = (
     "the bytes are not valid text: give the file's encoding, as in --encoding windows-1252"
 )
+NOT_PLAIN_TEXT = "the file is not plain text: save it as UTF-8 text, or give its --encoding"
+SERIAL_DATE = "note_date looks like a spreadsheet's count of days: format it as YYYY-MM-DD"
 BAD_DATE = "note_date is not a whole calendar date: write it as YYYY-MM-DD"
 AMBIGUOUS_DATE = "note_date could be day first or month first: pass --day-first or --month-first"
 
@@ -38,6 +41,8 @@ NULL_WORDS = ("", "null", "none", "na", "n/a", "nan", "nat", "\\n")
 """How exports spell a missing id or date, in lower case."""
 
 _ORACLE_OR_SAS_MOMENT = re.compile(r"^(\d\d-?[A-Za-z]{3}-?(?:\d\d){1,2})[ :]\d\d?[.:]\d\d.*")
+_DATE_CHARS = Limit(200, BAD_DATE)
+_LIMITS = dict(zip(COLUMNS, (ID_CHARS, ID_CHARS, _DATE_CHARS, NOTE_CHARS), strict=True))
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -73,13 +78,18 @@ class RawNote(NamedTuple):
         return note._replace(problem=f"{nested[0]} is not a string or a number") if nested else note
 
     def checked(self) -> "RawNote":
-        """The same note, or a reject if it holds bytes that did not decode."""
-        bad = {
-            name: None
-            for name in COLUMNS
-            if (value := getattr(self, name)) and _SURROGATE.search(value)
-        }
-        return self._replace(**bad, problem=UNDECODABLE) if bad else self
+        """The same note, or a reject without the cells that are too long or did not decode."""
+        faults = {name: it for name in COLUMNS if (it := _fault(name, getattr(self, name) or ""))}
+        if not faults:
+            return self
+        return self._replace(**dict.fromkeys(faults), problem=next(iter(faults.values())))
+
+
+def _fault(column: str, cell: str) -> str | None:
+    limit = _LIMITS[column]
+    if len(cell) > limit.most:
+        return limit.reason
+    return UNDECODABLE if not cell.isascii() and _SURROGATE.search(cell) else None
 
 
 def _as_cell(value: object) -> str | None:
@@ -135,9 +145,13 @@ class _FixedCentury(dates.parserinfo):
 @lru_cache(maxsize=65536)
 def read_note_date(written: str, day_first: bool | None) -> tuple[datetime.date | None, str | None]:
     """The day as written, whatever time and zone follow it; or else the problem with it."""
+    if len(written) > _DATE_CHARS.most:
+        return None, BAD_DATE
     written = _ORACLE_OR_SAS_MOMENT.sub(r"\1", written.strip())
     if written.lower() in NULL_WORDS:
         return None, None
+    if re.fullmatch(r"\d{5}(?:[.,]\d+)?", written):
+        return None, SERIAL_DATE
     if written.isdigit() and len(written) < len("YYYYMMDD"):
         return None, BAD_DATE
     open_order = re.search(r"(?<![\w:/.+-])\d\d?([-/. ])\d\d?\1\d\d", written)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tdg_spark.core.documents import Document, Reject
 from tdg_spark.core.labels import DOCTIME, INVERSE, Kind
+from tdg_spark.core.limits import DOCUMENT_LINKS, DOCUMENT_SPANS, NOTE_CHARS
 from tdg_spark.core.records import DOCTIME_ID, Link, Span
 
 _LARGEST_OFFSET = 2**31 - 1
@@ -44,6 +45,9 @@ def checked(document: Document, rejects: Iterable[Reject] = (), other: int = 0) 
 
     A TLINK that is rejected stays in the document, so that it can be given its outcome.
     """
+    NOTE_CHARS.check(len(document.note.text))
+    DOCUMENT_SPANS.check(len(document.spans))
+    DOCUMENT_LINKS.check(len(document.tlinks) + len(document.alinks))
     faults = list(rejects)
     spans: dict[str, Span] = {}
     for span in document.spans:

@@ -6,8 +6,11 @@ It is CSV for a spreadsheet. New cases are appended, so a person's work is never
 import csv
 import io
 import re
+import shutil
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +37,15 @@ class Review(NamedTuple):
     delimiter: str = ","
     encoding: str = "utf-8"
     ends_mid_line: bool = False
+
+
+class _Sheet(NamedTuple):
+    """`position` is the header's line. Each row comes with the lines that it takes."""
+
+    position: int
+    delimiter: str
+    names: list[str]
+    rows: list[tuple[dict[str, str], slice]]
 
 
 def review_row(document: Document, ambiguity: Ambiguity) -> dict[str, str]:
@@ -71,15 +83,8 @@ def read_review(path: Path) -> Review:
     lines = io.StringIO(text, newline="").readlines()
     if not text.strip():
         return Review()
-    position, delimiter, header = find_header(lines, lambda row: len(_names(row) & set(COLUMNS)))
-    if not _names(header) >= {"case", "candidates", "your_choice"}:
-        raise TdgError(f"{path} is not a review file: save it as CSV, with its header row.")
-    reader = csv.reader(lines[position + 1 :], delimiter=delimiter, strict=True)
-    names = [_name(cell) for cell in header]
-    try:
-        table = [dict(zip(names, cells, strict=False)) for cells in reader]
-    except csv.Error:
-        raise TdgError(f"{path} has a broken quote by line {reader.line_num}.") from None
+    position, delimiter, names, rows = _read_sheet(path, lines)
+    table = [row for row, _ in rows]
     choices: dict[str, dict[str, str]] = defaultdict(dict)
     for number, row in enumerate(table, position + 2):
         doc_id, _, event_id = _case(row).rpartition(_SEPARATOR)
@@ -90,6 +95,21 @@ def read_review(path: Path) -> Review:
             )
     cases, mid_line = frozenset(map(_case, table)), not text.endswith(("\n", "\r"))
     return Review(cases, dict(choices), names, delimiter, encoding.name, mid_line)
+
+
+def _read_sheet(path: Path, lines: list[str]) -> _Sheet:
+    position, delimiter, header = find_header(lines, lambda row: len(_names(row) & set(COLUMNS)))
+    if not _names(header) >= {"case", "candidates", "your_choice"}:
+        raise TdgError(f"{path} is not a review file: save it as CSV, with its header row.")
+    reader = csv.reader(lines[position + 1 :], delimiter=delimiter, strict=True)
+    sheet, start = _Sheet(position, delimiter, [_name(cell) for cell in header], []), position + 1
+    try:
+        for cells in reader:
+            own = slice(start, start := position + 1 + reader.line_num)
+            sheet.rows.append((dict(zip(sheet.names, cells, strict=False)), own))
+    except csv.Error:
+        raise TdgError(f"{path} has a broken quote by line {reader.line_num}.") from None
+    return sheet
 
 
 def _name(cell: str) -> str:
@@ -121,20 +141,47 @@ def _choice(row: dict[str, str], where: str) -> str | None:
 
 def add_cases(path: Path, review: Review, cases: Iterable[dict[str, str]]) -> None:
     """Append the cases that the file lacks, in the columns, delimiter and encoding that it has."""
-    fresh = sorted((row for row in cases if row["case"] not in review.cases), key=_case)
-    if not fresh:
+    fresh = (row for row in cases if row["case"] not in review.cases)
+    if (first := next(fresh, None)) is None:
         return
-    columns, lines = review.columns or COLUMNS, io.StringIO(newline="")
-    writer = csv.writer(lines, delimiter=review.delimiter, quoting=csv.QUOTE_ALL)
-    if not review.columns:
-        lines.write("\ufeff")  # Without it, Excel does not take the file for UTF-8.
-        writer.writerow(columns)
-    lines.write("\r\n" * review.ends_mid_line)
-    writer.writerows([_as_text(row.get(name, "")) for name in columns] for row in fresh)
-    try:
+    columns, mode = (review.columns, "a") if review.columns else (COLUMNS, "w")
+    with _writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("ab" if review.columns else "wb") as file:
-            file.write(lines.getvalue().encode(review.encoding))
+        with path.open(mode, encoding=review.encoding, newline="") as file:
+            writer = csv.writer(file, delimiter=review.delimiter, quoting=csv.QUOTE_ALL)
+            if not review.columns:
+                file.write("\ufeff")  # Without it, Excel does not take the file for UTF-8.
+                writer.writerow(columns)
+            file.write("\r\n" * review.ends_mid_line)
+            for row in chain([first], fresh):
+                writer.writerow(_as_text(row.get(name, "")) for name in columns)
+
+
+def drop_cases(path: Path, is_theirs: Callable[[str], bool]) -> int:
+    """Remove the rows of some documents, and count them. Every other byte stays as it is."""
+    content = path.read_bytes()
+    text, encoding = webencodings.decode(content, "utf-8", errors="surrogateescape")
+    lines = io.StringIO(text, newline="").readlines()
+    if not text.strip():
+        return 0
+    sheet = _read_sheet(path, lines)
+    gone = [own for row, own in sheet.rows if is_theirs(_case(row).rpartition(_SEPARATOR)[0])]
+    if gone:
+        for own in reversed(gone):
+            del lines[own]
+        old, new = (it.encode(encoding.name, "surrogateescape") for it in (text, "".join(lines)))
+        with _writing(path):
+            draft = path.with_name(f"{path.name}.part")
+            draft.write_bytes(content.removesuffix(old) + new)
+            shutil.copymode(path, draft)
+            draft.replace(path)
+    return len(gone)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise TdgError(
             f"Cannot write {path}: {error.strerror}. Is it open in a spreadsheet?"

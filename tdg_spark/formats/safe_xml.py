@@ -6,11 +6,13 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from tdg_spark.core.errors import TdgError
+from tdg_spark.core.limits import CORPUS_FILE_BYTES
 
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def parse_xml(content: bytes | str) -> Element:
+    CORPUS_FILE_BYTES.check(len(content))
     try:
         return ElementTree.fromstring(content)
     except ParseError as error:

@@ -14,6 +14,7 @@ from tdg_spark.core import labels
 from tdg_spark.core.documents import Document, Reject
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.labels import DOCTIME, EVENT, TIMEX3, Kind, Slot
+from tdg_spark.core.limits import NOTE_CHARS
 from tdg_spark.core.records import Edge, Sentence, Span
 from tdg_spark.formats.raw_notes import read_note_date
 from tdg_spark.formats.readings import Reading, checked
@@ -56,6 +57,7 @@ def _article(doc_id: str, header: str, lines: list[str]) -> Reading:
     if more:
         raise TdgError(f"the article has a second {_EDGES} line: the next one's header is damaged")
     text = "\n".join(lines[:split])
+    NOTE_CHARS.check(len(text))
     grid = _grid(text)
     rows = [line.split() for line in lines[split + 1 :] if line.strip()]
     spans = _spans(rows, grid)

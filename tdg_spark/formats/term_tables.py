@@ -56,7 +56,9 @@ def _table(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
     if not {*_names(header)} >= {*_COLUMNS}:
         raise TdgError(f"{path} needs a header row with the columns term and type.")
     columns = [_names(header).index(name) for name in _COLUMNS]
-    reader = csv.reader(lines[position + 1 :], delimiter=delimiter, strict=True)
+    if not "".join(rest := lines[position + 1 :]).replace(delimiter, "").strip():
+        raise TdgError(f"{path} has a header row and no terms.")
+    reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for row in (row for row in reader if "".join(row).strip() and row != header):
             term, kind = (" ".join("".join(row[at : at + 1]).split()) for at in columns)

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from tdg_spark.core import labels
 from tdg_spark.core.documents import Document, Reject, Relation
 from tdg_spark.core.labels import INVERSE, Kind
+from tdg_spark.core.limits import NOTE_CHARS
 from tdg_spark.core.records import Link, Span
 from tdg_spark.formats.anafora import Annotation, read_anafora, write_anafora
 from tdg_spark.formats.anchors import ANCHOR, read_anchors, write_anchors
@@ -40,11 +41,18 @@ _SKIPPED_SECTION = re.compile(
 )
 
 
+def patient_named_by(doc_id: str) -> str:
+    """ID001 for ID001_clinic_003. Any other document is its own patient."""
+    patient = re.match(r"ID\d+(?=_)", doc_id)
+    return patient[0] if patient else doc_id
+
+
 def read_thyme(
     doc_id: str, xml_name: str, content: bytes, text: str | None, mend_line_ends: bool = False
 ) -> Reading:
     info, annotations, unadjudicated = read_anafora(content)
     if text is not None:
+        NOTE_CHARS.check(len(text))
         pieces = [piece for each in annotations for piece in each.pieces or ()]
         text = fit_to_offsets(text, pieces, mend_line_ends)
     spans = [_span(each) for each in annotations if each.type in _KINDS]
@@ -52,7 +60,6 @@ def read_thyme(
         tuple(_link(each) for each in annotations if each.type == kind)
         for kind in ("TLINK", "ALINK")
     )
-    patient = re.match(r"ID\d+(?=_)", doc_id)
     # An export escapes the id in its file names. A renamed copy is another document.
     doc_id = unquote(doc_id) if unquote(doc_id) == info.get("id") else doc_id
     document = Document(
@@ -62,7 +69,7 @@ def read_thyme(
         spans=tuple(spans),
         tlinks=tlinks,
         alinks=alinks,
-        patient_id=info.get("patient") or (patient[0] if patient else doc_id),
+        patient_id=info.get("patient") or patient_named_by(doc_id),
         source_format="thyme",
         links_annotated=bool(tlinks) or _had_link_pass(xml_name.lower()),
         unannotated=tuple(_unannotated(text or "", spans, has_others=bool(annotations))),

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Iterable, Iterator
 from itertools import tee
 
+from tdg_spark.core.discretion import discreet
 from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import DOC_TIME_RELATIONS, EVENT, INVERSE, coarsen
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span
@@ -17,6 +18,7 @@ class TaggedParser(Parser):
     def __init__(self, tagger: Parser, linker: Linker) -> None:
         self._tagger, self._linker = tagger, linker
 
+    @discreet
     def parse_many(
         self, notes: Iterable[Note], *, day_first: bool = False, token_budget: int | None = None
     ) -> Iterator[Parse]:

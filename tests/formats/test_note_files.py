@@ -7,6 +7,7 @@ from tdg_spark.formats.note_files import read_file
 from tdg_spark.formats.raw_notes import (
     AMBIGUOUS_DATE,
     BAD_DATE,
+    SERIAL_DATE,
     UNDECODABLE,
     ReadOptions,
     read_note_date,
@@ -156,7 +157,8 @@ def test_text_files():
         ("2024-02-30", None, BAD_DATE),
         ("2024-03", None, BAD_DATE),
         ("March 4", None, BAD_DATE),
-        ("45355", None, BAD_DATE),
+        ("45355", None, SERIAL_DATE),
+        ("45355.25", None, SERIAL_DATE),
         (" NULL ", None, None),
     ],
 )

@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.formats.review import Review, add_cases, read_review
+from tdg_spark.formats.review import Review, add_cases, drop_cases, read_review
 
 CASE = {
     "case": "007 :: e1",
@@ -67,3 +67,12 @@ def test_new_cases_leave_a_persons_work_alone(path, encoding):
     add_cases(path, read_review(path), [CASE, CASE | {"case": "008 :: e1"}])
     assert path.read_bytes().startswith(before)
     assert read_review(path)[:2] == ({"007 :: e1", "008 :: e1"}, {"007": {"e1": "t2"}})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1252"])
+def test_dropping_cases_leaves_every_other_byte(path, encoding):
+    edit(path, encoding, ";", your_choice="2", mine="Müller’s call")
+    before = path.read_bytes()
+    add_cases(path, read_review(path), [CASE | {"case": f"008 :: e{n}"} for n in (1, 2)])
+    assert drop_cases(path, "008".__eq__) == 2
+    assert path.read_bytes() == before
