@@ -2,8 +2,11 @@ import os
 import re
 import subprocess
 import sys
+import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import pyarrow as pa
 import pytest
 from hypothesis import settings
@@ -83,6 +86,69 @@ def rows():
     from deltalake import DeltaTable
 
     return lambda lake, name: pa.table(DeltaTable(str(lake / name)).scan()).to_pylist()
+
+
+@pytest.fixture(scope="session")
+def background(root):
+    """Run a program of this environment while a block runs, then end it and what it started."""
+
+    @contextmanager
+    def run(log, *command, **variables):
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        inherited = {key: value for key, value in os.environ.items() if "PYSPARK" not in key}
+        environment = inherited | {"PATH": path} | {k: str(v) for k, v in variables.items()}
+        with log.open("w") as file:
+            process = psutil.Popen(
+                list(map(str, command)),
+                cwd=root,
+                env=environment,
+                stdout=file,
+                stderr=subprocess.STDOUT,
+            )
+        try:
+            yield process
+        finally:
+            if process.poll() is None:
+                for each in [process, *process.children(recursive=True)]:
+                    with suppress(psutil.NoSuchProcess):
+                        each.kill()
+                process.wait()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def until():
+    """Wait for a true value, while the process that writes `log` lives."""
+
+    def wait(condition, process, log, seconds=300):
+        deadline = time.monotonic() + seconds
+        while not (found := condition()):
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()[-3000:]
+            time.sleep(0.3)
+        return found
+
+    return wait
+
+
+@pytest.fixture(scope="session")
+def tables(rows):
+    """A lake's rows, in order, less what names a run and the last digits of confidences."""
+
+    def plain(value):
+        if isinstance(value, dict):
+            runs = ("run_id", "source_run_id", "notes_digest")
+            return {key: plain(it) for key, it in value.items() if key not in runs}
+        if isinstance(value, list):
+            return list(map(plain, value))
+        return round(value, 2) if isinstance(value, float) else value
+
+    def read(lake):
+        found = {str(log.parent.relative_to(lake)) for log in lake.glob("*/*/_delta_log")}
+        names = sorted(found - {"parsed/runs"})
+        return {name: sorted(map(repr, plain(rows(lake, name)))) for name in names}
+
+    return read
 
 
 @pytest.fixture(scope="session")

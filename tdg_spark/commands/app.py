@@ -6,8 +6,10 @@ import typer
 
 from tdg_spark.commands import (
     bundle,
+    compact,
     compare,
     convert,
+    erase,
     evaluate,
     explain,
     export,
@@ -44,6 +46,8 @@ for command in (
     evaluate.evaluate,
     compare.compare,
     export.export,
+    erase.erase,
+    compact.compact,
     setup.setup,
     bundle.bundle,
 ):

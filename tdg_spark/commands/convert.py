@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tdg_spark.commands.flags import EncodingFlag, LakeFlag, NameFlag, not_blank
+from tdg_spark.commands.flags import (
+    WAIT_MINUTES,
+    EncodingFlag,
+    LakeFlag,
+    NameFlag,
+    WaitFlag,
+    not_blank,
+)
 from tdg_spark.core.conversion import KEPT, REVERSED
 from tdg_spark.core.errors import TdgError
 from tdg_spark.formats.corpora import CorpusOptions
@@ -54,9 +61,11 @@ def convert(
         ),
     ] = False,
     encoding: EncodingFlag = "utf-8",
+    wait_minutes: WaitFlag = WAIT_MINUTES,
 ) -> None:
     """Load an annotated corpus into a lake, and build its graphs. NAME defaults to its folder's."""
-    from tdg_spark.lake.converting import Corpus, convert_into
+    from tdg_spark.lake.converting import Corpus, converted
+    from tdg_spark.lake.locks import locked
     from tdg_spark.lake.session import start_spark
     from tdg_spark.lake.tables import Lake, absolute, is_uri
 
@@ -65,26 +74,35 @@ def convert(
     name = name or re.sub(r"[^\w.-]+", "-", Path(absolute(corpus)).resolve().name)
     if review is None and not is_uri(lake):
         review = Path(absolute(lake), "review", f"{name}.csv")
-    reviewed = read_review(review) if review else Review()
     options = CorpusOptions(corpus_format.value, encoding, mend_line_ends)
-    spark = start_spark()
-    source = Corpus(corpus, options, scate, reviewed.choices)
-    found = convert_into(spark, Lake(spark, lake), name, source)
-    _print_rejects(found)
-    if not found.of("documents"):
-        raise TdgError(f"No document could be read, so the corpus {name} is left as it was.")
-    _print_report(name, found)
-    if found.cases:
+    target = Lake(start_spark(), lake)
+    with locked(target, "corpus", wait_minutes) as lock:
+        reviewed = read_review(review) if review else Review()
+        source = Corpus(corpus, options, scate, reviewed.choices)
+        with converted(target, lock, name, source) as found:
+            _print_rejects(found)
+            if not found.of("documents"):
+                raise TdgError(
+                    f"No document could be read, so the corpus {name} is left as it was."
+                )
+            _print_report(name, found)
+            _print_review(found, review, reviewed)
+            if review and found.of("other")["cases"]:
+                add_cases(review, reviewed, found.cases())
+
+
+def _print_review(found: "Conversion", review: Path | None, reviewed: Review) -> None:
+    if cases := found.of("other")["cases"]:
         where = f"see {review}" if review else "pass --review FILE to list them"
-        print(f"Review: {len(found.cases)} events have several possible reference times; {where}")
+        print(f"Review: {cases} events have several possible reference times; {where}")
     if chosen := sum(map(len, reviewed.choices.values())):
         applied = found.of("origins")["review"]
         print(f"Review: {applied} choices applied; {chosen - applied} no longer fit the corpus")
-    if review:
-        add_cases(review, reviewed, found.cases)
 
 
 def _print_rejects(found: "Conversion") -> None:
+    if erased := found.of("other")["erased"]:
+        print(f"Passed over {erased} documents of erased patients")
     for kind in ("rejected documents", "rejected annotations"):
         reasons = found.of(kind)
         print(f"{reasons.total()} {kind}" + (", listed in corpus/rejects:" if reasons else ""))
@@ -100,7 +118,7 @@ def _print_report(name: str, found: "Conversion") -> None:
     for what, count in sorted(found.of("notes").items()):
         print(f"{count:>8}  {what}")
     print(f"Spans: {listed('spans') or 'none'}. ALINKs: {found.of('alinks').total()}")
-    if others := found.of("other").total():
+    if others := found.of("other")["annotations"]:
         print(f"Passed over {others} annotations that are not events, times, TLINKs or ALINKs")
     outcomes, entailed = found.of("tlinks"), found.of("entailed")
     total, kept, turned = outcomes.total(), outcomes.pop(KEPT, 0), outcomes.pop(REVERSED, 0)

@@ -49,7 +49,7 @@ def _outline(error: BaseException) -> Iterator[str]:
         yield "  Java has ended."
 
 
-def _java_causes(cause: Any) -> Iterator[str]:
+def _java_causes(cause: Any) -> Iterator[str]:  # noqa: ANN401
     for _ in range(_JAVA_CAUSES):
         if cause is None:
             return

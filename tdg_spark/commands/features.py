@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tdg_spark.commands.flags import EncodingFlag, LakeFlag, NameFlag
+from tdg_spark.commands.flags import WAIT_MINUTES, EncodingFlag, LakeFlag, NameFlag, WaitFlag
 from tdg_spark.core.errors import TdgError
 
 
@@ -22,6 +22,7 @@ def features(
         ),
     ] = None,
     encoding: EncodingFlag = "utf-8",
+    wait_minutes: WaitFlag = WAIT_MINUTES,
 ) -> None:
     """Write a corpus's hashed features for the specialists to corpus/specialist_features."""
     from tdg_spark.formats.term_tables import read_terms
@@ -33,12 +34,14 @@ def features(
         raise TdgError(f"{terms} holds no terms.")
 
     from tdg_spark.lake.features import write_features
+    from tdg_spark.lake.locks import locked
     from tdg_spark.lake.session import start_spark
     from tdg_spark.lake.tables import Lake
 
     assert name is not None
     target = Lake(start_spark(), lake)
-    made = write_features(target, name, pipeline, table)
+    with locked(target, "corpus", wait_minutes) as lock:
+        made = write_features(target, lock, name, pipeline, table)
     print(f"Wrote {made.rows.total()} rows to {target.features.path}")
     source = terms or "the example table (--terms gives yours)"
     print(f"Semantic types: {len(table.hashes)} terms of {len(table.types)} types, from {source}")

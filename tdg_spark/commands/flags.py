@@ -48,7 +48,7 @@ def _known_encoding(label: str) -> str:
 
 
 NotesFlag = Annotated[
-    str,
+    str | None,
     typer.Option(
         "--notes",
         help="A Delta table, a catalogue table, or a file or folder of Parquet, CSV, JSON Lines, "

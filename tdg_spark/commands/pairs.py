@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from tdg_spark.commands.flags import LakeFlag, NameFlag
+from tdg_spark.commands.flags import WAIT_MINUTES, LakeFlag, NameFlag, WaitFlag
 
 
 def pairs(
@@ -23,6 +23,7 @@ def pairs(
         ),
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Of the sampling. [default: 42]")] = None,
+    wait_minutes: WaitFlag = WAIT_MINUTES,
 ) -> None:
     """Write a corpus's NLI pairs to corpus/nli_pairs."""
     from tdg_spark.parsers.nli.pairs import CLASSES
@@ -37,13 +38,15 @@ def pairs(
         usual = PUBLISHED[templates or ("news" if source_format == "tdg" else "clinical")]
         return (given or usual).model_copy(update={} if seed is None else {"seed": seed})
 
+    from tdg_spark.lake.locks import locked
     from tdg_spark.lake.pairs import write_pairs
     from tdg_spark.lake.session import start_spark
     from tdg_spark.lake.tables import Lake
 
     assert name is not None
     target = Lake(start_spark(), lake)
-    made = write_pairs(target, name, settings_for)
+    with locked(target, "corpus", wait_minutes) as lock:
+        made = write_pairs(target, lock, name, settings_for)
     print(
         f"Wrote {made.pairs.total()} pairs to {target.nli_pairs.path}, "
         f"with the {made.settings.templates} templates and seed {made.settings.seed}"

@@ -1,12 +1,14 @@
 """`tdg parse`."""
 
 import datetime
+from collections.abc import Callable
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tdg_spark.commands.flags import (
+    WAIT_MINUTES,
     DayFirstFlag,
     EncodingFlag,
     LakeFlag,
@@ -14,11 +16,18 @@ from tdg_spark.commands.flags import (
     NotesFlag,
     RerankFlag,
     TaggerFlag,
+    WaitFlag,
     not_blank,
 )
 from tdg_spark.commands.progress import show_progress
+from tdg_spark.commands.summaries import print_estimate, print_run
+from tdg_spark.core.errors import TdgError
 from tdg_spark.formats.raw_notes import COLUMNS, ReadOptions
 from tdg_spark.tracking.models import choose_model
+
+if TYPE_CHECKING:
+    from tdg_spark.lake.following import Increment
+    from tdg_spark.lake.tables import Lake
 
 
 class SourceFormat(StrEnum):
@@ -32,11 +41,14 @@ class SourceFormat(StrEnum):
 
 
 _LOOKBACK_HOURS = 24
+_RETIRE_SHARE = 0.1
+_Read = Callable[[], "Increment"]
+"""A source that has been checked. Its position is read once the lake is locked."""
 
 
 def parse(
-    notes: NotesFlag,
     lake: LakeFlag,
+    notes: NotesFlag = None,
     model: ModelFlag = None,
     tagger: TaggerFlag = None,
     rerank: RerankFlag = None,
@@ -78,47 +90,106 @@ def parse(
         bool,
         typer.Option("--from-start", help="Read a followed table whole, and follow it from there."),
     ] = False,
+    reparse: Annotated[
+        bool,
+        typer.Option("--reparse", help="Parse again the lake's notes that another model parsed."),
+    ] = False,
+    retire_missing: Annotated[
+        bool,
+        typer.Option("--retire-missing", help="Remove the lake's notes that the source lacks."),
+    ] = False,
+    max_retire_share: Annotated[
+        float | None,
+        typer.Option(
+            min=0, max=1, help=f"Refuse to retire more of the lake. [default: {_RETIRE_SHARE}]"
+        ),
+    ] = None,
+    max_reject_share: Annotated[
+        float,
+        typer.Option(min=0, max=1, help="Exit with 3 if more of the notes read are rejected."),
+    ] = 1,
+    slice_notes: Annotated[
+        int | None,
+        typer.Option(min=1, help="Commit after about so many notes. [default: 2000 a core]"),
+    ] = None,
+    wait_minutes: WaitFlag = WAIT_MINUTES,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what a run would do and cost. Write nothing.")
+    ] = False,
 ) -> None:
     """Parse new and changed notes into a lake."""
     _check_following(change_feed, modified_column, lookback_hours, from_start)
+    following = change_feed or modified_column is not None
+    if notes is None and (following or retire_missing or not reparse):
+        raise typer.BadParameter("only --reparse can do without it.", param_hint="--notes")
+    retire_share = _retire_share(retire_missing, max_retire_share, following and not from_start)
     options = ReadOptions(_columns(column or []), encoding, day_first)
     chosen = choose_model(model, tagger, rerank)
 
+    from tdg_spark.lake.estimate import estimate
+    from tdg_spark.lake.locks import locked
+    from tdg_spark.lake.parsing import Request, parse_into
+    from tdg_spark.lake.session import start_spark
+    from tdg_spark.lake.tables import Lake
+
+    target = Lake(start_spark(), lake)
+    kind = "jsonl" if source_format is SourceFormat.FHIR else source_format and source_format.value
+    hours = _LOOKBACK_HOURS if lookback_hours is None else lookback_hours
+    if notes is None:
+        if not target.notes.exists():
+            raise TdgError(f"{target.root} holds no parsed notes: check --lake.")
+        read = None
+    elif following:
+        read = _follow(target, notes, kind, options, modified_column, hours, from_start)
+    else:
+        read = _whole(target, notes, kind, options)
+    request = Request(
+        chosen, bool(day_first), token_budget, slice_notes, reparse, retire_share, max_reject_share
+    )
+    if dry_run:
+        found = estimate(target, read() if read else None, request)
+        print_estimate(found, target.spark.sparkContext.defaultParallelism)
+        return
+    with locked(target, "parsed", wait_minutes) as lock:
+        run = parse_into(target, lock, read() if read else None, request, show_progress, warn)
+    if run.guessed_dates and day_first is None:
+        warn(
+            f"{run.guessed_dates} notes hold a date such as 03/04/2024, which was read month "
+            "first: confirm that with --month-first, or use --day-first."
+        )
+    print_run(run, target.root, max_reject_share)
+
+
+def _whole(lake: "Lake", notes: str, kind: str | None, options: ReadOptions) -> _Read:
+    from tdg_spark.lake.following import WHOLE, Increment
+    from tdg_spark.lake.sources import read_notes
+
+    found = read_notes(lake.spark, notes, kind, options)
+    return lambda: Increment(found, WHOLE, lambda: None)
+
+
+def _follow(
+    lake: "Lake",
+    notes: str,
+    kind: str | None,
+    options: ReadOptions,
+    column: str | None,
+    hours: int,
+    from_start: bool,
+) -> _Read:
     from tdg_spark.lake.change_feed import read_changes
     from tdg_spark.lake.following import Follower
     from tdg_spark.lake.modified import read_modified
-    from tdg_spark.lake.parsing import parse_into
-    from tdg_spark.lake.session import start_spark
-    from tdg_spark.lake.sources import read_notes
-    from tdg_spark.lake.tables import Lake
 
-    spark = start_spark()
-    kind = SourceFormat.JSONL if source_format is SourceFormat.FHIR else source_format
-    target, increment = Lake(spark, lake), None
-    if change_feed or modified_column:
-        follower = Follower(target, notes, kind and kind.value, options, from_start)
-        hours = _LOOKBACK_HOURS if lookback_hours is None else lookback_hours
-        increment = (
-            read_modified(follower, modified_column, datetime.timedelta(hours=hours))
-            if modified_column
-            else read_changes(follower)
-        )
-        print(f"Reading {increment.extent}")
-    source = (
-        increment.notes if increment else read_notes(spark, notes, kind and kind.value, options)
-    )
-    run = parse_into(target, source, chosen, show_progress, warn, bool(day_first), token_budget)
-    if increment:
-        increment.advance()
-    print(f"Run {run.run_id} with {chosen.model_id} into {target.root}")
-    if run.skipped:
-        print(f"Passed over {run.skipped} FHIR resources that are not DocumentReference")
-    for reason, count in run.reasons.most_common():
-        print(f"  {count} in parsed/rejects: {reason}")
-    print(
-        f"read {run.read} = parsed {run.parsed} + unchanged {run.unchanged} "
-        f"+ rejected {run.rejected}"
-    )
+    follower = Follower(lake, notes, kind, options, from_start)
+
+    def read() -> "Increment":
+        lookback = datetime.timedelta(hours=hours)
+        found = read_modified(follower, column, lookback) if column else read_changes(follower)
+        print(f"Reading {found.extent}")
+        return found
+
+    return read
 
 
 def warn(message: str) -> None:
@@ -133,6 +204,15 @@ def _check_following(feed: bool, column: str | None, hours: int | None, from_sta
     if from_start and not (feed or column):
         advice = "it needs --change-feed or --modified-column."
         raise typer.BadParameter(advice, param_hint="--from-start")
+
+
+def _retire_share(asked: bool, share: float | None, partial: bool) -> float | None:
+    if share is not None and not asked:
+        raise typer.BadParameter("it needs --retire-missing.", param_hint="--max-retire-share")
+    if asked and partial:
+        advice = "it needs the whole source: add --from-start."
+        raise typer.BadParameter(advice, param_hint="--retire-missing")
+    return _RETIRE_SHARE if asked and share is None else share
 
 
 def _columns(pairs: list[str]) -> dict[str, str]:

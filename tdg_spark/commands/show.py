@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -22,9 +23,12 @@ from tdg_spark.commands.flags import (
 )
 from tdg_spark.commands.terminal import print_timeline
 from tdg_spark.core.errors import TdgError
-from tdg_spark.core.records import Note
+from tdg_spark.core.records import Note, Parse
 from tdg_spark.formats.note_files import read_file
 from tdg_spark.formats.raw_notes import ReadOptions, read_note_date
+from tdg_spark.text.day_order import open_to_either_order
+
+_CHUNK_BYTES = 1 << 20
 
 
 def show(
@@ -51,6 +55,8 @@ def show(
     note = read_note(file, date, encoding, day_first)
     parser = tdg_spark.load(model, tagger=tagger, rerank=rerank)
     parse = parser.parse(note.text, note.date, day_first=bool(day_first))
+    if day_first is None:
+        _tell_of_guesses(note, parse)
     if html:
         written = write_page(note_content(file.name, note, parse), html)
         print(written, file=sys.stderr if as_json else sys.stdout)
@@ -61,8 +67,22 @@ def show(
 
 
 def read_note(file: Path, date: str | None, encoding: str, day_first: bool | None) -> Note:
-    (note,) = read_file(file.name, "text", [file.read_bytes()], ReadOptions(encoding=encoding))
+    with file.open("rb") as stream:
+        chunks = iter(partial(stream.read, _CHUNK_BYTES), b"")
+        (note,) = read_file(file.name, "text", chunks, ReadOptions(encoding=encoding))
     day, problem = read_note_date(date or "", day_first)
     if problem := problem or note.problem:
         raise TdgError(f"{file}: {problem}.")
     return Note(note.text or "", day)
+
+
+def _tell_of_guesses(note: Note, parse: Parse) -> None:
+    """Names a line and no date, since standard error may go to a log."""
+    if guessed := open_to_either_order(parse.spans):
+        line = note.text.count("\n", 0, guessed[0].start_char) + 1
+        more = f", and {len(guessed) - 1} more," if len(guessed) > 1 else ""
+        print(
+            f"A date on line {line}{more} could be day first or month first. Read month first: "
+            "pass --day-first or --month-first to settle it.",
+            file=sys.stderr,
+        )

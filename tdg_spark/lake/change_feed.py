@@ -1,14 +1,12 @@
 """The notes that a Delta table's change data feed shows to be new since the last run."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
 from delta.tables import DeltaTable
 from py4j.protocol import Py4JJavaError
 from pyspark.errors import AnalysisException, PySparkException
-from pyspark.sql import Column, DataFrame, SparkSession, Window
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from tdg_spark.core.errors import TdgError
@@ -70,8 +68,7 @@ def _changes(follower: Follower, first: int, last: int) -> DataFrame:
         changes = follower.table.read(reader)
         note_id = table_note_id(changes, follower.options)
         removed = _last_removed(changes, note_id)
-        with _unlogged(follower.spark):  # Opens every file, to find a vacuumed one here.
-            any_removed = removed.count() > 0
+        any_removed = removed.count() > 0  # Opens every file, to find a vacuumed one here.
     except (PySparkException, Py4JJavaError) as error:
         condition = re.search(r"\[([A-Z_.]+)\]", str(error))
         raise TdgError(
@@ -98,13 +95,3 @@ def _last_removed(changes: DataFrame, note_id: Column) -> DataFrame:
     newest = F.max(F.struct("_commit_version", _is_written().alias("written")))
     ids = changes.groupBy(note_id.alias("_tdg_id")).agg(newest.alias("newest"))
     return ids.where(~F.col("newest.written")).select("_tdg_id")
-
-
-@contextmanager
-def _unlogged(spark: SparkSession) -> Iterator[None]:
-    """A failed task's stack trace would bury the message that says what to do."""
-    spark.sparkContext.setLogLevel("FATAL")
-    try:
-        yield
-    finally:
-        spark.sparkContext.setLogLevel(spark.sparkContext.getConf().get("spark.log.level", "WARN"))

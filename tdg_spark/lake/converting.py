@@ -2,25 +2,30 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
-from pyspark import StorageLevel
 from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 
 from tdg_spark.core.conversion import Operator, convert, has_cycle
+from tdg_spark.core.discretion import discreet
 from tdg_spark.core.documents import Document, Reject
 from tdg_spark.core.errors import TdgError
 from tdg_spark.formats.corpora import CorpusOptions, Unit, find_units, read_unit
 from tdg_spark.formats.readings import Reading
 from tdg_spark.formats.review import review_row
 from tdg_spark.formats.scate import read_operators
+from tdg_spark.formats.thyme import patient_named_by
 from tdg_spark.lake import schemas
 from tdg_spark.lake.files import Listing, list_files
+from tdg_spark.lake.locks import Lock
 from tdg_spark.lake.rows import as_row
+from tdg_spark.lake.session import kept
 from tdg_spark.lake.tables import Lake, hashed_key, new_run_id
+from tdg_spark.lake.tombstones import mark_erased
 
 _UNITS_PER_TASK = 100
 
@@ -40,40 +45,45 @@ class Conversion:
     """What a run found. `counts` is keyed by a kind of thing, then by how it turned out."""
 
     counts: Counter[tuple[str, str]]
-    cases: list[dict[str, str]]
+    documents: DataFrame
+
+    def cases(self) -> Iterator[dict[str, str]]:
+        """The rows for the review file, in order and a partition at a time."""
+        cases = self.documents.select(F.explode("cases").alias("row"))
+        return (each.row for each in cases.orderBy(F.col("row")["case"]).toLocalIterator())
 
     def of(self, kind: str) -> Counter[str]:
         return Counter({name: count for (key, name), count in self.counts.items() if key == kind})
 
 
-def convert_into(spark: SparkSession, lake: Lake, name: str, corpus: Corpus) -> Conversion:
+@contextmanager
+def converted(lake: Lake, lock: Lock, name: str, corpus: Corpus) -> Iterator[Conversion]:
     """Replace the corpus `name`. If no document can be read, only its rejects are replaced."""
-    results = _converted(spark, corpus).withColumns(
-        {
-            "corpus": F.lit(name),
-            "run_id": F.lit(new_run_id()),
-            "patient_key": hashed_key(F.col("patient_id")),
-        }
-    )
+    keys = {
+        "corpus": F.lit(name),
+        "run_id": F.lit(new_run_id()),
+        "patient_key": hashed_key(F.col("patient_id")),
+        "note_key": F.lit(None).cast("string"),
+    }
+    marked = mark_erased(lake, _converted(lake.spark, corpus).withColumns(keys))
     lake.create(lake.corpus_tables())
-    results.persist(StorageLevel.DISK_ONLY)
-    try:
+    with kept(marked):
+        results = marked.where(~F.col("erased"))
         counted = results.select(F.inline("counts")).groupBy("kind", "name").sum("count")
-        found = Conversion(
-            Counter({(kind, name): count for kind, name, count in counted.collect()}),
-            [row.case for row in results.select(F.explode("cases").alias("case")).collect()],
-        )
+        counts = Counter({(kind, name): count for kind, name, count in counted.collect()})
+        counts["other", "erased"] = marked.where("erased").count()
+        found = Conversion(counts, results.where(F.col("annotations").isNotNull()))
         head = [*schemas.DOCUMENT_HEAD.names, *schemas.CORPUS_KEYS.names]
+        lock.check()
         lake.corpus_rejects.replace_corpus(name, results.select(*head, "file", F.inline("rejects")))
         if found.of("documents"):
-            documents = results.where(F.col("annotations").isNotNull())
             for part, table in lake.annotations.items():
-                table.replace_corpus(name, documents.select(*head, F.inline(f"annotations.{part}")))
+                rows = found.documents.select(*head, F.inline(f"annotations.{part}"))
+                table.replace_corpus(name, rows)
+            lock.check()
             # Last: this table is what `evaluate` and `export` read, whole or not at all.
-            lake.documents.replace_corpus(name, documents)
-        return found
-    finally:
-        results.unpersist()
+            lake.documents.replace_corpus(name, found.documents)
+        yield found
 
 
 def _converted(spark: SparkSession, corpus: Corpus) -> DataFrame:
@@ -130,13 +140,15 @@ class _Converter:
     files: Listing
     scate: Listing | None
 
+    @discreet
     def rows(self, unit: Unit, scate_file: str | None) -> Iterator[dict[str, Any]]:
         root = PurePosixPath(self.files.folder).name
         results = read_unit(unit, self.files.read, self.corpus.options, root)
         for position, result in enumerate(results):
-            row = (
-                self._row(result, scate_file) if isinstance(result, Reading) else _rejected(result)
-            )
+            if isinstance(result, Reading):
+                row = self._row(result, scate_file)
+            else:
+                row = _rejected(result, self.corpus.options.corpus_format)
             yield row | {"file": unit.annotations[0], "position": position}
 
     def _row(self, reading: Reading, scate_file: str | None) -> dict[str, Any]:
@@ -153,7 +165,7 @@ class _Converter:
             "annotations": row,
             "cases": cases,
             "rejects": [reject._asdict() for reject in rejects],
-            "counts": _count_rows(_count(document, rejects, reading.other_annotations)),
+            "counts": _count_rows(_count(document, rejects, reading.other_annotations, len(cases))),
         }
 
     def _operators(
@@ -166,17 +178,22 @@ class _Converter:
             return []
 
 
-def _rejected(reject: Reject) -> dict[str, Any]:
+def _rejected(reject: Reject, corpus_format: str) -> dict[str, Any]:
     counts = _count_rows(Counter([("rejected documents", reject.reason)]))
-    return {"doc_id": reject.doc_id, "rejects": [reject._asdict()], "counts": counts}
+    patient = patient_named_by(reject.doc_id) if corpus_format == "thyme" else reject.doc_id
+    ids = {"doc_id": reject.doc_id, "patient_id": patient}
+    return ids | {"rejects": [reject._asdict()], "counts": counts}
 
 
-def _count(document: Document, rejects: list[Reject], others: int) -> Counter[tuple[str, str]]:
+def _count(
+    document: Document, rejects: list[Reject], others: int, cases: int
+) -> Counter[tuple[str, str]]:
     counts = Counter([("documents", str(document.split))])
     counts["notes", "have no text"] = document.text is None
     counts["notes", "have no links annotated"] = not document.links_annotated
     counts["notes", "have a cycle in their gold graph, which is kept"] = has_cycle(document.edges)
     counts["other", "annotations"] = others
+    counts["other", "cases"] = cases
     counts.update(("spans", span.kind) for span in document.spans if span.pieces)
     counts.update(("tlinks", str(link.outcome)) for link in document.tlinks)
     counts.update(("entailed", str(link.outcome)) for link in document.tlinks if link.entailed)

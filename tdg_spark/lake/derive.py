@@ -1,7 +1,7 @@
 """Bringing the other parsed tables into line with `parsed/notes`.
 
 Delta has no transaction across tables, so `parsed/notes` is the record and the others follow it.
-`extend` adds one run's notes to tables that were in line before it. `derive` assumes nothing and
+`extend` adds one slice's notes to tables that were in line before it. `derive` assumes nothing and
 compares the tables, which mends an interrupted run, and a table that was deleted or restored.
 """
 
@@ -16,6 +16,7 @@ from pyspark.sql import functions as F
 from tdg_spark.lake import schemas
 from tdg_spark.lake.patient_rows import contributing, note_digest, patient_rows
 from tdg_spark.lake.session import detached, kept, side_by_side
+from tdg_spark.lake.slices import Slice
 from tdg_spark.lake.tables import Lake
 
 _PATIENTS = "patient_timeline"
@@ -23,20 +24,22 @@ _PATIENTS = "patient_timeline"
 
 @dataclass(frozen=True)
 class Addition:
-    """The notes that a run committed, none of which moved from one patient to another.
+    """The notes of a slice that a run committed, none of which moved to another patient.
 
     `filled` names the tables that they have rows for. The flags are true if they hold of any note.
     """
 
     run_id: str
+    bounds: Slice
     filled: set[str]
     amended: bool
     with_patient: bool
 
 
 def extend(lake: Lake, added: Addition) -> None:
-    notes = lake.notes.read()
-    with kept(notes.where(F.col("run_id") == added.run_id).drop("text")) as fresh:
+    notes = added.bounds.around(lake.notes.read())
+    ours = added.bounds.of(notes).where(F.col("run_id") == added.run_id)
+    with kept(ours.drop("text")) as fresh:
         steps: list[Callable[[], None]] = []
         if added.with_patient and (added.amended or "timeline" in added.filled):
             steps.append(partial(_extend_patients, lake, notes, fresh, added.run_id))

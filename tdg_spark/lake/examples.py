@@ -8,9 +8,11 @@ from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
 from pyspark.sql.types import StructType
 
+from tdg_spark.core.discretion import discreet
 from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake import schemas
+from tdg_spark.lake.locks import Lock
 from tdg_spark.lake.queries import corpus_rows
 from tdg_spark.lake.rows import corpus_document
 from tdg_spark.lake.tables import Lake, Table, hashed_key, new_run_id
@@ -21,8 +23,8 @@ _DOCUMENTS_PER_TASK = 50
 class Annotated:
     """The documents of a corpus that have text and links. `skipped` counts the others."""
 
-    def __init__(self, lake: Lake, name: str) -> None:
-        self._lake, self._name = lake, name
+    def __init__(self, lake: Lake, lock: Lock, name: str) -> None:
+        self._lake, self._lock, self._name = lake, lock, name
         documents = corpus_rows(lake, name, None)
         usable = F.col("text").isNotNull() & F.col("links_annotated")
         firsts = (F.first(column) for column in ("source_format", "run_id"))
@@ -45,6 +47,7 @@ class Annotated:
     ) -> DataFrame:
         """The rows that `make` gives for each document, under the document's ids."""
 
+        @discreet
         def with_ids(row: Row) -> Iterator[dict[str, Any]]:
             head = {name: row[name] for name in schemas.DOCUMENT_HEAD.names}
             return (head | each for each in make(_document(row)))
@@ -63,6 +66,7 @@ class Annotated:
         }
         keys = {name: F.lit(value) for name, value in origin.items()}
         keys["patient_key"] = hashed_key(F.col("patient_id"))
+        self._lock.check()
         table.replace_corpus(self._name, rows.withColumns(keys))
 
 

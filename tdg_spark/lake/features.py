@@ -13,6 +13,7 @@ from pyspark.sql import functions as F
 from tdg_spark.core.documents import Document
 from tdg_spark.lake import schemas
 from tdg_spark.lake.examples import Annotated
+from tdg_spark.lake.locks import Lock
 from tdg_spark.lake.shipping import ship
 from tdg_spark.lake.tables import Lake
 from tdg_spark.parsers.specialists.examples import examples
@@ -33,9 +34,9 @@ class Summary:
     rows: Counter[tuple[str, str, str]]
 
 
-def write_features(lake: Lake, name: str, pipeline: Path, terms: Terms) -> Summary:
+def write_features(lake: Lake, lock: Lock, name: str, pipeline: Path, terms: Terms) -> Summary:
     """Replace a corpus's features, and the hashed terms that they were made with."""
-    corpus, spark = Annotated(lake, name), lake.features.spark
+    corpus, spark = Annotated(lake, lock, name), lake.features.spark
     is_i2b2 = corpus.source_format == "i2b2"
     made = Extraction(pipeline=Pipeline(pipeline).name, terms=terms.digest, is_i2b2=is_i2b2)
     settings = made.model_dump_json()

@@ -6,25 +6,29 @@ and read by the readers in `formats/`.
 """
 
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 
 import pyarrow as pa
 from pyarrow import fs
 from pyspark.sql import DataFrame, SparkSession
 
+from tdg_spark.core.discretion import discreet
 from tdg_spark.core.errors import TdgError
+from tdg_spark.core.limits import CORPUS_FILE_BYTES
 from tdg_spark.formats.note_files import format_of, read_file
 from tdg_spark.formats.parquet_notes import read_parquet
 from tdg_spark.formats.raw_notes import RawNote, ReadOptions
 from tdg_spark.lake import schemas
+from tdg_spark.lake.batching import Row, in_batches
 from tdg_spark.lake.tables import absolute, is_uri
 
 _CHUNK_BYTES = 1 << 20
-_ROWS_PER_BATCH = 512
+_CHARS_PER_BATCH, _ROW_CHARS = 4_000_000, 2_000
 _TASKS_PER_CORE = 4
+_FILES_TRIED = 20
 _MARKERS = ("_SUCCESS", "_committed_", "_started_", "_metadata", "_common_metadata", "Thumbs.db")
 _HIDDEN = re.compile(r"(?:^|/)(?:\.|_temporary/|__MACOSX/)")
 _DAMAGED = "the file cannot be opened, or is damaged"
@@ -52,7 +56,12 @@ class Listing:
             raise TdgError(_DAMAGED) from None
 
     def read(self, name: str) -> bytes:
-        return b"".join(self.chunks(name))
+        """A corpus's file, unless it is over the limit once decompressed."""
+        content = bytearray()
+        for chunk in self.chunks(name):
+            CORPUS_FILE_BYTES.check(len(content) + len(chunk))
+            content += chunk
+        return bytes(content)
 
     def formats(self) -> set[str]:
         return {format_of(name) for name in self.names}
@@ -88,15 +97,14 @@ def read_files(
 ) -> DataFrame:
     """The notes as RAW_NOTE rows.
 
-    The first table file is tried here, so that wrong flags stop the run. Any other file that cannot
-    be read becomes a reject.
+    The first table file that holds a row is tried here, so that wrong flags stop the run. Any other
+    file that cannot be read becomes a reject.
     """
     reader = _Reader(listing.without_names(), file_format, options)
     if file_format != "text":
-        try:
-            next(reader.notes(listing.names[0]), None)
-        except TdgError as error:
-            raise TdgError(f"{listing.folder}/{listing.names[0]}: {error}") from None
+        has_rows = any(map(reader.has_rows, listing.names[:_FILES_TRIED]))
+        if not has_rows and len(listing.names) <= _FILES_TRIED:
+            print("The source is empty, or has only a header: check its export.", file=sys.stderr)
     tasks = min(len(listing.names), _TASKS_PER_CORE * spark.sparkContext.defaultParallelism)
     names = spark.createDataFrame(pa.table({"name": listing.names})).repartition(tasks)
     return names.mapInArrow(reader.batches, schemas.RAW_NOTE)
@@ -118,15 +126,25 @@ class _Reader:
         except OSError:
             raise TdgError(_DAMAGED) from None
 
+    def has_rows(self, name: str) -> bool:
+        try:
+            return next(self.notes(name), None) is not None
+        except TdgError as error:
+            raise TdgError(f"{self.files.folder}/{name}: {error}") from None
+
     def batches(self, names: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         schema = pa.schema([(name, pa.string()) for name in schemas.RAW_NOTE.names])
         rows = (row for batch in names for name in batch[0].to_pylist() for row in self._rows(name))
-        while chunk := list(islice(rows, _ROWS_PER_BATCH)):
-            yield pa.RecordBatch.from_pylist(chunk, schema)
+        return in_batches(rows, schema, _weight, _CHARS_PER_BATCH)
 
-    def _rows(self, name: str) -> Iterator[dict[str, object]]:
+    @discreet
+    def _rows(self, name: str) -> Iterator[Row]:
         try:
             for note in self.notes(name):
                 yield note._asdict() | {"origin": f"{name}:{note.line}" if note.line else name}
         except TdgError as error:
             yield {"problem": str(error), "origin": name}
+
+
+def _weight(row: Row) -> int:
+    return _ROW_CHARS + len(row.get("text") or "")

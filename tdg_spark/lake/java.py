@@ -17,7 +17,7 @@ from tdg_spark.core.errors import TdgError
 _OLDEST_JAVA = 17
 _HADOOP, _AWS_SDK = "3.5.0", "2.35.4"
 """The Hadoop in the pinned pyspark, and the SDK that its connector is built with."""
-_SDK_PARTS = ("s3", "s3-transfer-manager", "sts", "kms", "apache-client", "netty-nio-client")
+_SDK_PARTS = ("s3", "s3-transfer-manager", "sts", "apache-client", "netty-nio-client")
 """What the connector uses of the SDK's bundle, which is so large that it slows every JVM."""
 
 

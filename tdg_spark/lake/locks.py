@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from tdg_spark.core.errors import Busy, TdgError
 from tdg_spark.lake.lease import Lease
@@ -21,21 +21,14 @@ _SECONDS_BETWEEN_TRIES = 1
 
 
 class Lock(Protocol):
-    holder_may_be_dead: bool
-
-    def take(self) -> bool: ...
-
     def check(self) -> None:
         """Raise if the lock was lost. Call it before a commit."""
-
-    def close(self) -> None: ...
 
 
 @contextmanager
 def locked(lake: Lake, half: Literal["parsed", "corpus"], wait_minutes: float) -> Iterator[Lock]:
-    """To hold both halves, take `parsed` first."""
     place = f"{lake.root}/_state/{half}"
-    lock: Lock
+    lock: Lease | _FileLock
     if is_uri(place) and not place.startswith("file:"):
         lock = Lease(Storage(lake.spark), f"{place}.lease")
     else:
@@ -50,6 +43,24 @@ def locked(lake: Lake, half: Literal["parsed", "corpus"], wait_minutes: float) -
             waiting = True
             time.sleep(_SECONDS_BETWEEN_TRIES)
         yield lock
+
+
+@contextmanager
+def locked_whole(lake: Lake, wait_minutes: float) -> Iterator[Lock]:
+    with (
+        locked(lake, "parsed", wait_minutes) as parsed,
+        locked(lake, "corpus", wait_minutes) as corpus,
+    ):
+        yield _Both(parsed, corpus)
+
+
+class _Both(NamedTuple):
+    parsed: Lock
+    corpus: Lock
+
+    def check(self) -> None:
+        self.parsed.check()
+        self.corpus.check()
 
 
 class _FileLock:

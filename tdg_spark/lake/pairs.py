@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from pyspark import StorageLevel
 from pyspark.sql import functions as F
 
+from tdg_spark.core.discretion import discreet
 from tdg_spark.core.documents import Document
 from tdg_spark.lake import schemas
 from tdg_spark.lake.examples import Annotated
+from tdg_spark.lake.locks import Lock
+from tdg_spark.lake.session import kept
 from tdg_spark.lake.tables import Lake
 from tdg_spark.parsers.nli.candidates import count_labels, make_scheme
 from tdg_spark.parsers.nli.pairs import sample_pairs
@@ -27,21 +29,20 @@ class Summary:
     slots: Counter[tuple[str, str, bool]]
 
 
-def write_pairs(lake: Lake, name: str, settings_for: Callable[[str], PairSettings]) -> Summary:
+def write_pairs(
+    lake: Lake, lock: Lock, name: str, settings_for: Callable[[str], PairSettings]
+) -> Summary:
     """Replace a corpus's pairs. `settings_for` is given the corpus's format."""
-    corpus = Annotated(lake, name)
+    corpus = Annotated(lake, lock, name)
     settings = settings_for(corpus.source_format)
-    counted = corpus.documents("train").map(count_labels)
+    counted = corpus.documents("train").flatMap(discreet(lambda it: [count_labels(it)]))
     scheme = make_scheme(settings, counted.fold(Counter(), Counter.__add__))
     slots = corpus.rows(lambda document: _slots(document, scheme), schemas.NLI_SLOT)
-    slots.persist(StorageLevel.DISK_ONLY)
-    try:
+    with kept(slots):
         pairs = slots.select("*", F.inline("pairs"))
         corpus.replace(lake.nli_pairs, pairs, scheme.model_dump_json())
         labels = pairs.groupBy("split", "label").count().collect()
         reach = slots.groupBy("split", "slot", "reached").count().collect()
-    finally:
-        slots.unpersist()
     return Summary(
         settings,
         corpus.skipped,

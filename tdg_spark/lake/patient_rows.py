@@ -1,10 +1,11 @@
 """The rows of `parsed/patient_timeline`, made a patient at a time on the executors."""
 
 import dataclasses
-from collections.abc import Iterator
-from functools import partial, reduce
-from itertools import groupby, islice
-from operator import itemgetter, xor
+import datetime
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import pyarrow as pa
@@ -12,14 +13,18 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import to_arrow_schema
 
+from tdg_spark.core.discretion import discreet
 from tdg_spark.lake import schemas
+from tdg_spark.lake.batching import Row, in_batches
 from tdg_spark.lake.rows import as_row
 from tdg_spark.text.mentions import Mention
 from tdg_spark.text.patients import merge_mentions
 
-_ROWS_PER_BATCH = 2048
+_NOTES_AT_ONCE, _MENTIONS_PER_BATCH = 64, 16_384
 _OF_THE_NOTE = ("note_id", "note_date")
 _OF_THE_EVENT = [it.name for it in dataclasses.fields(Mention) if it.name not in _OF_THE_NOTE]
+_fields_of = itemgetter(*_OF_THE_EVENT)
+_SHARED = (str, datetime.date)
 
 
 def contributing(notes: DataFrame) -> DataFrame:
@@ -41,24 +46,38 @@ def patient_rows(notes: DataFrame, run_id: str) -> DataFrame:
     return together.mapInArrow(partial(_batches, run_id), schemas.PATIENT_TIMELINE)
 
 
+@discreet
 def _batches(run_id: str, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    notes = (
+        note
+        for batch in batches
+        for start in range(0, len(batch), _NOTES_AT_ONCE)
+        for note in batch.slice(start, _NOTES_AT_ONCE).to_pylist()
+    )
+    patients = groupby(notes, itemgetter("patient_key", "patient_id"))
+    rows = (row for (key, id_), theirs in patients for row in _rows(run_id, key, id_, theirs))
     schema = to_arrow_schema(schemas.PATIENT_TIMELINE)
-    notes = (note for batch in batches for note in batch.to_pylist())
-    patients = groupby(notes, itemgetter("patient_key"))
-    rows = (row for _, theirs in patients for row in _rows(run_id, list(theirs)))
-    while chunk := list(islice(rows, _ROWS_PER_BATCH)):
-        yield pa.RecordBatch.from_pylist(chunk, schema)
+    return in_batches(rows, schema, lambda row: len(row["mentions"]), _MENTIONS_PER_BATCH)
 
 
-def _rows(run_id: str, notes: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    shared = {name: notes[0][name] for name in ("patient_id", "patient_key")}
-    shared |= {"run_id": run_id, "notes_digest": reduce(xor, (note["digest"] for note in notes))}
-    mentions = (_mention(note, event) for note in notes for event in note["timeline"])
-    return (as_row(event) | shared for event in merge_mentions(shared["patient_id"], mentions))
+def _rows(run_id: str, patient_key: str, patient_id: str, notes: Iterable[Row]) -> Iterator[Row]:
+    """Only the mentions are held, with one copy of each sentence, word and day."""
+    mentions: list[Mention] = []
+    values: dict[Any, Any] = {}
+    digest = 0
+    for note in notes:
+        digest ^= note["digest"]
+        mentions += (_mention(note, event, values) for event in note["timeline"])
+    ids = {"patient_id": patient_id, "patient_key": patient_key, "run_id": run_id}
+    events = merge_mentions(patient_id, mentions)
+    return (as_row(event) | ids | {"notes_digest": digest} for event in events)
 
 
-def _mention(note: dict[str, Any], event: dict[str, Any]) -> Mention:
+def _mention(note: Row, event: Row, values: dict[Any, Any]) -> Mention:
     """An event of an earlier release has no phrase, and goes by its head word."""
-    fields = {name: event[name] for name in _OF_THE_EVENT}
-    fields["phrase"] = event["phrase"] or event["event"]
-    return Mention(note["note_id"], note["note_date"], **fields)
+    event["phrase"] = event["phrase"] or event["event"]
+    fields = (
+        values.setdefault(value, value) if isinstance(value, _SHARED) else value
+        for value in _fields_of(event)
+    )
+    return Mention(note["note_id"], note["note_date"], *fields)

@@ -16,11 +16,16 @@ from tdg_spark.lake.tables import hashed_key
 _RETIRED = "replaced-by:"
 
 
+def is_replaced() -> Column:
+    """Of a row of `parsed/notes`."""
+    return F.col("content_hash").startswith(_RETIRED)
+
+
 def with_claims(notes: DataFrame, stored: DataFrame) -> DataFrame:
     """Add the lake's claims to the source's. Each has its maker's `note_key`, and a `target`."""
     is_claim = F.col("problem") == REPLACES
     makers = F.regexp_extract_all("content_hash", F.lit(r"[:,](\w+)"))
-    earlier = stored.where(F.col("content_hash").startswith(_RETIRED)).select(
+    earlier = stored.where(is_replaced()).select(
         F.explode(makers).alias("note_key"),
         F.col("note_id").alias("target"),
         F.lit(REPLACES).alias("problem"),

@@ -3,7 +3,7 @@
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
@@ -25,6 +25,8 @@ _DEFAULTS = {
     "spark.sql.execution.arrow.maxRecordsPerBatch": "512",
     "spark.sql.inMemoryColumnarStorage.batchSize": "256",
     "spark.sql.parquet.columnarReaderBatchSize": "512",
+    # A merge writes what it read as one file a task, which the next would have to rewrite whole.
+    "spark.sql.files.maxRecordsPerFile": "500000",
     # A run makes more than the 100 classes that Spark keeps, so each would be compiled again.
     "spark.sql.codegen.cache.maxEntries": "2000",
     # Listing a table's files in its checksum costs a job at every creation.
@@ -73,6 +75,22 @@ def kept(frame: DataFrame) -> Iterator[DataFrame]:
         yield frame.persist(StorageLevel.DISK_ONLY)
     finally:
         frame.unpersist()
+
+
+@contextmanager
+def configured(spark: SparkSession, settings: Mapping[str, object]) -> Iterator[None]:
+    """Some of the session's settings, while a block runs."""
+    before = {key: spark.conf.get(key, None) for key in settings}
+    for key, value in settings.items():
+        spark.conf.set(key, str(value))
+    try:
+        yield
+    finally:
+        for key, old in before.items():
+            if old is None:
+                spark.conf.unset(key)
+            else:
+                spark.conf.set(key, old)
 
 
 def detached(frame: DataFrame) -> DataFrame:

@@ -11,6 +11,7 @@ from pyspark.sql import functions as F
 from pyspark.sql import types as T
 
 from tdg_spark.core.errors import TdgError
+from tdg_spark.core.limits import ID_CHARS, NOTE_CHARS
 from tdg_spark.formats.note_files import format_of
 from tdg_spark.formats.raw_notes import (
     COLUMNS,
@@ -25,6 +26,9 @@ from tdg_spark.lake.tables import absolute, is_delta
 PARTIAL = "partial"
 """A column that marks notes as only some of their table's rows."""
 TABLE_ORIGIN = "table "
+_NUL_IN_ID = "an id holds a NUL character"
+_ROUNDED_ID = "an id is written like 1.23E+11, as a spreadsheet rounds it: export it as text"
+_IDS = ("note_id", "patient_id")
 _TABLE_NAME = re.compile(r"(?:\w+|`[^`]+`)(?:\.(?:\w+|`[^`]+`)){0,2}")
 
 
@@ -76,8 +80,14 @@ def named(name: str) -> Column:
 
 
 def _checked(raw: DataFrame, options: ReadOptions) -> DataFrame:
-    dated = raw.withColumn("date", _read_dates(options.day_first, F.col("note_date")))
-    note_id, patient_id = (_identifier(F.col(name)) for name in ("note_id", "patient_id"))
+    """What is over a limit is dropped here, so that no shuffle carries it."""
+    too_long = F.length("text") > NOTE_CHARS.most
+    faults = [_id_fault(F.col(name)) for name in _IDS] + [F.when(too_long, NOTE_CHARS.reason)]
+    bounded = raw.withColumns(
+        {"problem": F.coalesce("problem", *faults), "text": F.when(~too_long, F.col("text"))}
+    )
+    dated = bounded.withColumn("date", _read_dates(options.day_first, F.col("note_date")))
+    note_id, patient_id = (_identifier(F.col(name)) for name in _IDS)
     problem = F.coalesce(
         F.col("problem"),
         F.when(note_id.isNull(), "note_id is missing"),
@@ -166,10 +176,22 @@ def _as_string(field: T.StructField) -> Column:
 
 
 def _identifier(column: Column) -> Column:
-    """Trimmed, null if it spells null, and without the ".0" that a data frame gives a number."""
-    trimmed = F.regexp_replace(column, r"^[\s\u00a0\ufeff]+|[\s\u00a0]+$", "")
-    return F.when(
-        ~F.lower(trimmed).isin(*NULL_WORDS), F.regexp_replace(trimmed, r"^(\d+)\.0$", "$1")
+    """Trimmed, and without the ".0" that a data frame gives a number.
+
+    It is null if it spells null or has a fault.
+    """
+    trimmed = F.regexp_replace(column, r"^[\s\x00\u00a0\ufeff]+|[\s\x00\u00a0]+$", "")
+    usable = _id_fault(column).isNull() & ~F.lower(trimmed).isin(*NULL_WORDS)
+    return F.when(usable, F.regexp_replace(trimmed, r"^(\d+)\.0$", "$1"))
+
+
+def _id_fault(column: Column) -> Column:
+    """NUL may pad an id. Within one, it could never be typed to find or erase the patient."""
+    inner_nul = F.contains(F.btrim(column, F.lit("\0 \t\r\n")), F.lit("\0"))
+    return (
+        F.when(F.length(column) > ID_CHARS.most, ID_CHARS.reason)
+        .when(inner_nul, _NUL_IN_ID)
+        .when(column.rlike(r"^\s*\d[.,]\d+E\+\d\d\s*$"), _ROUNDED_ID)
     )
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
@@ -106,6 +106,17 @@ class Storage:
             filesystem, path = self._open(folder)
             found = filesystem.listStatus(path) if filesystem.exists(path) else ()
             return [file.getPath().getName() for file in found]
+
+    def files(self, folder: str, passing_over: Container[str]) -> Iterator[str]:
+        """Their paths within a folder, at any depth, but not below folders of some names."""
+        with reaching(folder):
+            filesystem, path = self._open(folder)
+            found = [(it.getPath().getName(), it.isFile()) for it in filesystem.listStatus(path)]
+        for name, is_file in found:
+            if is_file:
+                yield name
+            elif name not in passing_over:
+                yield from (f"{name}/{it}" for it in self.files(f"{folder}/{name}", passing_over))
 
     def delete(self, location: str) -> None:
         with reaching(location):

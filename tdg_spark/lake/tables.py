@@ -10,10 +10,11 @@ import re
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 from delta.tables import DeltaTable
-from pyspark.sql import Column, DataFrame, SparkSession
+from pyspark.sql import Column, DataFrame, Row, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, StructType
 
@@ -24,17 +25,17 @@ from tdg_spark.lake.storage import Storage, reaching
 
 FORMAT_VERSION = 1
 _VERSION_PROPERTY = "tdg.format.version"
-_KEY_CHARS = 32
+KEY_CHARS = 32
 """Delta cuts string statistics at this length."""
 
 
 def hashed_key(identifier: Column) -> Column:
-    return F.substring(F.sha2(identifier, 256), 1, _KEY_CHARS)
+    return F.substring(F.sha2(identifier, 256), 1, KEY_CHARS)
 
 
 def key_of(identifier: str) -> str:
     """What `hashed_key` gives, with no Spark."""
-    return hashlib.sha256(identifier.encode(errors="surrogatepass")).hexdigest()[:_KEY_CHARS]
+    return hashlib.sha256(identifier.encode(errors="surrogatepass")).hexdigest()[:KEY_CHARS]
 
 
 def new_run_id() -> str:
@@ -93,12 +94,12 @@ class Table:
         """Whether the table is there, and in a format that we know."""
         if not is_delta(self.spark, self.path):
             return False
-        check_format(self.path, self._delta().detail().collect()[0].properties)
+        check_format(self.path, self.detail().properties)
         return True
 
     def delta_id(self) -> str:
         """It is another if the table is deleted and made again."""
-        return self._delta().detail().collect()[0].id
+        return self.detail().id
 
     def create(self) -> None:
         indexed = [name for name in self.schema.names if name in schemas.INDEXED]
@@ -122,7 +123,7 @@ class Table:
     def upsert(self, rows: DataFrame) -> None:
         """In one commit, add or replace the single row of each note."""
         (
-            self._delta()
+            self.delta()
             .merge(rows.select(*self.schema.names).alias("new"), "old.note_key = new.note_key")
             .whenMatchedUpdateAll()
             .whenNotMatchedInsertAll()
@@ -134,7 +135,7 @@ class Table:
         stale = keys.select(F.col(key).alias("stale_key")).distinct()
         changes = rows.select(*self.schema.names).unionByName(stale, allowMissingColumns=True)
         (
-            self._delta()
+            self.delta()
             .merge(changes.alias("new"), f"old.{key} = new.stale_key")
             .whenMatchedDelete()
             .whenNotMatchedInsert(
@@ -146,7 +147,7 @@ class Table:
     def delete(self, keys: DataFrame, key: str = "note_key") -> None:
         """In one commit, delete every row with some keys."""
         stale = keys.select(key).distinct().alias("new")
-        self._delta().merge(stale, f"old.{key} = new.{key}").whenMatchedDelete().execute()
+        self.delta().merge(stale, f"old.{key} = new.{key}").whenMatchedDelete().execute()
 
     def replace_corpus(self, name: str, rows: DataFrame) -> None:
         """In one commit, replace the rows of one corpus."""
@@ -154,11 +155,14 @@ class Table:
         writer = rows.select(*self.schema.names).write.format("delta").mode("overwrite")
         writer.option("replaceWhere", f"corpus = '{name}'").save(self.path)
 
+    def delta(self) -> DeltaTable:
+        return DeltaTable.forPath(self.spark, self.path).alias("old")
+
+    def detail(self) -> Row:
+        return self.delta().detail().collect()[0]
+
     def _load(self) -> DataFrame:
         return self.spark.read.format("delta").load(self.path)
-
-    def _delta(self) -> DeltaTable:
-        return DeltaTable.forPath(self.spark, self.path).alias("old")
 
 
 class Lake:
@@ -191,9 +195,17 @@ class Lake:
     def corpus_tables(self) -> list[Table]:
         return [self.documents, self.corpus_rejects, *self.annotations.values()]
 
-    def all_tables(self) -> list[Table]:
+    def existing_tables(self) -> list[Table]:
+        """Never none, so that a mistyped --lake is not taken for a lake with nothing to do."""
         examples = [self.nli_pairs, self.features, self.terms]
-        return [*self.parsed_tables(), *self.corpus_tables(), *examples, self.erased]
+        tables = [*self.parsed_tables(), *self.corpus_tables(), *examples, self.erased]
+        found = side_by_side(self.spark, [table.exists for table in tables])
+        if not any(found):
+            raise TdgError(f"{self.root} holds no tables: check --lake.")
+        return list(compress(tables, found))
+
+    def name_of(self, table: Table) -> str:
+        return table.path.removeprefix(f"{self.root}/")
 
     def create(self, tables: list[Table]) -> None:
         """Check the tables that are there, then add the others and any new columns."""

@@ -3,7 +3,17 @@
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from tdg_spark.lake.tables import Lake
+from tdg_spark.lake.tables import Lake, new_run_id
+
+
+def add_tombstones(lake: Lake, patient_keys: list[str], note_keys: DataFrame) -> None:
+    """The notes' keys keep them out should they come again with no patient."""
+    lake.create([lake.erased])
+    keys = F.explode(F.array(*map(F.lit, patient_keys))).alias("patient_key")
+    patients = lake.spark.range(1, numPartitions=1).select(keys)
+    stones = patients.unionByName(note_keys, allowMissingColumns=True)
+    fresh = stones.subtract(lake.erased.read().select(*stones.columns))
+    lake.erased.append(fresh.withColumn("run_id", F.lit(new_run_id())).coalesce(1))
 
 
 def mark_erased(lake: Lake, rows: DataFrame) -> DataFrame:

@@ -1,14 +1,16 @@
 """Every parser as one iterator pandas UDF, on raw notes or on given spans."""
 
 import os
+import time
 from collections.abc import Iterator
 from functools import cache
 
 import pandas as pd
 from pyspark import Accumulator, SparkContext
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from tdg_spark.core.discretion import discreet
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake import schemas, worker
 from tdg_spark.lake.shipping import ship
@@ -16,6 +18,7 @@ from tdg_spark.parsers.folder import STARTER
 from tdg_spark.parsers.loading import Model, load_linker, load_parser
 
 _NOTES_PER_CHUNK = 512
+_WARM_UP = "She had a biopsy in 2019."
 
 
 def with_parse(
@@ -38,6 +41,7 @@ def with_parse(
     archive = _ship(notes.sparkSession.sparkContext, model, on_spans)
     job = worker.Job(archive, model.rerank, model.argmax, on_spans, day_first, token_budget)
 
+    @discreet
     def parse(batches: Iterator[tuple[pd.Series, pd.Series, pd.Series]]) -> Iterator[pd.DataFrame]:
         for texts, dates, spans in batches:
             run = job.start()
@@ -61,6 +65,24 @@ def with_parse(
     }
     parsed = notes.withColumn("_tdg_result", udf("text", date.cast("date"), as_json))
     return parsed.withColumns(added).drop("_tdg_result")
+
+
+def time_model(
+    spark: SparkSession, model: Model, texts: list[str], token_budget: int | None
+) -> float:
+    """The seconds that one task takes over some notes, once its model is loaded and warm."""
+    archive = _ship(spark.sparkContext, model, False)
+    job = worker.Job(archive, model.rerank, model.argmax, False, False, token_budget)
+
+    def timed(inputs: list[worker.Input]) -> float:
+        run = job.start()
+        worker.parse_chunk(run, [worker.Input(_WARM_UP, None)])
+        start = time.perf_counter()
+        worker.parse_chunk(run, inputs)
+        return time.perf_counter() - start
+
+    inputs = [worker.Input(text, None) for text in texts]
+    return spark.sparkContext.parallelize([inputs], 1).map(timed).collect()[0]
 
 
 @cache

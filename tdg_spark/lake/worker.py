@@ -13,6 +13,7 @@ from pyspark import SparkFiles, TaskContext
 
 from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import EVENT
+from tdg_spark.core.limits import NOTE_CHARS, OverLimit
 from tdg_spark.core.records import Note, Parse, Span
 from tdg_spark.lake.rows import as_row, records
 from tdg_spark.parsers.folder import open_folder
@@ -96,12 +97,26 @@ def parse_chunk(run: Run, inputs: list[Input]) -> list[Result]:
     Faults of the machine, such as a full GPU, fail the task so that Spark retries it. Any other
     error is given by its type alone, since its message could quote the note.
     """
-    try:
-        return [(as_row(parse), None) for parse in run(inputs)]
-    except (MemoryError, OSError, RuntimeError):
-        raise
-    except Exception as error:
-        if len(inputs) == 1:
-            return [(None, f"the parser failed with {type(error).__name__}")]
-    halves = inputs[: len(inputs) // 2], inputs[len(inputs) // 2 :]
-    return [each for half in halves for each in parse_chunk(run, half)]
+    fitting = iter(_results(run, [each for each in inputs if len(each.text) <= NOTE_CHARS.most]))
+    refused = None, NOTE_CHARS.reason
+    return [next(fitting) if len(each.text) <= NOTE_CHARS.most else refused for each in inputs]
+
+
+def _results(run: Run, inputs: list[Input]) -> list[Result]:
+    """What was parsed before a failure is kept. A limit on spans fails in its own note's turn."""
+    done: list[Result] = []
+    while rest := inputs[len(done) :]:
+        try:
+            for parse in run(rest):
+                done.append((as_row(parse), None))
+            break
+        except (MemoryError, OSError, RuntimeError):
+            raise
+        except OverLimit as error:
+            done.append((None, str(error)))
+        except Exception as error:
+            if len(rest := inputs[len(done) :]) == 1:
+                return [*done, (None, f"the parser failed with {type(error).__name__}")]
+            halves = rest[: len(rest) // 2], rest[len(rest) // 2 :]
+            return done + [each for half in halves for each in _results(run, half)]
+    return done

@@ -22,28 +22,3 @@ def test_old_java(shell, tmp_path, version, named):
     assert f"{named} is too old" in one_sentence(
         shell("tdg", "setup", check=False, JAVA_HOME=tmp_path)
     )
-
-
-@pytest.fixture
-def spark_without_delta(tmp_path):
-    from tdg_spark.lake.java import spark_jars
-
-    home = tmp_path / "spark"
-    (home / "jars").mkdir(parents=True)
-    for name in ("bin", "python"):
-        (home / name).symlink_to(spark_jars().parent / name)
-    for jar in spark_jars().iterdir():
-        if not jar.name.startswith("io.delta"):
-            (home / "jars" / jar.name).symlink_to(jar)
-    return home
-
-
-@pytest.mark.slow
-def test_missing_jars_under_spark_submit(shell, tmp_path, spark_without_delta):
-    flags = ("--notes", "examples/notes.csv", "--lake", tmp_path / "lake")
-    done = shell(
-        "spark-submit", "jobs/parse.py", *flags, check=False, SPARK_HOME=spark_without_delta
-    )
-    assert done.returncode == 1
-    assert "tdg: Delta's jars are missing: run `tdg setup` once" in done.stdout + done.stderr
-    assert "Traceback" not in done.stdout + done.stderr

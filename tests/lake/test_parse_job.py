@@ -9,7 +9,7 @@ from deltalake import DeltaTable
 from pyspark.sql.types import StructType
 
 import tdg_spark
-from tdg_spark.lake.parsing import _spread
+from tdg_spark.lake.slices import Work
 from tdg_spark.lake.tables import Lake, Table
 
 pytestmark = pytest.mark.usefixtures("spark")
@@ -175,7 +175,7 @@ def test_the_models_tasks_are_of_one_size(spark):
     notes = spark.range(200, numPartitions=1).selectExpr(
         "string(id) AS note_key", "repeat('x', int(id * 37 % 200)) AS text"
     )
-    tasks = _spread(notes, 200, 600_000).selectExpr("spark_partition_id()", "note_key", "text")
+    tasks = Work(notes, 200, 600_000).spread().selectExpr("spark_partition_id()", "*")
     sizes = Counter()
     for task, _, text in (found := tasks.collect()):
         sizes[task] += len(text)

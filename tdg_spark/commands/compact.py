@@ -1,0 +1,32 @@
+"""`tdg compact`."""
+
+from typing import Annotated
+
+import typer
+
+from tdg_spark.commands.flags import WAIT_MINUTES, LakeFlag, WaitFlag
+
+
+def compact(
+    lake: LakeFlag,
+    keep_days: Annotated[
+        int, typer.Option(min=0, max=36_500, help="Delete the files of versions older than this.")
+    ] = 7,
+    by_patient: Annotated[
+        bool,
+        typer.Option("--by-patient", help="Rewrite every file, to gather each patient's rows."),
+    ] = False,
+    wait_minutes: WaitFlag = WAIT_MINUTES,
+) -> None:
+    """Merge a lake's small files, and delete those of old versions and killed runs."""
+    from tdg_spark.lake import upkeep
+    from tdg_spark.lake.locks import locked_whole
+    from tdg_spark.lake.session import start_spark
+    from tdg_spark.lake.tables import Lake
+
+    target = Lake(start_spark(), lake)
+    tables = target.existing_tables()
+    with locked_whole(target, wait_minutes) as lock:
+        for name, before, after in upkeep.compact(target, lock, tables, keep_days, by_patient):
+            print(f"{name}: {before} files, now {after}", flush=True)
+    print(f"Deleted the files that no version of the last {keep_days} days needs")

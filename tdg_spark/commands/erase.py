@@ -1,0 +1,60 @@
+"""`tdg erase`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from tdg_spark.commands.flags import WAIT_MINUTES, LakeFlag, WaitFlag
+from tdg_spark.core.errors import TdgError
+
+_STRAYS_SHOWN = 20
+_OUT_OF_REACH = """\
+This cannot reach:
+  the source of the notes, and a corpus's own files
+  trained weights, checkpoints and MLflow's store: retrain a model that learnt from this patient
+  a bucket's object versions and unfinished uploads, snapshots, trash folders and backups
+  exports, reports, predictions, and review files outside the lake
+  notes that were never given the patient's id, and other patients' notes that mention them
+  the scratch folders of a Spark that was killed"""
+
+
+def erase(
+    lake: LakeFlag,
+    patient: Annotated[list[str], typer.Option(help="The patient's id. Repeatable.")],
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    wait_minutes: WaitFlag = WAIT_MINUTES,
+) -> None:
+    """Remove a patient from a lake for good, with every table's older versions."""
+    if not all(ids := {each.strip() for each in patient}):
+        raise typer.BadParameter("it is empty.", param_hint="--patient")
+
+    from tdg_spark.lake.erasing import Erasure
+    from tdg_spark.lake.locks import locked_whole
+    from tdg_spark.lake.session import start_spark
+    from tdg_spark.lake.tables import Lake
+
+    target = Lake(start_spark(), lake)
+    erasure = Erasure(target, ids)
+    for name, count in (counts := erasure.count()).items():
+        print(f"{count:>8} rows in {name}")
+    if not counts:
+        print("No current row has that id: check its spelling. An older version may still hold it.")
+    if not (yes or _confirmed()):
+        raise TdgError("Nothing was erased. Answer y at a terminal, or pass --yes.")
+    with locked_whole(target, wait_minutes) as lock:
+        erased = erasure.run(lock)
+    print(
+        f"Erased {sum(counts.values())} rows, {erased.review_rows} rows of review files, and the "
+        "tables' older versions. Hashed tombstones keep the patient out of later runs."
+    )
+    print(_OUT_OF_REACH)
+    if erased.strays:
+        print(f"  {len(erased.strays)} files in the lake that are in no table: look through them")
+        print(*(f"    {name}" for name in erased.strays[:_STRAYS_SHOWN]), sep="\n")
+
+
+def _confirmed() -> bool:
+    """spark-submit gives its program no input, and would wait for an answer for ever."""
+    question = "Erase the patient, and all tables' history? This cannot be undone"
+    return sys.stdin.isatty() and typer.confirm(question)
