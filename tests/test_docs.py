@@ -1,29 +1,187 @@
-"""The manual's examples run."""
+"""The manual's commands and links are real, and its examples run."""
 
 import re
+import runpy
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+
+from tdg_spark.commands.app import app
+
+ROOT = Path(__file__).parents[1]
+PAGES = [
+    ROOT / "README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("examples/**/*.md")),
+    ROOT / "tdg_spark/starter/model/README.md",
+]
+SCRIPTS = [it for it in ROOT.glob("examples/**/*") if re.search(r"\.sh$|cron(tab)?$", it.name)]
+FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.S | re.M)
+START = re.compile(
+    r"(?<![\w.@-])(?<!:/)(?:tdg (?P<name>[a-z]+)|jobs/(?P<job>\w+)\.py|mlflow run (?P<project>\S+))"
+)
+OUR_PATH = re.compile(
+    r"(?<![\w/.:$-])(?:benchmarks|conf|docs|examples|jobs|scripts|tdg_spark|tests)/[\w./*-]*[\w*]"
+)
+COMMANDS = typer.main.get_command(app).commands
+RUN_ELSEWHERE = ("scripts/install", "scripts/test", "source .venv/", "pip install", "mlflow run")
+"""CI runs the scripts. test_installed.py has `pip install`, and commands/ has `mlflow run`."""
 
 
-def block(path, language):
-    return re.search(rf"```{language}\n(.*?)```", path.read_text(), re.S)[1]
+def blocks(page, language):
+    return [code for kind, code in FENCE.findall(page.read_text()) if kind == language]
 
 
-def test_the_python_example(root, capsys):
-    exec(block(root / "docs/parsing.md", "python"), {})
+def shell_lines(code):
+    lines = (re.sub(r"(^|\s)#.*", "", line) for line in code.replace("\\\n", " ").splitlines())
+    return [line.strip() for line in lines if line.strip()]
+
+
+def written_commands(page):
+    """Each line of shell, and each piece of code in the prose, with whether it is a whole line."""
+    if page.suffix != ".md":
+        return [(line, True) for line in shell_lines(page.read_text())]
+    lines = [line for code in blocks(page, "sh") for line in shell_lines(code)]
+    inline = re.findall(r"`([^`]+)`", FENCE.sub("", page.read_text()))
+    return [*((line, True) for line in lines), *((code, False) for code in inline)]
+
+
+def faults(line, is_whole=True):
+    for path in OUR_PATH.findall(line):
+        if not (any(ROOT.glob(path)) or re.search(r"/[A-Z]+\.\w+$", path)):  # As jobs/NAME.py.
+            yield f"no file {path}"
+    for part in re.split(r"&&|;|\|\||\s\|\s(?!-)", line):
+        if not (start := START.search(part)) or (start["job"] or "").isupper():
+            continue
+        name, rest = start["name"] or start["job"] or start["project"], part[start.end() :]
+        if start["project"]:
+            if not (ROOT / name / "MLproject").exists():
+                yield f"no project {name}"
+            rest = " ".join(f"--{key} {it}" for key, it in re.findall(r"-P (\w[\w-]*)=(\S*)", rest))
+        if name in COMMANDS:
+            yield from flag_faults(COMMANDS[name], rest, is_whole)
+        else:
+            yield f"no command {name}"
+
+
+def flag_faults(command, rest, is_whole):
+    options = {flag: it for it in command.params for flag in (*it.opts, *it.secondary_opts)}
+    given = re.findall(r"(?<![\w-])(--[\w-]+)(?:[ =]([a-z][\w|]*))?", rest)
+    for flag, value in given:
+        if option := options.get(flag.replace("_", "-")):
+            usage, _ = option.get_help_record(typer.Context(command))
+            choices = re.search(r"\w+(\|\w+)+", usage)
+            if choices and value and not set(value.split("|")) <= set(choices[0].split("|")):
+                yield f"no {flag} {value}"
+        elif flag != "--help":
+            yield f"no flag {flag}"
+    if is_whole and not re.search(r"\.\.\.|--help|\$@", rest):
+        needed = {flag for flag, it in options.items() if it.required and flag.startswith("--")}
+        yield from (f"needs {flag}" for flag in sorted(needed - dict(given).keys()))
+
+
+def test_commands_flags_and_paths_are_real():
+    written = [(page, *each) for page in [*PAGES, *SCRIPTS] for each in written_commands(page)]
+    assert sum(bool(START.search(line)) for _, line, _ in written) > 50
+    found = [(page.name, line, it) for page, line, whole in written for it in faults(line, whole)]
+    assert found == []
+
+
+@pytest.mark.parametrize(
+    ("line", "fault"),
+    [
+        ("cd x && .venv/bin/tdg prase --lake L", "no command prase"),
+        ("spark-submit --master yarn jobs/parse.py --notes N --lake L [--x]", "no flag --x"),
+        ("tdg parse --notes examples/gone.csv --lake L", "no file examples/gone.csv"),
+        ("tdg convert --corpus C --lake L --format tdg|brat", "no --format tdg|brat"),
+        ("tdg report --lake L", "needs --patient"),
+        ("mlflow run train --env-manager local -P max_steps=1 -P epoch=3", "no flag --epoch"),
+    ],
+)
+def test_a_wrong_command_would_be_found(line, fault):
+    assert list(faults(line)) == [fault]
+
+
+def anchors(page):
+    """As GitHub makes them."""
+    headings = re.findall(r"^#+ (.*)", FENCE.sub("", page.read_text()), re.M)
+    return {re.sub(r"[^\w -]", "", it.strip().lower()).replace(" ", "-") for it in headings}
+
+
+def test_links_lead_to_files_and_headings():
+    links = [
+        (page.name, page.parent / target if target else page, anchor)
+        for page in PAGES
+        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())
+    ]
+    assert any(anchor for _, _, anchor in links)
+    broken = [
+        (name, target.name, anchor)
+        for name, target, anchor in links
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+    assert broken == []
+
+
+def test_the_python_example(capsys):
+    exec(blocks(ROOT / "docs/parsing.md", "python")[0], {})
     assert capsys.readouterr().out == "stroke 2016-03-01 2016-03-31 True\n"
 
 
-def test_the_example_notes_and_the_sql(root, spark, tdg, tmp_path):
-    tdg("parse", "--notes", root / "examples/notes.csv", "--lake", tmp_path)
-    query = block(root / "docs/tables.md", "sql").replace("/path/to/lake", str(tmp_path))
-    first = spark.sql(query).first()
+@pytest.fixture
+def clone(shell, tmp_path, monkeypatch):
+    """The files that git tracks, as the current folder."""
+    for name in shell("git", "ls-files", "-z").stdout.split("\0"):
+        if (ROOT / name).is_file():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, tmp_path / name)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def type_in(spark, tdg, monkeypatch, capsys):
+    """Run a line of the manual, on the shared session: a JVM for each would take minutes."""
+
+    def run(line):
+        if line.startswith(RUN_ELSEWHERE):
+            return ""
+        program, *arguments = shlex.split(line)
+        if program == "scripts/demo":
+            script = shell_lines(Path(program).read_text())
+            return "".join(run(it) for it in script if not it.startswith(("set ", "cd ")))
+        if program != "spark-submit":
+            assert Path(program).name == "tdg", f"This test cannot run `{line}`."
+            return tdg(*arguments)
+        monkeypatch.setattr(sys, "argv", arguments)
+        with pytest.raises(SystemExit) as stop:
+            runpy.run_path(arguments[0], run_name="__main__")
+        assert not stop.value.code, line
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.mark.slow
+def test_the_readme_from_a_fresh_clone_then_the_reports_and_the_sql(clone, type_in, spark):
+    codes = [code for page in ("README.md", "docs/reports.md") for code in blocks(Path(page), "sh")]
+    shown = "".join(type_in(line) for code in codes for line in shell_lines(code))
+    for expected in ("parsed 5 + unchanged 0", "parsed 0 + unchanged 5", "colectomy", "macro_f1"):
+        assert expected in shown
+    for page in ("build/report.html", "p1.html"):
+        assert "colectomy" in (clone / page).read_text()
+
+    answers = {
+        page.name: [
+            spark.sql(query.replace("/path/to/lake", str(clone / "lake"))).collect()
+            for query in blocks(page, "sql")
+            if "/path/to/lake" in query and query.startswith("SELECT")
+        ]
+        for page in PAGES
+    }
+    first = answers["tables.md"][0][0]
     assert (first.event, str(first.earliest)) == ("colectomy", "2025-03-11")
-
-
-def test_links_lead_to_files(root):
-    links = [
-        page.parent / target
-        for page in [root / "README.md", *root.glob("docs/*.md")]
-        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
-    ]
-    assert links
-    assert [link for link in links if not link.exists()] == []

@@ -1,0 +1,69 @@
+import shutil
+import socket
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from tdg_spark.lake.java import delta_jars, s3_jars, spark_jars
+
+
+@pytest.fixture(scope="session")
+def wheel(shell, root, tmp_path_factory):
+    """Built, through a source distribution, from the files that git tracks or would track."""
+    copy, dist = tmp_path_factory.mktemp("checkout"), tmp_path_factory.mktemp("dist")
+    names = shell("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard").stdout
+    for name in filter(lambda name: name and (root / name).exists(), names.split("\0")):
+        (copy / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(root / name, copy / name, follow_symlinks=False)
+    shell(sys.executable, "-m", "build", "--outdir", dist, copy)
+    shutil.rmtree(copy)
+    (built,) = dist.glob("*.whl")
+    return built
+
+
+@pytest.fixture(scope="session")
+def install(shell, wheel):
+    """Install the wheel in a new environment, and give its `bin`.
+
+    It borrows this environment's dependencies, which are gigabytes, but neither its editable
+    install nor spaCy's pipeline.
+    """
+
+    def make(folder):
+        shell(sys.executable, "-m", "venv", "--without-pip", folder)
+        python, (site,) = folder / "bin/python", folder.glob("lib/python*/site-packages")
+        shell(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wheel)
+        (borrowed := folder / "borrowed").mkdir()
+        for path in Path(sysconfig.get_path("purelib")).iterdir():
+            if "tdg_spark" not in path.name and not path.name.startswith("en_core_web_sm"):
+                (borrowed / path.name).symlink_to(path)
+        (site / "borrowed.pth").write_text(str(borrowed))
+        where = shell(python, "-c", "import tdg_spark as t; print(t.__file__)", cwd=folder)
+        assert where.stdout.startswith(str(site))
+        return folder / "bin"
+
+    return make
+
+
+@pytest.fixture
+def bare_spark(tmp_path):
+    """A Spark home as pip leaves it."""
+    home = tmp_path / "spark"
+    (home / "jars").mkdir(parents=True)
+    for name in ("bin", "python"):
+        (home / name).symlink_to(spark_jars().parent / name)
+    added = {*delta_jars().files(spark_jars()), *s3_jars().files(spark_jars())}
+    for jar in set(spark_jars().iterdir()) - added:
+        (home / "jars" / jar.name).symlink_to(jar)
+    return home
+
+
+@pytest.fixture(scope="session")
+def free_port():
+    def find():
+        with socket.create_server(("127.0.0.1", 0)) as server:
+            return server.getsockname()[1]
+
+    return find

@@ -1,0 +1,19 @@
+"""spark-submit as the README has it."""
+
+import pytest
+
+pytestmark = pytest.mark.slow
+PARSE = "spark-submit", "jobs/parse.py", "--notes", "examples/notes.csv", "--lake"
+
+
+def test_spark_submit_as_typed(shell, tmp_path):
+    done = shell(*PARSE, tmp_path)
+    assert "read 5 = parsed 5 + unchanged 0 + rejected 0" in done.stdout
+    assert "colectomy" not in done.stdout + done.stderr
+
+
+def test_missing_jars_under_spark_submit(shell, tmp_path, bare_spark):
+    done = shell(*PARSE, tmp_path / "lake", check=False, SPARK_HOME=bare_spark)
+    assert done.returncode == 1
+    assert "tdg: Delta's jars are missing: run `tdg setup` once" in done.stdout + done.stderr
+    assert "Traceback" not in done.stdout + done.stderr

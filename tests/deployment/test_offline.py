@@ -1,0 +1,74 @@
+"""A bundle, taken to a site that has the wheel, empty caches and no network."""
+
+import shutil
+
+import pytest
+import yaml
+
+import tdg_spark
+from tdg_spark.parsers.folder import STARTER, open_folder
+
+LOOPBACK_ONLY = (
+    *("unshare", "--map-root-user", "--net", "sh", "-c"),
+    'PATH="$PATH:/usr/sbin:/sbin"; ip link set lo up && exec "$@"',
+    "sh",
+)
+
+
+@pytest.fixture
+def offline(shell, install, bare_spark, tmp_path):
+    """Run the installed `tdg` in a network namespace of its own, with a new home."""
+    if not shutil.which("unshare") or shell(*LOOPBACK_ONLY, "true", check=False).returncode:
+        pytest.skip("needs unshare, ip, and leave to make a network namespace")
+    program, home = install(tmp_path / "env") / "tdg", tmp_path / "home"
+    home.mkdir()
+    caches = {"HOME": home, "HF_HOME": home / "hf", "HF_HUB_CACHE": home / "hf/hub"}
+
+    def run(*arguments, check=True):
+        command = *LOOPBACK_ONLY, program, *arguments
+        return shell(*command, cwd=tmp_path, check=check, SPARK_HOME=bare_spark, **caches)
+
+    return run
+
+
+@pytest.mark.slow
+def test_parse_and_train_with_no_network(offline, tdg, root, rows, bare_spark, tmp_path):
+    shutil.copy(root / "examples/notes.csv", tmp_path)
+    for split in ("train", "dev"):
+        (tmp_path / "corpus" / split).mkdir(parents=True)
+        for note in sorted((STARTER / "notes" / split).glob("*.txt"))[:3]:
+            shutil.copy(note, tmp_path / "corpus" / split)
+    refused = offline("show", root / "examples/note.txt", check=False)
+    assert "neither cached nor downloadable" in refused.stderr
+
+    tdg("bundle", "--output", tmp_path / "bundle", "--s3")
+    offline("setup", "--from", "bundle")
+    shutil.rmtree(tmp_path / "bundle")
+    assert any(bare_spark.glob("jars/*hadoop-aws*"))
+    assert any(tmp_path.glob("env/lib/*/site-packages/en_core_web_sm/*/config.cfg"))
+
+    parsed = offline("parse", "--notes", "notes.csv", "--lake", "lake")
+    assert "read 5 = parsed 5 + unchanged 0 + rejected 0" in parsed.stdout
+    assert "5/5 notes" in parsed.stderr
+    patients = {row["patient_id"] for row in rows(tmp_path / "lake", "parsed/timeline")}
+    assert patients == {"p1", "p2", "p3"}
+    offline("train", "--corpus", "corpus", "--max-steps", 2, "--output", "model")
+    assert tdg_spark.load(tmp_path / "model").parse("She has a fever.").sentences
+
+
+def test_a_bundle_holds_whole_models_and_is_checked(tdg, tiny_checkpoint, tmp_path):
+    bundle, recipe = tmp_path / "bundle", tmp_path / "recipe.yaml"
+    recipe.write_text(yaml.dump({"parser": "nli", "checkpoint": str(tiny_checkpoint)}))
+    tdg("bundle", "--output", bundle, "--model", "starter", "--recipe", recipe)
+    assert "is not empty" in tdg("bundle", "--output", bundle, fails=True)
+    assert not [path for path in bundle.rglob("*") if path.is_symlink()]
+    (model,) = (bundle / "models").iterdir()
+    assert open_folder(model).model_id == open_folder(None).model_id
+    assert open_folder(model).encoder() == model / "encoder"
+
+    setup = "setup", "--from", bundle, "--jars", tmp_path / "jars"
+    (model / "weights.safetensors").write_bytes(b"cut short")
+    assert "weights.safetensors is missing or damaged" in tdg(*setup, fails=True)
+    (bundle / "SHA256SUMS").unlink()
+    assert "has no SHA256SUMS" in tdg(*setup, fails=True)
+    assert not (tmp_path / "jars").exists()

@@ -1,0 +1,20 @@
+"""With this folder on PYTHONPATH, every Python process fails on a note that says "poison".
+
+The error quotes the note, as one from a tokenizer or a dictionary may.
+"""
+
+from tdg_spark.core import conversion
+from tdg_spark.text import timeline
+
+
+def poisoned(function):
+    def call(note, *arguments, **named):
+        if "poison" in (note.text or ""):
+            raise RuntimeError(note.text)
+        return function(note, *arguments, **named)
+
+    return call
+
+
+timeline.build_parse = poisoned(timeline.build_parse)
+conversion.convert = poisoned(conversion.convert)
