@@ -22,6 +22,7 @@ from tdg_spark.parsers.folder import WEIGHTS, open_folder
 from tdg_spark.parsers.loading import Linker, Model, load_linker
 from tdg_spark.parsers.onepass.memory import Memory
 from tdg_spark.parsers.onepass.parser import OnePassParser
+from tdg_spark.parsers.onepass.weights import WHOLE
 
 
 def read_articles(path: Path) -> list[Document]:
@@ -38,7 +39,8 @@ def load(model: Path, vectors: Path | None) -> Linker:
     if vectors:
         with safe_open(model / WEIGHTS, "numpy") as file:
             names = file.keys()
-        if not isinstance(linker, OnePassParser) or any(name.endswith(".up") for name in names):
+        tuned = any(name.endswith(".up") or name.startswith(f"{WHOLE}.") for name in names)
+        if tuned or not isinstance(linker, OnePassParser):
             raise typer.BadParameter(f"{model} has no frozen encoder.", param_hint="--vectors")
         if linker.network.int8:
             raise typer.BadParameter("it is for fp32 vectors alone.", param_hint="--vectors")
