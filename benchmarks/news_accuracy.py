@@ -22,7 +22,7 @@ from tdg_spark.parsers.folder import WEIGHTS, open_folder
 from tdg_spark.parsers.loading import Linker, Model, load_linker
 from tdg_spark.parsers.onepass.memory import Memory
 from tdg_spark.parsers.onepass.parser import OnePassParser
-from tdg_spark.parsers.onepass.weights import WHOLE
+from tdg_spark.parsers.onepass.weights import is_whole
 
 
 def read_articles(path: Path) -> list[Document]:
@@ -39,7 +39,7 @@ def load(model: Path, vectors: Path | None) -> Linker:
     if vectors:
         with safe_open(model / WEIGHTS, "numpy") as file:
             names = file.keys()
-        tuned = any(name.endswith(".up") or name.startswith(f"{WHOLE}.") for name in names)
+        tuned = any(name.endswith(".up") or is_whole(name) for name in names)
         if tuned or not isinstance(linker, OnePassParser):
             raise typer.BadParameter(f"{model} has no frozen encoder.", param_hint="--vectors")
         if linker.network.int8:

@@ -1,4 +1,4 @@
-"""spark-submit as the README has it."""
+"""spark-submit as the README and the nightly script have it."""
 
 import pytest
 
@@ -10,6 +10,14 @@ def test_spark_submit_as_typed(shell, tmp_path):
     done = shell(*PARSE, tmp_path)
     assert "read 5 = parsed 5 + unchanged 0 + rejected 0" in done.stdout
     assert "colectomy" not in done.stdout + done.stderr
+
+
+def test_the_nightly_script_exits_as_the_job_does(shell, root, tmp_path):
+    (tmp_path / "my notes.csv").write_text("note_id,text\n,She has a fever.\n")
+    script = root / "examples/scheduling/nightly.sh"
+    done = shell(script, "my notes.csv", "lake", cwd=tmp_path, check=False)
+    assert done.returncode == 3
+    assert "100.00% of the notes were rejected" in done.stdout + done.stderr
 
 
 def test_missing_jars_under_spark_submit(shell, tmp_path, bare_spark):

@@ -93,6 +93,15 @@ def test_a_new_model_parses_again_when_asked_and_resumes(
     assert tables(lake) | {"parsed/notes": None} == before | {"parsed/notes": None}
 
 
+def test_a_table_of_the_catalogue_by_its_name(lake, tdg, spark, source, tmp_path, request):
+    _, path = source(tmp_path / "notes.jsonl", NOTES | {"new": ("p0", "She has a fever.")})
+    spark.sql(f"CREATE DATABASE clinical LOCATION '{tmp_path}/warehouse'")
+    request.addfinalizer(lambda: spark.sql("DROP DATABASE clinical CASCADE"))
+    spark.read.json(str(path)).write.saveAsTable("clinical.notes")
+    told = tdg("parse", "--notes", "spark_catalog.clinical.notes", "--lake", lake)
+    assert "read 5 = parsed 1 + unchanged 4" in told
+
+
 def test_odd_notes_each_have_a_defined_result(lake, tdg, rows, tmp_path):
     records = [
         {"note_id": "long", "text": "fever " * 350_000},

@@ -50,6 +50,11 @@ def is_bert(config: PreTrainedConfig) -> bool:
     return config.model_type in ("bert", "roberta")
 
 
+def is_whole(name: str) -> bool:
+    """Whether a stored tensor is a weight of the encoder. An adapter's name can begin alike."""
+    return name.startswith(f"{WHOLE}.") and not name.endswith((".up", ".down"))
+
+
 def _check(shape: Shape, config: PreTrainedConfig) -> None:
     depth = config.num_hidden_layers
     if not shape.averaged_layers <= (shape.layers or depth) <= depth:
@@ -98,7 +103,7 @@ def load_model(folder: ModelFolder, encoder_path: Path, device: str) -> OnePassP
     for name in [key.removesuffix(".up") for key in tensors if key.endswith(".up")]:
         update = tensors.pop(f"{name}.up") @ tensors.pop(f"{name}.down")
         encoder.get_parameter(f"{name}.weight").add_(update)
-    for name in [key for key in tensors if key.startswith(f"{WHOLE}.")]:
+    for name in list(filter(is_whole, tensors)):
         network.get_parameter(name).copy_(tensors.pop(name))
     network.heads.load_state_dict({key.removeprefix("heads."): tensors[key] for key in tensors})
     if torch.device(device).type == "cuda":

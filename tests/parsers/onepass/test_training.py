@@ -39,6 +39,23 @@ def test_a_frozen_encoder_reads_each_window_once_and_its_model_needs_no_memory(t
     ]
 
 
+def test_tuned_layers_change_alone_and_load_as_they_were_trained(tmp_path):
+    shape = open_folder(None).manifest["shape"] | {"layers": 3, "int8": False}
+    learner, recipe = task(tmp_path, shape=shape, epochs=3, tuned_layers=1, **FROZEN)
+    trained = learner.parser().network.encoder
+    before = {name: weight.clone() for name, weight in trained.named_parameters()}
+    list(Fitting(learner, recipe, Checkpoint(tmp_path, {}), None).fit())
+    changed = [name for name, it in trained.named_parameters() if not it.equal(before[name])]
+    assert {name[: len("encoder.layer.2")] for name in changed} == {"encoder.layer.2"}
+
+    learner.save(tmp_path / "model")
+    loaded = tdg_spark.load(tmp_path / "model", device="cpu").network.encoder
+    for name in changed:
+        assert loaded.get_parameter(name).equal(trained.get_parameter(name).half().float()), name
+    with pytest.raises(TdgError, match="tuned"):
+        task(tmp_path, start_from=str(tmp_path / "model"))
+
+
 def test_a_folder_without_the_optional_settings_loads(tmp_path):
     first = {"encoder", "encoder_revision", "window_tokens", "node_size"}
     shape = {key: it for key, it in open_folder(None).manifest["shape"].items() if key in first}
