@@ -15,7 +15,7 @@ This cannot reach:
   trained weights, checkpoints and MLflow's store: retrain a model that learnt from this patient
   a bucket's object versions and unfinished uploads, snapshots, trash folders and backups
   exports, reports, predictions, and review files outside the lake
-  notes that were never given the patient's id, and other patients' notes that mention them
+  notes that lack the patient's id, and other patients' notes that mention them
   the scratch folders of a Spark that was killed"""
 
 
@@ -52,6 +52,9 @@ def erase(
     if erased.strays:
         print(f"  {len(erased.strays)} files in the lake that are in no table: look through them")
         print(*(f"    {name}" for name in erased.strays[:_STRAYS_SHOWN]), sep="\n")
+    if erased.faults:
+        advice = "Such a file may still hold the patient: mend or delete it, and erase again."
+        raise TdgError(" ".join([*erased.faults, advice]))
 
 
 def _confirmed() -> bool:

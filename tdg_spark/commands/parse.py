@@ -126,10 +126,12 @@ def parse(
     options = ReadOptions(_columns(column or []), encoding, day_first)
     chosen = choose_model(model, tagger, rerank)
 
+    from tdg_spark.lake.ambiguous import holds_ambiguous_dates
     from tdg_spark.lake.estimate import estimate
     from tdg_spark.lake.locks import locked
     from tdg_spark.lake.parsing import Request, parse_into
     from tdg_spark.lake.session import start_spark
+    from tdg_spark.lake.survey import stored
     from tdg_spark.lake.tables import Lake
 
     target = Lake(start_spark(), lake)
@@ -143,6 +145,11 @@ def parse(
         read = _follow(target, notes, kind, options, modified_column, hours, from_start)
     else:
         read = _whole(target, notes, kind, options)
+    if reparse and day_first is None and holds_ambiguous_dates(stored(target)):
+        raise TdgError(
+            "The lake's notes hold dates such as 03/04/2024: give --reparse the order that they "
+            "are in, with --day-first or --month-first."
+        )
     request = Request(
         chosen, bool(day_first), token_budget, slice_notes, reparse, retire_share, max_reject_share
     )
@@ -155,7 +162,7 @@ def parse(
     if run.guessed_dates and day_first is None:
         warn(
             f"{run.guessed_dates} notes hold a date such as 03/04/2024, which was read month "
-            "first: confirm that with --month-first, or use --day-first."
+            "first: confirm that with --month-first, or use --day-first on a new lake."
         )
     print_run(run, target.root, max_reject_share)
 

@@ -29,7 +29,7 @@ def print_run(run: "Record", lake: str, max_reject_share: float) -> None:
     print(_balance(run.read, run.parsed, run.unchanged, run.reasons), flush=True)
     if run.status == TOO_MANY_REJECTS:
         raise TooManyRejects(
-            f"{run.rejected / run.read:.2%} of the notes were rejected, which is above "
+            f"{run.reject_share:.2%} of the notes were rejected, which is above "
             f"--max-reject-share {max_reject_share:g}. The others are committed."
         )
 

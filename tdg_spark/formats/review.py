@@ -23,6 +23,7 @@ from tdg_spark.core.records import Span
 from tdg_spark.formats.csv_notes import find_header
 
 COLUMNS = ("case", "event", "context", "candidates", "our_choice", "your_choice", "comment")
+DRAFT = ".part"
 _SEPARATOR = " :: "
 _CONTEXT_CHARS = 200
 _CANDIDATE = re.compile(r"(?:^|\s)(\d+)\) <(.+?)> ")
@@ -121,7 +122,7 @@ def _names(row: list[str]) -> set[str]:
 
 
 def _case(row: dict[str, str]) -> str:
-    return row.get("case", "").strip().removeprefix("'")
+    return row.get("case", "").strip().removeprefix("'").replace(";'", ";")
 
 
 def _choice(row: dict[str, str], where: str) -> str | None:
@@ -144,10 +145,10 @@ def add_cases(path: Path, review: Review, cases: Iterable[dict[str, str]]) -> No
     fresh = (row for row in cases if row["case"] not in review.cases)
     if (first := next(fresh, None)) is None:
         return
-    columns, mode = (review.columns, "a") if review.columns else (COLUMNS, "w")
-    with _writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open(mode, encoding=review.encoding, newline="") as file:
+    columns = review.columns or COLUMNS
+    with _rewriting(path) as draft:
+        draft.write_bytes(path.read_bytes() if review.columns else b"")
+        with draft.open("a", encoding=review.encoding, newline="") as file:
             writer = csv.writer(file, delimiter=review.delimiter, quoting=csv.QUOTE_ALL)
             if not review.columns:
                 file.write("\ufeff")  # Without it, Excel does not take the file for UTF-8.
@@ -170,18 +171,23 @@ def drop_cases(path: Path, is_theirs: Callable[[str], bool]) -> int:
         for own in reversed(gone):
             del lines[own]
         old, new = (it.encode(encoding.name, "surrogateescape") for it in (text, "".join(lines)))
-        with _writing(path):
-            draft = path.with_name(f"{path.name}.part")
+        with _rewriting(path) as draft:
             draft.write_bytes(content.removesuffix(old) + new)
-            shutil.copymode(path, draft)
-            draft.replace(path)
     return len(gone)
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def _rewriting(path: Path) -> Iterator[Path]:
+    """A draft that then takes the file's place, so that a kill leaves the file whole."""
+    target = path.resolve()
+    draft = target.with_name(f"{target.name}{DRAFT}")
     try:
-        yield
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch()
+        if target.exists():
+            shutil.copymode(target, draft)
+        yield draft
+        draft.replace(target)
     except OSError as error:
         raise TdgError(
             f"Cannot write {path}: {error.strerror}. Is it open in a spreadsheet?"
@@ -189,5 +195,5 @@ def _writing(path: Path) -> Iterator[None]:
 
 
 def _as_text(cell: str) -> str:
-    """Keep a spreadsheet from running the cell as a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    """Keep a spreadsheet from running the cell as a formula, even one that splits at ";"."""
+    return re.sub(r"^(?=\s*[-=+@])|(?<=;)(?=[-=+@])", "'", cell)

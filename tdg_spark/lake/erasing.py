@@ -12,7 +12,8 @@ from typing import NamedTuple
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from tdg_spark.formats.review import drop_cases
+from tdg_spark.core.errors import TdgError
+from tdg_spark.formats.review import DRAFT, drop_cases
 from tdg_spark.formats.thyme import patient_named_by
 from tdg_spark.lake.derive import derive
 from tdg_spark.lake.locks import Lock
@@ -25,9 +26,10 @@ from tdg_spark.lake.upkeep import vacuum
 
 
 class Erased(NamedTuple):
-    """`strays` are the files in the lake that are no part of it, and were left alone."""
+    """Review files with `faults` were left alone, as were `strays`, which are in no table."""
 
     review_rows: int
+    faults: list[str]
     strays: list[str]
 
 
@@ -49,7 +51,9 @@ class Erasure:
         lake, seal = self._lake, Seal(self._lake)
         tables = lake.existing_tables()
         add_tombstones(lake, self._keys, self._note_keys(tables))
-        review_rows = self._erase_documents(tables)
+        review_rows, faults = self._erase_documents(tables)
+        if lake.notes in tables:
+            self._erase_unowned_notes()
         if lake.notes in tables and not seal.is_intact():
             # After a crash, a note's rows may still stand under the patient that it had before.
             lake.create(lake.parsed_tables())
@@ -57,6 +61,8 @@ class Erasure:
         lock.check()
         if lake.rejects in tables and not lake.rejects.is_blank():
             lake.rejects.delete(lake.erased.read())
+            if not (named := self._rejects_of_their_files()).isEmpty():
+                lake.rejects.delete(named, key="origin")
         tables = lake.existing_tables()
         holders = self._with_patients(tables)
         side_by_side(lake.spark, [partial(self._delete, table) for table in holders])
@@ -64,7 +70,7 @@ class Erasure:
         vacuum(lake, holders, keep_hours=0)
         if lake.notes in tables:
             seal.renew()
-        return Erased(review_rows, self._strays(tables))
+        return Erased(review_rows, faults, self._strays(tables))
 
     def _theirs(self) -> Column:
         return F.col("patient_key").isin(self._keys)
@@ -79,7 +85,23 @@ class Erasure:
         named = self._theirs() & F.col("note_id").isNotNull()
         return reduce(lambda a, b: a.union(b), (it.where(named).select("note_key") for it in rows))
 
-    def _erase_documents(self, tables: list[Table]) -> int:
+    def _erase_unowned_notes(self) -> None:
+        """A note with no patient, which only a rejected amendment shows to be theirs."""
+        unowned = self._lake.notes.read().where(F.col("patient_key").isNull())
+        theirs = unowned.join(self._lake.erased.read(), "note_key", how="left_semi")
+        if not theirs.isEmpty():
+            self._lake.notes.delete(theirs)
+
+    def _rejects_of_their_files(self) -> DataFrame:
+        """Those with no patient whose file or folder is named with the id."""
+        rejects = self._lake.rejects.read().where(F.col("patient_key").isNull())
+        ids = "|".join(map(re.escape, self._ids))
+        named = F.col("origin").rlike(rf"(?<![^\W_]|:)(?:{ids})(?![^\W_])")
+        # Collected, so that the id is no part of the query that Delta logs.
+        origins = rejects.where(named).select("origin").distinct().collect()
+        return self._lake.spark.createDataFrame(origins, "origin string")
+
+    def _erase_documents(self, tables: list[Table]) -> tuple[int, list[str]]:
         """From where only a document's id tells whose it is: review files and older rejects."""
         lake, known = self._lake, set()
         if lake.documents in tables:
@@ -95,12 +117,20 @@ class Erasure:
             if ids := [(doc_id,) for doc_id in listed if is_theirs(doc_id)]:
                 keys = lake.spark.createDataFrame(ids, "doc_id string")
                 lake.corpus_rejects.delete(keys, key="doc_id")
-        return sum(drop_cases(path, is_theirs) for path in self._reviews())
+        for draft in self._reviews(DRAFT):
+            draft.unlink()
+        rows, faults = 0, []
+        for path in self._reviews():
+            try:
+                rows += drop_cases(path, is_theirs)
+            except TdgError as error:
+                faults.append(str(error))
+        return rows, faults
 
-    def _reviews(self) -> list[Path]:
+    def _reviews(self, suffix: str = "") -> list[Path]:
         """A lake at a URI has none, unless it is a folder by another name."""
         root = re.sub(r"^file:/+", "/", self._lake.root)
-        return [] if is_uri(root) else sorted(Path(root, "review").glob("*.csv"))
+        return [] if is_uri(root) else sorted(Path(root, "review").glob(f"*.csv{suffix}"))
 
     def _delete(self, table: Table) -> None:
         table.delta().delete(self._theirs())

@@ -105,9 +105,9 @@ def _write(table: DataFrame, folder: str, file_format: str, one_file: bool) -> N
 
 
 def _as_cell(text: Column) -> Column:
-    """On one line, for bulk loaders, and never a spreadsheet's formula."""
+    """On one line, for bulk loaders, and never a formula, even where cells are split at ";"."""
     line = F.regexp_replace(text, r"[\p{Cntrl}\u0085\u2028\u2029]", " ")
-    return F.regexp_replace(line, r"(?U)^(?=\s*[-=+@])", "'")
+    return F.regexp_replace(line, r"(?U)^(?=\s*[-=+@])|(?<=;)(?=[-=+@])", "'")
 
 
 def _move_parts(

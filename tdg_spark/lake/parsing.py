@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass
 
 from pyspark import Accumulator
@@ -62,7 +62,7 @@ def parse_into(
         if request.reparse:
             run.parse(outdated(lake, record.model), again=True)
         lock.check()
-        too_many = record.rejected > request.reject_share * record.read
+        too_many = record.reject_share > request.reject_share
         if source and not too_many:  # Otherwise a retry would pass over the rejects, and succeed.
             source.advance()
         record.status = TOO_MANY_REJECTS if too_many else SUCCEEDED
@@ -111,13 +111,15 @@ class _Run:
         if not work.notes:
             return
         done = self.lake.spark.sparkContext.accumulator(0)
-        with self.progress(work.notes, lambda: done.value):
-            for bounds, part in cut(work, self.request.slice_notes):
+        slices = cut(work, self.request.slice_notes)
+        with self.progress(work.notes, lambda: done.value), closing(slices):
+            for bounds, part in slices:
                 self._parse_slice(bounds, part, done, again)
 
     def _retire(self, survey: Survey) -> None:
         lake, gone = self.lake, survey.rows.where("disowned").select("note_key")
-        count = survey.disowned
+        if count := survey.disowned:
+            self.warn(f"{count} notes now belong to erased patients: run `tdg erase` again.")
         if self.request.retire_share is not None:
             keys, missing = survey.missing(self.request.retire_share)
             gone, count = gone.union(keys), count + missing

@@ -54,6 +54,12 @@ class Record:
     def rejected(self) -> int:
         return self.reasons.total()
 
+    @property
+    def reject_share(self) -> float:
+        """Of the notes read, or of those parsed again, whichever is greater."""
+        failed = self.reparse_reasons.total()
+        return max(self.rejected / (self.read or 1), failed / (failed + self.reparsed or 1))
+
     @contextmanager
     def timing(self, stage: str) -> Iterator[None]:
         start = time.monotonic()

@@ -5,17 +5,20 @@ patient's rows lie in few files.
 """
 
 import math
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
+from tdg_spark.lake.session import detached, kept
 from tdg_spark.lake.tables import KEY_CHARS
 
 NOTES_PER_CORE = 2000
 """A slice by default: about ten minutes of the starter."""
 _SAMPLES_PER_SLICE = 200
+_SCANS = 8
 _FIRST, _PAST_LAST = "", "g"  # Keys are hexadecimal.
 _SMALL_TASK_CHARS, _LARGE_TASK_CHARS, _FILE_CHARS = 250_000, 16_000_000, 4_000_000
 _TASKS_PER_CORE = 20
@@ -81,16 +84,28 @@ class Slice:
         return self.around(notes).where((_position() >= self.start) & (_position() < self.stop))
 
 
-def cut(work: Work, slice_notes: int | None) -> list[tuple[Slice, Work]]:
+def cut(work: Work, slice_notes: int | None) -> Generator[tuple[Slice, Work], None, None]:
     """Slices of about one size, judged from a sample. Their own sizes are estimates."""
     if (count := work.slice_count(slice_notes)) <= 1:
-        return [(Slice(), work)] * count
+        yield Slice(), work
+        return
     sample = work.sample(count * _SAMPLES_PER_SLICE).select(_position())
     positions = sorted(row[0] for row in sample.collect())
     starts = (positions[len(positions) * number // count] for number in range(1, count))
     slices = [Slice(*bounds) for bounds in pairwise([_FIRST, *starts, _PAST_LAST])]
     size = math.ceil(work.notes / count), work.chars // count
-    return [(each, Work(each.of(work.rows), *size)) for each in slices]
+    yield from ((each, Work(rows, *size)) for each, rows in _with_rows(slices, work.rows))
+
+
+def _with_rows(slices: list[Slice], rows: DataFrame) -> Iterator[tuple[Slice, DataFrame]]:
+    """A slice scans all the rows for its own, so many slices are first set apart in groups."""
+    if len(slices) <= _SCANS:
+        yield from ((each, each.of(rows)) for each in slices)
+        return
+    size = math.ceil(len(slices) / _SCANS)
+    for group in (slices[at : at + size] for at in range(0, len(slices), size)):
+        with kept(detached(Slice(group[0].start, group[-1].stop).of(rows))) as part:
+            yield from _with_rows(group, part)
 
 
 def _position() -> Column:

@@ -8,7 +8,7 @@ from tdg_spark.formats.review import Review, add_cases, drop_cases, read_review
 CASE = {
     "case": "007 :: e1",
     "event": "=1+1",
-    "context": "- café [[=1+1]]",
+    "context": "- café;=2 [[=1+1]]",
     "candidates": "1) <t1> May CONTAINS the event\n2) <t2> June CONTAINS the event",
     "our_choice": "1",
 }
@@ -34,7 +34,7 @@ def edit(path, encoding="utf-8", delimiter=",", **changes):
 
 
 def test_cells_are_not_formulas_and_an_untouched_file_chooses_nothing(path):
-    assert (cells(path)[0]["event"], cells(path)[0]["context"][:2]) == ("'=1+1", "'-")
+    assert (cells(path)[0]["event"], cells(path)[0]["context"][:11]) == ("'=1+1", "'- café;'=2")
     assert read_review(path).choices == {}
 
 
@@ -58,6 +58,13 @@ def test_an_impossible_choice_names_its_row(path):
     edit(path, your_choice="3")
     with pytest.raises(TdgError, match="row 2: your_choice must be"):
         read_review(path)
+
+
+def test_a_run_that_dies_while_adding_cases_leaves_the_file_as_it_was(path):
+    before = path.read_bytes()
+    with pytest.raises(ZeroDivisionError):
+        add_cases(path, read_review(path), (CASE | {"case": str(1 / n)} for n in (1, 0)))
+    assert path.read_bytes() == before
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tdg_spark.lake import parsing
+from tdg_spark.lake import parsing, slices
 from tdg_spark.parsers.folder import STARTER
 
 pytestmark = pytest.mark.usefixtures("spark")
@@ -91,6 +91,21 @@ def test_a_new_model_parses_again_when_asked_and_resumes(
     assert "Parsed 2 notes of other models again" in tdg(*run, "--reparse")
     assert {note["model"].partition("@")[0] for note in rows(lake, "parsed/notes")} == {"second"}
     assert tables(lake) | {"parsed/notes": None} == before | {"parsed/notes": None}
+
+
+def test_parsing_again_never_guesses_the_order_of_a_date(lake, tdg, source, tmp_path):
+    notes = source(tmp_path / "notes.jsonl", {"new": ("p0", "A biopsy was done on 03/04/2024.")})
+    tdg("parse", *notes, "--lake", lake, "--day-first")
+    assert "--day-first or --month-first" in tdg("parse", "--lake", lake, "--reparse", fails=True)
+
+
+def test_many_slices_hold_each_note_once(spark, monkeypatch):
+    monkeypatch.setattr(slices, "_SCANS", 2)
+    keys = "md5(string(id)) AS note_key", "IF(id % 5 = 0, NULL, md5(string(id % 7))) AS patient_key"
+    work = slices.Work(spark.range(50).selectExpr("id", *keys), notes=50, chars=0)
+    parts = [[row.id for row in part.rows.collect()] for _, part in slices.cut(work, 10)]
+    assert list(map(len, parts)) == [10] * 5
+    assert sorted(note for part in parts for note in part) == list(range(50))
 
 
 def test_a_table_of_the_catalogue_by_its_name(lake, tdg, spark, source, tmp_path, request):

@@ -79,6 +79,23 @@ def test_a_patient_is_erased_and_stays_so(lake, tdg, spark, source, tables, tmp_
     assert holding(lake, "quokka") == []
 
 
+def test_what_only_a_reject_ties_to_the_patient_is_erased(tdg, source, tmp_path):
+    notes, lake = tmp_path / "notes", tmp_path / "lake"
+    notes.mkdir()
+    source(notes / "all.jsonl", {"n1": (None, "Ms. Quokka had a stroke.")})
+    tdg("parse", "--notes", notes, "--lake", lake)
+    source(notes / "all.jsonl", {"n1": ("mrn-quokka", None)})
+    (notes / "mrn-quokka_2.jsonl").write_text('{"note_id": "n2", "text": "Fever."}\n{"note')
+    tdg("parse", "--notes", notes, "--lake", lake)
+    (lake / "review").mkdir()
+    (lake / "review/mine.csv").write_text("a,b")
+    (lake / "review/killed.csv.part").write_text("Ms. Quokka")
+
+    message = tdg("erase", "--lake", lake, "--patient", "mrn-quokka", "--yes", fails=True)
+    assert "mine.csv is not a review file" in message
+    assert holding(lake, "quokka", "stroke") == []
+
+
 def test_a_patient_is_erased_from_a_corpus(tdg, root, rows, tables, tmp_path):
     corpus, lake = shutil.copytree(root / "examples/thyme", tmp_path / "thyme"), tmp_path / "lake"
     (corpus / "Train/ID001_clinic_099.xml").write_text("<data>")
