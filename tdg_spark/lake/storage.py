@@ -40,7 +40,8 @@ class Storage:
     """Files by their paths or URIs."""
 
     def __init__(self, spark: SparkSession) -> None:
-        jvm: Any = spark._jvm
+        self._gateway: Any = spark.sparkContext._gateway
+        jvm = self._gateway.jvm
         self._settings = spark._jsparkSession.sessionState().newHadoopConf()
         # Named whole, since each dot is a call to the JVM.
         self._path = getattr(jvm, "org.apache.hadoop.fs.Path")
@@ -52,8 +53,7 @@ class Storage:
             filesystem, log = self._open(f"{table}/_delta_log")
             if not filesystem.exists(log):
                 return None
-            # As one string, since each item of an array is also a call.
-            listed = self._arrays.toString(self._files.stat2Paths(filesystem.listStatus(log)))
+            listed = self._as_text(filesystem.listStatus(log))
             if (version := max(_COMMIT.findall(listed), default=None)) is None:
                 return None
             file = filesystem.getFileStatus(self._path(log, f"{version}.json"))
@@ -122,6 +122,14 @@ class Storage:
         with reaching(location):
             filesystem, path = self._open(location)
             filesystem.delete(path, False)
+
+    def _as_text(self, statuses: Any) -> str:  # noqa: ANN401
+        """Their paths as one string, since each item of an array is a call to the JVM."""
+        jvm, count = self._gateway.jvm, len(statuses)
+        # Py4J would not pass an array of S3's own subclass.
+        plain = self._gateway.new_array(getattr(jvm, "org.apache.hadoop.fs.FileStatus"), count)
+        getattr(jvm, "java.lang.System").arraycopy(statuses, 0, plain, 0, count)
+        return self._arrays.toString(self._files.stat2Paths(plain))
 
     def _read(self, location: str) -> bytes:
         filesystem, path = self._open(location)
