@@ -7,6 +7,10 @@ class TdgError(Exception):
     exit_code = 1
 
 
+class BadDate(TdgError, ValueError):
+    """A date given in Python that cannot be read."""
+
+
 class TooManyRejects(TdgError):
     exit_code = 3
 

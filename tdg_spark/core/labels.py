@@ -39,6 +39,14 @@ INVERSE: Final = _PAIRS | {right: left for left, right in _PAIRS.items()}
 
 DOC_TIME_RELATIONS: Final = frozenset({BEFORE, AFTER, OVERLAP, BEFORE_OVERLAP})
 
+STANDARD_VALUES: Final = frozenset(
+    {"POS", "NEG", "PATIENT", "OTHER", "ACTUAL", "GENERIC", "HEDGED", "HYPOTHETICAL"}
+    | {"FACTUAL", "CONDITIONAL", "POSSIBLE", "PROPOSED", "N/A", "ASPECTUAL", "EVIDENTIAL"}
+    | {"PROBLEM", "TEST", "TREATMENT", "CLINICAL_DEPT", "OCCURRENCE"}
+    | {"DATE", "TIME", "DURATION", "SET", "FREQUENCY", "QUANTIFIER", "PREPOSTEXP"}
+)
+"""Of spans' attributes in THYME, E3C and i2b2, DocTimeRel aside."""
+
 UNLOCATABLE: Final = frozenset({"DURATION", "SET", "QUANTIFIER"})
 """Classes of time expression that have no reference time."""
 

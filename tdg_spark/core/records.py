@@ -5,9 +5,11 @@ Offsets count code points in the text as given, end-exclusive.
 
 import datetime
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Final
 
+from tdg_spark.core.errors import BadDate
 from tdg_spark.core.labels import Kind, Slot
 
 DOCTIME_ID: Final = "doctime"
@@ -24,7 +26,9 @@ class Note:
 def as_day(date: datetime.date | str | None) -> datetime.date | None:
     """The day of a date, a moment, or a string that starts YYYY-MM-DD."""
     if isinstance(date, str):
-        date = datetime.datetime.fromisoformat(date)
+        with suppress(ValueError):  # Its message would quote a note given in the date's place.
+            return datetime.datetime.fromisoformat(date).date()
+        raise BadDate("Write the note's date as YYYY-MM-DD.")
     return date.date() if isinstance(date, datetime.datetime) else date
 
 

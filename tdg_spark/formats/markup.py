@@ -74,7 +74,7 @@ def read_markup(doc_id: str, source: str) -> Document:
     for mark in marks:
         for name in mark.names:
             if named.setdefault(name, mark.span) is not mark.span:
-                raise TdgError(f"line {mark.line}: #{name} is used twice.")
+                raise TdgError(f"line {mark.line}: a mark's #name is used twice.")
     edges = [Edge(DOCTIME_ID, "timex", None, DEPEND_ON)]
     edges += [edge for mark in marks for edge in _edges(mark, named)]
     _refuse_cycles(edges, marks)
@@ -130,7 +130,9 @@ def _mark(match: re.Match[str], number: int, start: int, line: int) -> _Mark:
         elif link in _LINKS and is_event:
             links.append((_LINKS[link], target))
         else:
-            raise TdgError(f"line {line}: `{code}` is not a code for this kind of mark.")
+            raise TdgError(
+                f"line {line}: a word after the bar is not a code for that kind of mark."
+            )
     end = start + len(words)
     span = Span(f"s{number}", EVENT if is_event else TIMEX3, start, end, words, attributes)
     return _Mark(span, line, names, links)
@@ -143,10 +145,10 @@ def _edges(mark: _Mark, named: dict[str, Span]) -> Iterator[Edge]:
     for label, name in mark.links:
         parent = named.get(name)
         if parent is None and (label, name) != (DEPEND_ON, "?"):
-            raise TdgError(f"line {mark.line}: no mark is named #{name}.")
+            raise TdgError(f"line {mark.line}: a link names a mark that the note lacks.")
         slot: Slot = "event" if parent and parent.kind == EVENT else "timex"
         if slot not in slots:
-            raise TdgError(f"line {mark.line}: @{name} must name a time.")
+            raise TdgError(f"line {mark.line}: an @ must name a time.")
         if slot in linked:
             raise TdgError(f"line {mark.line}: a mark has two links to a parent of kind {slot}.")
         linked.add(slot)

@@ -128,7 +128,7 @@ def require_columns(names: list[str], mapped: Mapping[str, str]) -> dict[str, st
 def _is_header(names: list[str]) -> bool:
     """Whether the names may be shown. In a file with no header they are a patient's note."""
     short = all(re.fullmatch(r"\s*[^\W\d][\w.-]*( [\w.-]+)?\s*|", name) for name in names)
-    return short and any(re.search(r"(?:\b|_)id\b|text\b", name, re.I) for name in names)
+    return short and any(re.search(r"(?:(?:\b|_)id|text)\s*$", name, re.I) for name in names)
 
 
 def _key(name: str) -> str:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from pyspark import SparkConf, SparkContext, StorageLevel, inheritable_thread_target
+from pyspark.logger import PySparkLogger
 from pyspark.sql import DataFrame, SparkSession
 
 from tdg_spark.core.errors import TdgError
@@ -43,6 +44,8 @@ _LOCAL_DEFAULTS = {
     "spark.databricks.delta.snapshotPartitions": "1",
     "spark.sql.artifact.isolation.enabled": "false",
 }
+_QUOTING_LOGGERS = ("SQLQueryContextLogger", "DataFrameQueryContextLogger")
+"""PySpark prints a failed query's message through these, even if the error is caught."""
 _DRIVER_MEMORY = "4g"
 _QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"
 """On one machine the work is the model's, and the JVM's optimiser would take its cores."""
@@ -51,6 +54,8 @@ _Result = TypeVar("_Result")
 
 def start_spark() -> SparkSession:
     """The active session, or a new one. The user's own Spark settings win over ours."""
+    for name in _QUOTING_LOGGERS:
+        PySparkLogger.getLogger(name).disabled = os.environ.get("TDG_DEBUG") != "1"
     if active := SparkSession.getActiveSession():
         return active
     launch = SparkConf(loadDefaults=False)

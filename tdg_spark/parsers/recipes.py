@@ -59,7 +59,11 @@ def _settings(path: Path) -> dict[str, object]:
     try:
         settings = yaml.safe_load(path.read_bytes())
     except yaml.YAMLError as error:
-        raise TdgError(f"{path} is not YAML: {' '.join(str(error).split())}") from None
+        mark = getattr(error, "problem_mark", None)  # Its message would quote the file.
+        place = (
+            f"see line {mark.line + 1}, column {mark.column + 1}" if mark else "save it as UTF-8"
+        )
+        raise TdgError(f"{path} is not YAML: {place}.") from None
     if not isinstance(settings, dict):
         raise TdgError(f"{path} is not a recipe: it should hold lines such as `epochs: 3`.")
     return settings

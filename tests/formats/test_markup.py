@@ -27,7 +27,7 @@ def test_the_example_in_the_guide(root, tmp_path):
     [
         ("[a|X]", "first code"),
         ("[a|B nge]", "not a code"),
-        ("[a|B in:x]", "no mark is named #x"),
+        ("[a|B in:x]", "a mark that the note lacks"),
         ("[a|B #x] [b|B #x]", "used twice"),
         ("[a|B #x after:y] [b|B #y after:x]", "cycle"),
         ("[a|B after:x before:x] [b|B #x]", "two links"),

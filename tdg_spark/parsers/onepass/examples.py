@@ -17,6 +17,7 @@ from tdg_spark.core.labels import (
     EVENT,
     INVERSE,
     OVERLAP,
+    STANDARD_VALUES,
     TIMEX3,
     Slot,
     pair_key,
@@ -74,7 +75,7 @@ def take_inventory(documents: Sequence[Document], known: Inventory | None = None
         kinds = {span.span_id: document.role(span) for span in document.spans}
         for span in document.spans:
             for name in _LEARNT & span.attributes.keys():
-                if name != "doc_time_rel" or span.attributes[name] in INVERSE:
+                if _is_code(name, span.attributes[name], document):
                     values[span.kind][name].add(span.attributes[name])
         for edge in document.edges:
             parent = kinds[edge.parent_id] if edge.parent_id else None
@@ -87,6 +88,15 @@ def take_inventory(documents: Sequence[Document], known: Inventory | None = None
         labels=sorted(set().union(*allowed.values())),
         allowed={key: sorted(seen) for key, seen in sorted(allowed.items())},
     )
+
+
+def _is_code(name: str, value: str, document: Document) -> bool:
+    """Whether a model may store a value, which an annotator could have typed from the note."""
+    if name == "doc_time_rel":
+        return value in INVERSE
+    if value.upper() in STANDARD_VALUES:
+        return True
+    return value.split() == [value] and value.casefold() not in document.note.text.casefold()
 
 
 def make_example(document: Document, reader: Reader, shape: Shape, inventory: Inventory) -> Example:
