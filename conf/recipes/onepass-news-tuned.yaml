@@ -1,9 +1,11 @@
+# The most accurate one-pass model for tdg-news. It takes about 40 minutes of one CPU core that has
+# bf16 instructions; on another CPU, set precision to fp32.
 parser: onepass
 name: onepass-news-tuned
 shape:
   encoder: FacebookAI/roberta-base
   encoder_revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
-  layers: 10
+  layers: 11
   averaged_layers: 4
   window_tokens: 256
   node_size: 128
@@ -14,12 +16,13 @@ shape:
   events_after: 2
   cues: [position, paragraphs, quotations, connectives]
 seed: 42
-epochs: 3
+epochs: 4
 # One article a step.
 words_per_step: 1
 adapter_rank: 0
-tuned_layers: 5
-encoder_lr: 0.00005
+tuned_layers: 8
+encoder_lr: 0.00004
+precision: bf16
 head_lr: 0.0015
 tag_weight: 1
 weight_decay: 0.05

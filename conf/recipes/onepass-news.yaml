@@ -1,5 +1,5 @@
-# The most accurate one-pass model for tdg-news. The encoder is frozen, so its text is encoded
-# once, in ten minutes of one CPU core, and each seed then takes four.
+# A one-pass model for tdg-news over a frozen encoder. Its text is encoded once, in ten minutes of
+# one CPU core, and each seed then takes four.
 parser: onepass
 name: onepass-news
 shape:

@@ -38,6 +38,9 @@ _LOCAL_DEFAULTS = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.ui.enabled": "false",
+    # With no UI to show a plan, describing it at every stage is wasted.
+    "spark.sql.ui.explainMode": "simple",
+    "spark.sql.maxPlanStringLength": "1000",
     # Nothing is stored there, but Spark would make the folder wherever the command is run.
     "spark.sql.warehouse.dir": tempfile.gettempdir(),
     "spark.sql.shuffle.partitions": str(2 * (os.cpu_count() or 1)),

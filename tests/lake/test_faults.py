@@ -33,8 +33,10 @@ def copies_between_commits(monkeypatch, tmp_path):
     def copying(write, lake):
         def commit(*arguments, **named):
             with one_at_a_time:
+                before = commits(lake)
                 write(*arguments, **named)
-                copies.append(shutil.copytree(lake, tmp_path / f"killed-{len(copies)}"))
+                if commits(lake) > before:
+                    copies.append(shutil.copytree(lake, tmp_path / f"killed-{len(copies)}"))
 
         return commit
 

@@ -10,6 +10,7 @@ from tdg_spark.formats.raw_notes import ReadOptions
 from tdg_spark.lake.change_feed import read_changes
 from tdg_spark.lake.following import Follower
 from tdg_spark.lake.modified import OUTDATED, read_modified
+from tdg_spark.lake.session import configured
 from tdg_spark.lake.tables import Lake, Table
 
 FEED = {"delta.enableChangeDataFeed": "true"}
@@ -119,7 +120,8 @@ def test_a_modified_column(follow, source, spark, request, kind):
     spark.conf.set("spark.sql.session.timeZone", "America/Los_Angeles")
     request.addfinalizer(lambda: spark.conf.set("spark.sql.session.timeZone", "UTC"))
     increment = read_modified(follow(), "changed", HOUR)
-    plan = increment.notes._jdf.queryExecution().executedPlan().toString()
+    with configured(spark, {"spark.sql.maxPlanStringLength": 1_000_000}):
+        plan = increment.notes._jdf.queryExecution().executedPlan().toString()
     assert "PushedFilters: [Or(GreaterThanOrEqual(Changed" in plan
     read = [(key, "x") for key in ("future", "late", "never", "seen", "tie")]
     assert taken(increment) == sorted([*read, ("seen", OUTDATED), ("old", OUTDATED)])
