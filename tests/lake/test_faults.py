@@ -1,7 +1,8 @@
 """A run may die at any point, or meet another, and the lake ends as after a clean run."""
 
-import shutil
 import threading
+from collections import Counter
+from contextlib import suppress
 
 import pytest
 
@@ -25,57 +26,71 @@ AFTER = {
 }
 
 
-@pytest.fixture
-def copies_between_commits(monkeypatch, tmp_path):
-    """Copy a lake after each commit of a run. A copy is what a kill would have left on the disk."""
-    copies, one_at_a_time = [], threading.Lock()
-
-    def copying(write, lake):
-        def commit(*arguments, **named):
-            with one_at_a_time:
-                before = commits(lake)
-                write(*arguments, **named)
-                if commits(lake) > before:
-                    copies.append(shutil.copytree(lake, tmp_path / f"killed-{len(copies)}"))
-
-        return commit
-
-    def watch(lake, run):
-        with monkeypatch.context() as patch:
-            for name in ("create", "append", "upsert", "replace", "delete"):
-                patch.setattr(Table, name, copying(getattr(Table, name), lake))
-            run()
-        return copies
-
-    return watch
+class Killed(BaseException):
+    """Like a kill, it runs none of the code that handles a failure."""
 
 
 def commits(lake):
-    return len(list(lake.glob("parsed/*/_delta_log/*.json")))
+    return {path.relative_to(lake) for path in lake.glob("parsed/*/_delta_log/*.json")}
 
 
-def test_a_kill_between_any_two_commits(tdg, source, tables, copies_between_commits, tmp_path):
-    lake, clean = tmp_path / "lake", tmp_path / "clean"
+@pytest.fixture
+def killed_after_a_commit(tdg, monkeypatch):
+    """Run a command until it has made one commit, and give that commit's table; None if it ended.
+
+    Every run writes its rejects again, so a table that is `spared` lets a run get past them.
+    """
+
+    def run(lake, *command, spared=None):
+        made, one_at_a_time = [], threading.Lock()
+
+        def dying(write):
+            def commit(table, *arguments, **named):
+                with one_at_a_time:
+                    if not made:
+                        before = commits(lake)
+                        write(table, *arguments, **named)
+                        new = (path.parts[1] for path in commits(lake) - before)
+                        made.extend(name for name in new if name != spared)
+                    if made:
+                        raise Killed
+
+            return commit
+
+        with monkeypatch.context() as patch, suppress(Killed):
+            for name in ("create", "append", "upsert", "replace", "delete"):
+                patch.setattr(Table, name, dying(getattr(Table, name)))
+            tdg(*command, "--lake", lake)
+        return made[0] if made else None
+
+    return run
+
+
+def test_a_kill_after_every_commit(tdg, source, tables, rows, killed_after_a_commit, tmp_path):
+    lake, clean, killed = tmp_path / "lake", tmp_path / "clean", []
     tdg("parse", *source(tmp_path / "before.jsonl", BEFORE), "--lake", lake)
     run = "parse", *source(tmp_path / "after.jsonl", AFTER), "--retire-missing"
-    run += "--max-retire-share", 1, "--lake"
-    first = commits(lake)
-    killed = copies_between_commits(lake, lambda: tdg(*run, lake))
-    assert {commits(it) for it in killed} == set(range(first + 1, commits(lake) + 1))
+    run += "--max-retire-share", 1
+    while "runs" not in killed:
+        spared = "rejects" if "rejects" in killed else None
+        killed.append(killed_after_a_commit(lake, *run, spared=spared))
+        assert killed[-1] and len(killed) < 20
+    twice = dict.fromkeys(("notes", "spans", "edges", "timeline", "patient_timeline"), 2)
+    assert Counter(killed) == twice | {"rejects": 1, "runs": 1}
 
-    tdg(*run, clean)
-    expected = tables(clean)
-    assert len(expected["parsed/notes"]) == 5 and tables(lake) == expected
-    for copy in killed:
-        tdg(*run, copy)
-        assert tables(copy) == expected, copy.name
+    tdg(*run, "--lake", lake)
+    tdg(*run, "--lake", clean)
+    assert len(tables(clean)["parsed/notes"]) == 5 and tables(lake) == tables(clean)
+    statuses = Counter(row["status"] for row in rows(lake, "parsed/runs"))
+    assert statuses == {"killed": len(killed) - 1, "succeeded": 3}
 
 
-def test_a_kill_while_the_tables_are_made(tdg, source, tables, copies_between_commits, tmp_path):
-    run, lake = ("parse", *source(tmp_path / "notes.jsonl", AFTER), "--lake"), tmp_path / "lake"
-    killed = copies_between_commits(lake, lambda: tdg(*run, lake))
-    tdg(*run, killed[2])
-    assert tables(killed[2]) == tables(lake)
+def test_a_kill_while_the_tables_are_made(tdg, source, tables, killed_after_a_commit, tmp_path):
+    run = "parse", *source(tmp_path / "notes.jsonl", AFTER)
+    assert killed_after_a_commit(tmp_path / "lake", *run)
+    for lake in ("lake", "clean"):
+        tdg(*run, "--lake", tmp_path / lake)
+    assert tables(tmp_path / "lake") == tables(tmp_path / "clean")
 
 
 def test_a_second_run_waits_and_takes_over_from_a_killed_backfill(

@@ -143,9 +143,9 @@ def test_the_position_advances_only_with_the_notes(tdg, spark, source, tmp_path,
     assert "Reading the whole source" in tdg(*command)
     add(source, b="", NULL="no id", NaN="nor here")
     DeltaTable(source).delete("note_id = 'a'")
-    with monkeypatch.context() as patch, pytest.raises(ConnectionError):
+    with monkeypatch.context() as patch:
         patch.setattr(Table, "append", crash)
-        tdg(*command)
+        assert "failed with ConnectionError" in tdg(*command, fails=True)
     assert tdg(*command).endswith("read 3 = parsed 1 + unchanged 0 + rejected 2\n")
     rejects = rows(tmp_path / "lake", "parsed/rejects")
     assert len(rejects) == len({row["origin"] for row in rejects}) == 2

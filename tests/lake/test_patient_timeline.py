@@ -31,11 +31,13 @@ def first_lake(tmp_path_factory):
 
 @pytest.fixture
 def parse(tdg, tmp_path):
-    def run(lake, notes):
+    def run(lake, notes, fails=False):
         columns = "note_id", "patient_id", "note_date", "text"
         records = (dict(zip(columns, (key, *note), strict=True)) for key, note in notes.items())
         (tmp_path / "notes.jsonl").write_text("\n".join(map(json.dumps, records)))
-        return tdg("parse", "--notes", tmp_path / "notes.jsonl", "--lake", lake).split()[1]
+        return tdg(
+            "parse", "--notes", tmp_path / "notes.jsonl", "--lake", lake, fails=fails
+        ).split()[1]
 
     return run
 
@@ -97,9 +99,9 @@ def test_the_next_run_mends_a_derivation_that_crashed(lake, parse, checked, monk
         raise ConnectionError
 
     before, emptied = checked(lake), dict.fromkeys(("c1", "c2"), ("cy", None, ""))
-    with monkeypatch.context() as patch, pytest.raises(ConnectionError):
+    with monkeypatch.context() as patch:
         patch.setattr(Table, "replace", crash)
-        parse(lake, emptied)
+        parse(lake, emptied, fails=True)
     assert checked(lake) == before
     parse(lake, emptied)
     del before["cy"]

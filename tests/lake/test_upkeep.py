@@ -125,8 +125,13 @@ def test_compaction_keeps_every_row(lake, tdg, source, tables, tmp_path):
     assert {line.rpartition(", ")[2] for line in told.splitlines()[:-1]} == {"now 0", "now 1"}
     assert holding(lake, "stroke")  # An older version's, which is kept for a week.
 
-    tdg("parse", *source(tmp_path / "newer.jsonl", {"new": ("mrn-numbat", "")}), "--lake", lake)
-    tdg("parse", *new, "--lake", lake)
+    tdg(
+        "parse",
+        *source(tmp_path / "newer.jsonl", {"newer": ("mrn-bilby", "Rash.")}),
+        "--lake",
+        lake,
+    )
+    before = tables(lake)
     tdg("compact", "--lake", lake, "--by-patient", "--keep-days", 0)
     assert len(list(lake.glob("parsed/spans/*.parquet"))) == 1
     assert not holding(lake, "stroke") and tables(lake) == before

@@ -20,7 +20,7 @@ def reader():
 def test_every_character_reaches_one_window_of_one_batch(reader, text, limit, budget):
     words = reader.words(text)
     spelled = "".join(text[start:end] for start, end in zip(words.start, words.end, strict=True))
-    assert spelled == "".join(text.split())
+    assert spelled == "".join(text.replace("\0", " ").split())
     windows = list(cut_windows(0, words, limit))
     assert [word for w in windows for word in range(w.first, w.stop)] == [*range(len(words.tokens))]
     batches = list(cut_batches(windows, budget))
