@@ -122,8 +122,8 @@ def main() -> None:
     os.environ["PYSPARK_SUBMIT_ARGS"] = f"--master {master} {flags} pyspark-shell"
     os.environ |= {"PYSPARK_PYTHON": sys.executable, "SPARK_SCALA_VERSION": "2.13"}
     print(f"A note has {sum(len(it.split()) for it in TEXTS) / len(TEXTS):.0f} words on average")
-    for case in (documents, many_notes):
-        measure(case, 20)
+    measure(documents, 20)
+    measure(many_notes, 20)
     usual: list[tuple[Case, int]] = [
         (documents, 600),
         (many_notes, 300),

@@ -41,7 +41,7 @@ class Storage:
 
     def __init__(self, spark: SparkSession) -> None:
         self._gateway: Any = spark.sparkContext._gateway
-        jvm = self._gateway.jvm
+        jvm: Any = spark._jvm
         self._settings = spark._jsparkSession.sessionState().newHadoopConf()
         # Named whole, since each dot is a call to the JVM.
         self._path = getattr(jvm, "org.apache.hadoop.fs.Path")
