@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 import pandas as pd
@@ -18,6 +19,7 @@ from tdg_spark.parsers.folder import STARTER
 from tdg_spark.parsers.loading import Model, load_linker, load_parser
 
 _NOTES_PER_CHUNK = 512
+_POOL = "TDG_WORKER_POOL"
 _WARM_UP = "She had a biopsy in 2019."
 
 
@@ -63,7 +65,8 @@ def with_parse(
         "parse": F.when(has_text, result["parse"]),
         "problem": F.when(has_text, result["problem"]).otherwise("text is missing"),
     }
-    parsed = notes.withColumn("_tdg_result", udf("text", date.cast("date"), as_json))
+    with _own_workers(notes.sparkSession.sparkContext):
+        parsed = notes.withColumn("_tdg_result", udf("text", date.cast("date"), as_json))
     return parsed.withColumns(added).drop("_tdg_result")
 
 
@@ -82,7 +85,22 @@ def time_model(
         return time.perf_counter() - start
 
     inputs = [worker.Input(text, None) for text in texts]
-    return spark.sparkContext.parallelize([inputs], 1).map(timed).collect()[0]
+    with _own_workers(spark.sparkContext):
+        return spark.sparkContext.parallelize([inputs], 1).map(timed).collect()[0]
+
+
+@contextmanager
+def _own_workers(context: SparkContext) -> Iterator[None]:
+    """Give the functions that are called in a block a pool of Python workers to themselves.
+
+    Spark pools workers by their environment. Reading takes two a core, and in a shared pool each
+    would in turn load the model.
+    """
+    context.environment[_POOL] = "model"
+    try:
+        yield
+    finally:
+        context.environment.pop(_POOL, None)
 
 
 @cache

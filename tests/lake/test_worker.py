@@ -28,9 +28,11 @@ def test_a_worker_loads_the_model_once(spark):
         return os.getpid(), worker._load.cache_info().misses
 
     tasks = 3 * spark.sparkContext.defaultParallelism + 6
-    seen = set(spark.sparkContext.parallelize(range(tasks), tasks).map(probe).collect())
-    assert len(seen) < tasks
-    assert len(seen) == len({pid for pid, _ in seen})
+    each = spark.sparkContext.parallelize(range(tasks), tasks)
+    with udf._own_workers(spark.sparkContext):
+        seen = set(each.map(probe).collect())
+    assert len(seen) == len(dict(seen)) <= spark.sparkContext.defaultParallelism
+    assert not dict(seen).keys() & set(each.map(lambda _: os.getpid()).collect())
 
 
 def test_a_note_that_breaks_the_parser_is_rejected_alone(starter):
