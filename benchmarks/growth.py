@@ -126,8 +126,8 @@ def main() -> None:
     measure(many_notes, 20)
     usual: list[tuple[Case, int]] = [
         (documents, 600),
-        (many_notes, 300),
-        (one_patient, 300),
+        (many_notes, 200),
+        (one_patient, 200),
         (long_note, 100_000),
         (no_full_stop, 100_000),
     ]

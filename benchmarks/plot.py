@@ -23,7 +23,7 @@ def main() -> None:
         colour = COLOURS[name.partition(",")[0]]
         axes.scatter(*point, edgecolors=colour, color="white" if "published" in dev else colour)
         label = name.replace(", ", ",\n", 1) + (" (published F1)" if "published" in dev else "")
-        side = {"ha": "right", "x": -7} if "accurate" in name else {"ha": "left", "x": 7}
+        side = {"ha": "right", "x": -7} if "frozen" in name else {"ha": "left", "x": 7}
         axes.annotate(
             label, point, (side["x"], 0), textcoords="offset points", ha=side["ha"], va="center"
         )
