@@ -11,6 +11,7 @@ import traceback
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
+from tdg_spark.core.discretion import is_debugging
 from tdg_spark.core.errors import TdgError
 
 _UNEXPECTED = 5
@@ -19,7 +20,7 @@ _JAVA_FRAMES = 3
 
 
 def fail(error: Exception) -> NoReturn:
-    if os.environ.get("TDG_DEBUG") == "1":
+    if is_debugging():
         traceback.print_exception(error)
     elif not isinstance(error, TdgError):
         print(*_outline(error), sep="\n", file=sys.stderr)

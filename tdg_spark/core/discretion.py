@@ -23,6 +23,11 @@ _Arguments = ParamSpec("_Arguments")
 _Item = TypeVar("_Item")
 
 
+def is_debugging() -> bool:
+    """Whether the user has asked for whole errors, though they may quote a note."""
+    return os.environ.get("TDG_DEBUG") == "1"
+
+
 @contextmanager
 def discreetly() -> Iterator[None]:
     """An error that is not ours keeps its stack and its built-in type, and loses the rest."""
@@ -31,7 +36,7 @@ def discreetly() -> Iterator[None]:
     except (TdgError, ImportError):
         raise
     except Exception as error:
-        if os.environ.get("TDG_DEBUG") == "1" or _WITHHELD in getattr(error, "__notes__", ()):
+        if is_debugging() or _WITHHELD in getattr(error, "__notes__", ()):
             raise
         bare = _without_message(error)
         try:

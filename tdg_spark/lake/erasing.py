@@ -54,10 +54,10 @@ class Erasure:
         review_rows, faults = self._erase_documents(tables)
         if lake.notes in tables:
             self._erase_unowned_notes()
-        if lake.notes in tables and not seal.is_intact():
-            # After a crash, a note's rows may still stand under the patient that it had before.
-            lake.create(lake.parsed_tables())
-            derive(lake, new_run_id())
+            if not seal.is_intact():
+                # After that, or a crash, the other tables may hold rows that the notes do not.
+                lake.create(lake.parsed_tables())
+                derive(lake, new_run_id())
         lock.check()
         if lake.rejects in tables and not lake.rejects.is_blank():
             lake.rejects.delete(lake.erased.read())

@@ -12,6 +12,7 @@ from pyspark import SparkConf, SparkContext, StorageLevel, inheritable_thread_ta
 from pyspark.logger import PySparkLogger
 from pyspark.sql import DataFrame, SparkSession
 
+from tdg_spark.core.discretion import is_debugging
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake import java, object_stores
 
@@ -20,7 +21,7 @@ _DEFAULTS = {
     "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
     "spark.sql.session.timeZone": "UTC",
     # The error of a failed task can quote a cell, on the executor and on the driver.
-    "spark.log.level": "ERROR" if os.environ.get("TDG_DEBUG") == "1" else "FATAL",
+    "spark.log.level": "ERROR" if is_debugging() else "FATAL",
     "spark.executor.syncLogLevel.enabled": "true",
     # A row holds a whole note and its parse, so Spark's usual batches are too large.
     "spark.sql.execution.arrow.maxRecordsPerBatch": "512",
@@ -58,7 +59,7 @@ _Result = TypeVar("_Result")
 def start_spark() -> SparkSession:
     """The active session, or a new one. The user's own Spark settings win over ours."""
     for name in _QUOTING_LOGGERS:
-        PySparkLogger.getLogger(name).disabled = os.environ.get("TDG_DEBUG") != "1"
+        PySparkLogger.getLogger(name).disabled = not is_debugging()
     if active := SparkSession.getActiveSession():
         return active
     launch = SparkConf(loadDefaults=False)

@@ -3,6 +3,12 @@ import json
 import pytest
 
 
+@pytest.fixture(scope="module")
+def first_lake(tmp_path_factory):
+    """Where a file builds a lake once, for each of its tests to copy."""
+    return tmp_path_factory.mktemp("first") / "lake"
+
+
 @pytest.fixture(scope="session")
 def source():
     """Write notes, given as id: (patient, text), and give the flag that reads them."""

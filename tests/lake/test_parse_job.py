@@ -38,12 +38,6 @@ def versions(lake):
     return {name: DeltaTable(str(lake / "parsed" / name)).version() for name in TABLES}
 
 
-@pytest.fixture(scope="module")
-def first_lake(tmp_path_factory):
-    """Filled by the first test that asks for `lake`."""
-    return tmp_path_factory.mktemp("first") / "lake"
-
-
 @pytest.fixture
 def lake(first_lake, tmp_path, tdg):
     if not first_lake.exists():

@@ -24,11 +24,6 @@ NOTES = {
 }
 
 
-@pytest.fixture(scope="module")
-def first_lake(tmp_path_factory):
-    return tmp_path_factory.mktemp("patients") / "lake"
-
-
 @pytest.fixture
 def parse(tdg, tmp_path):
     def run(lake, notes, fails=False):

@@ -12,11 +12,6 @@ pytestmark = pytest.mark.usefixtures("spark")
 NOTES = {f"n{n}": (f"p{n % 2}", f"A biopsy was done in {2010 + n}.") for n in range(4)}
 
 
-@pytest.fixture(scope="module")
-def first_lake(tmp_path_factory):
-    return tmp_path_factory.mktemp("first") / "lake"
-
-
 @pytest.fixture
 def lake(first_lake, tmp_path, tdg, source):
     if not first_lake.exists():

@@ -38,11 +38,6 @@ def without(tables, word):
     return {name: [row for row in rows if word not in row] for name, rows in tables.items()}
 
 
-@pytest.fixture(scope="module")
-def first_lake(tmp_path_factory):
-    return tmp_path_factory.mktemp("first") / "lake"
-
-
 @pytest.fixture
 def lake(first_lake, tmp_path, tdg, source):
     if not first_lake.exists():
