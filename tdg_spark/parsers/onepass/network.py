@@ -1,6 +1,8 @@
 """The encoder under its heads."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -35,18 +37,27 @@ class Network(nn.Module):
         )
 
     def layers(self) -> list[nn.Module]:
-        """Those of a BERT or RoBERTa encoder."""
+        """Those of a BERT, RoBERTa or DeBERTa-v3 encoder."""
         return list(self.encoder.get_submodule("encoder.layer").children())
 
     def _remembered(self, memory: Memory, window: Batch) -> Tensor:
         if not memory.tuned_layers:
             return memory.recall(window, self._encode)
-        layers, cut = self.layers(), -memory.tuned_layers
-        frozen = nn.Sequential(*layers[:cut])
-        states = [memory.recall(window, lambda it: frozen(self._first_state(it)))]
-        for layer in layers[cut:]:
-            states.append(layer(states[-1]))
-        return _word_vectors(states[-self._averaged :], window)
+        frozen, tuned = self.layers()[: -memory.tuned_layers], self.layers()[-memory.tuned_layers :]
+        state = memory.recall(window, lambda it: self._through(frozen, self._first_state(it))[-1])
+        return _word_vectors(self._through(tuned, state)[-self._averaged :], window)
+
+    def _through(self, layers: list[nn.Module], state: Tensor) -> list[Tensor]:
+        """The state of one unpadded window, and what each layer in turn makes of it."""
+        if self.encoder.config.model_type != "deberta-v2":
+            return list(accumulate(layers, lambda it, layer: layer(it), initial=state))
+        stack: Any = self.encoder.get_submodule("encoder")
+        given = {
+            "attention_mask": stack.get_attention_mask(torch.ones_like(state[..., 0])),
+            "relative_pos": stack.get_rel_pos(state),
+            "rel_embeddings": stack.get_rel_embedding(),
+        }
+        return list(accumulate(layers, lambda it, layer: layer(it, **given)[0], initial=state))
 
     def _embed(self, batch: Batch) -> Tensor:
         embedded = self.encoder.get_input_embeddings()(batch.tokens)

@@ -29,7 +29,7 @@ from tdg_spark.parsers.onepass.memory import Memory
 from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.parser import OnePassParser
 from tdg_spark.parsers.onepass.settings import Inventory, Recipe
-from tdg_spark.parsers.onepass.weights import WHOLE, is_bert, load_encoder, save_model
+from tdg_spark.parsers.onepass.weights import WHOLE, is_plain_stack, load_encoder, save_model
 from tdg_spark.parsers.onepass.windows import Reader, Window, count_words, cut_batches, cut_windows
 from tdg_spark.text.sentences import sentences_of
 
@@ -66,8 +66,8 @@ class OnePassTask(nn.Module):
         if not rank:
             self._network.heads.layout.requires_grad_(False)
             self._network.memory = Memory(scratch, recipe.shape, recipe.tuned_layers)
-        if recipe.tuned_layers and not is_bert(encoder.config):
-            raise TdgError("`tuned_layers` is for BERT and RoBERTa encoders.")
+        if recipe.tuned_layers and not is_plain_stack(encoder.config):
+            raise TdgError("`tuned_layers` is for BERT, RoBERTa and DeBERTa-v3 encoders.")
         if recipe.tuned_layers > encoder.config.num_hidden_layers:
             raise TdgError("`tuned_layers` is more than the encoder's layers.")
         for layer in self._tuned_layers():

@@ -50,6 +50,12 @@ def is_bert(config: PreTrainedConfig) -> bool:
     return config.model_type in ("bert", "roberta")
 
 
+def is_plain_stack(config: PreTrainedConfig) -> bool:
+    """Whether the layers can be run in two parts. DeBERTa-v2's convolution stands between them."""
+    is_deberta = config.model_type == "deberta-v2"
+    return is_bert(config) or (is_deberta and not getattr(config, "conv_kernel_size", 0))
+
+
 def is_whole(name: str) -> bool:
     """Whether a stored tensor is a weight of the encoder. An adapter's name can begin alike."""
     return name.startswith(f"{WHOLE}.") and not name.endswith((".up", ".down"))

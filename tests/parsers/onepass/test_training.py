@@ -2,6 +2,7 @@ import json
 
 import pytest
 import torch
+import transformers
 
 import tdg_spark
 from tdg_spark import TdgError
@@ -17,10 +18,33 @@ NOTE = "date: 2020-05-01\n\nA [biopsy|B #b in:t] on {3/4/2020|DATE #t}, then a [
 FROZEN = {"adapter_rank": 0, "word_dropout": 0, "excerpt_share": 0, "head_lr": 0.01}
 
 
-def task(tmp_path, documents=None, **settings):
+def task(tmp_path, documents=None, encoder=None, **settings):
     recipe = Recipe.model_validate(settings)
     documents = documents or [read_markup("note", NOTE)]
-    return OnePassTask(documents, recipe, open_folder(None).encoder(), tmp_path / "vectors"), recipe
+    encoder = encoder or open_folder(None).encoder()
+    return OnePassTask(documents, recipe, encoder, tmp_path / "vectors"), recipe
+
+
+def tiny_deberta(folder, **more):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(open_folder(None).encoder())
+    config = transformers.DebertaV2Config(
+        vocab_size=len(tokenizer),
+        hidden_size=32,
+        intermediate_size=64,
+        num_hidden_layers=3,
+        num_attention_heads=2,
+        initializer_range=0.3,
+        relative_attention=True,
+        position_buckets=16,
+        position_biased_input=False,
+        pos_att_type=["p2c", "c2p"],
+        norm_rel_ebd="layer_norm",
+        **more,
+    )
+    transformers.set_seed(0)
+    transformers.DebertaV2Model(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
 
 
 def test_a_frozen_encoder_reads_each_window_once_and_its_model_needs_no_memory(tmp_path):
@@ -54,6 +78,27 @@ def test_tuned_layers_change_alone_and_load_as_they_were_trained(tmp_path):
         assert loaded.get_parameter(name).equal(trained.get_parameter(name).half().float()), name
     with pytest.raises(TdgError, match="tuned"):
         task(tmp_path, start_from=str(tmp_path / "model"))
+
+
+@pytest.mark.parametrize("tuned", [1, 3])
+def test_a_deberta_tuned_in_two_parts_links_alike_when_it_runs_whole(tmp_path, tuned):
+    encoder, note = tiny_deberta(tmp_path / "encoder"), read_markup("note", NOTE)
+    shape = {"encoder": str(encoder), "averaged_layers": 2}
+    learner, recipe = task(
+        tmp_path, encoder=encoder, shape=shape, epochs=2, tuned_layers=tuned, **FROZEN
+    )
+    list(Fitting(learner, recipe, Checkpoint(tmp_path, {}), None).fit())
+    learner.save(tmp_path / "model")
+    parsers = learner.parser(), tdg_spark.load(tmp_path / "model", device="cpu")
+    parted, whole = ([edge.confidence for edge in it.link(note).edges] for it in parsers)
+    assert whole == pytest.approx(parted, abs=0.002)
+    assert min(whole) < 0.95
+
+
+def test_layers_with_a_convolution_between_them_cannot_be_tuned(tmp_path):
+    encoder = tiny_deberta(tmp_path / "encoder", conv_kernel_size=3)
+    with pytest.raises(TdgError, match="DeBERTa-v3"):
+        task(tmp_path, encoder=encoder, shape={"encoder": str(encoder)}, tuned_layers=1, **FROZEN)
 
 
 def test_a_folder_without_the_optional_settings_loads(tmp_path):
