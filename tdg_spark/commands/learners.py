@@ -8,6 +8,8 @@ from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
 from tdg_spark.formats.markup import read_folder
 from tdg_spark.parsers.checkpoints import Checkpoint, Point
+from tdg_spark.parsers.ensemble import settings as ensemble
+from tdg_spark.parsers.ensemble.gathering import Gathering
 from tdg_spark.parsers.folder import STARTER, find_encoder, open_folder
 from tdg_spark.parsers.loading import Linker
 from tdg_spark.parsers.nli import settings as nli
@@ -22,6 +24,7 @@ _RECIPES: dict[str, type[BaseRecipe]] = {
     "onepass": onepass.Recipe,
     "nli": nli.Recipe,
     "specialists": specialists.Recipe,
+    "ensemble": ensemble.Recipe,
 }
 
 
@@ -57,6 +60,8 @@ def choose_recipes(
     kind = parser or (path and parser_of(path)) or "onepass"
     if kind not in _RECIPES:
         raise TdgError(f"{path} is not a recipe: `parser` is one of {', '.join(_RECIPES)}.")
+    if kind == "ensemble" and not path:
+        raise TdgError("An ensemble needs a --recipe that lists its members.")
     usual = STARTER / "recipe.yaml" if kind == "onepass" else None
     return kind, read_recipes(path or usual, kind, _RECIPES[kind], seed)
 
@@ -74,6 +79,8 @@ def make_learner(
     if isinstance(recipe, specialists.Recipe):
         assert not isinstance(source, MarkedUp)
         return _specialists(recipe, source, checkpoint.folder)
+    if isinstance(recipe, ensemble.Recipe):
+        return Gathering(recipe, checkpoint.folder)
     assert isinstance(recipe, onepass.Recipe)
     if not (documents := source.documents("train")):
         raise TdgError("The corpus has no document with text in its train split.")

@@ -19,7 +19,7 @@ def train(
     ] = None,
     name: NameFlag = None,
     parser: Annotated[
-        Literal["onepass", "nli", "specialists"] | None,
+        Literal["onepass", "nli", "specialists", "ensemble"] | None,
         typer.Option(help="The kind of parser. [default: the recipe's, or onepass]"),
     ] = None,
     recipe: Annotated[
@@ -74,10 +74,12 @@ def train(
     from tdg_spark.commands.training import Request, train_all
 
     kind, recipes = choose_recipes(parser, recipe, seed)
-    if kind != "onepass" and not lake:
+    if kind != "onepass" and not lake and not (kind == "ensemble" and corpus):
         raise TdgError(f"The {kind} parser trains from a lake: give --lake and --name.")
     if kind == "specialists" and (processes > 1 or max_steps is not None):
         raise TdgError("The specialists train in one step: leave out --processes and --max-steps.")
+    if kind == "ensemble" and (processes > 1 or max_steps is not None):
+        raise TdgError("An ensemble takes no steps: leave out --processes and --max-steps.")
     if alias and len(recipes) > 1:
         raise typer.BadParameter("the recipe has several seeds: add --seed.", param_hint="--alias")
     versions = _versions(table_versions)

@@ -13,7 +13,7 @@ from tdg_spark.parsers.specialists.syntax import find_pipeline, pipeline_files
 FORMAT_VERSION = 1
 STARTER = Path(__file__).parents[1] / "starter"
 MANIFEST, WEIGHTS, ENCODER = "model.json", "weights.safetensors", "encoder"
-NLI, SPACY, CARD = "nli", "spacy", "README.md"
+NLI, SPACY, MEMBERS, CARD = "nli", "spacy", "members", "README.md"
 _NEEDED = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
 ENCODER_FILES = (*_NEEDED, "special_tokens_map.json", "vocab.txt", "vocab.json", "merges.txt")
 
@@ -47,7 +47,17 @@ class ModelFolder:
             files |= {f"{ENCODER}/{name}": encoder / name for name in ENCODER_FILES}
         elif self.parser == "specialists" and (whole or (self.path / SPACY).is_dir()):
             files |= {f"{SPACY}/{name}": it for name, it in pipeline_files(self.pipeline()).items()}
+        for number, member in enumerate(self.members(), 1):
+            files |= {f"{MEMBERS}/{number}/{name}": it for name, it in member.files(whole).items()}
         return {name: path for name, path in files.items() if path.is_file()}
+
+    def members(self) -> list["ModelFolder"]:
+        """An ensemble's models, once sure that they are those its manifest names."""
+        ids = self.manifest.get("members", [])
+        found = [open_folder(self.path / MEMBERS / str(at + 1)) for at in range(len(ids))]
+        if [member.model_id for member in found] != ids:
+            raise TdgError(f"{self.path / MEMBERS} is damaged: copy it again.")
+        return found
 
     def pipeline(self) -> Path:
         """The model's own `spacy/`, or else the pipeline that its manifest names."""
@@ -70,8 +80,9 @@ def open_folder(model: str | Path | None) -> ModelFolder:
         manifest = json.loads(source)
         version, name = manifest["format_version"], manifest["name"]
         digest = hashlib.sha256(json.dumps(manifest, sort_keys=True).encode())
-        with (path / WEIGHTS).open("rb") as weights:
-            hashlib.file_digest(weights, lambda: digest)
+        if "members" not in manifest:  # An ensemble's weights are its members'.
+            with (path / WEIGHTS).open("rb") as weights:
+                hashlib.file_digest(weights, lambda: digest)
     except (OSError, ValueError, KeyError, TypeError):
         raise TdgError(
             f"{model} is not a model folder: give one that `tdg train` wrote, "

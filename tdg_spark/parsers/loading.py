@@ -82,6 +82,8 @@ def load_linker(model: Model, device: str | None, tagger: "OnePassParser | None"
     """Load a model for given spans. `tagger` is the model's own, if that is loaded already."""
     if model.folder.parser == "onepass":
         return _load_onepass(model.folder, device)
+    if model.folder.parser == "ensemble":
+        return load_ensemble(model.folder.members(), device)
     if model.folder.parser == "specialists":
         from tdg_spark.parsers.specialists import weights
 
@@ -97,6 +99,12 @@ def load_linker(model: Model, device: str | None, tagger: "OnePassParser | None"
         tagger = tagger or _load_onepass(model.tagger, device)
         shortlister = partial(tagger.shortlist, size=model.rerank)
     return load_model(model.folder, _device(device), shortlister, not model.argmax)
+
+
+def load_ensemble(members: Sequence[ModelFolder], device: str | None) -> Linker:
+    from tdg_spark.parsers.ensemble.parser import Ensemble
+
+    return Ensemble([_load_onepass(member, device) for member in members])
 
 
 def _load_onepass(folder: ModelFolder, device: str | None) -> "OnePassParser":

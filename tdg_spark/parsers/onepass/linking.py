@@ -1,4 +1,4 @@
-"""From the vectors of a note's mentions to their attributes and graph."""
+"""From the probabilities of one model, or several, to a note's attributes and graph."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,43 +10,30 @@ from tdg_spark.core import decoding
 from tdg_spark.core.labels import DEPEND_ON, INVERSE
 from tdg_spark.core.records import Edge, Span
 from tdg_spark.core.sets import DisjointSets
-from tdg_spark.parsers.onepass.candidates import DOCTIME_NODE, FIRST_MENTION, Slots, find_choices
-from tdg_spark.parsers.onepass.heads import Heads
-from tdg_spark.parsers.onepass.settings import Inventory, Shape
-from tdg_spark.parsers.onepass.tags import KINDS, Mention
-from tdg_spark.parsers.onepass.windows import Words
+from tdg_spark.parsers.onepass.candidates import DOCTIME_NODE, FIRST_MENTION, Slots
+from tdg_spark.parsers.onepass.opinion import Opinion, log_mean
+from tdg_spark.parsers.onepass.tags import KINDS
 
 DIGITS = 4
 
 
 class Linking:
-    """One note's mentions, of which there is at least one, under the heads."""
+    """Decides by the mean of the opinions, whose labels and candidates are the same."""
 
-    def __init__(
-        self,
-        heads: Heads,
-        shape: Shape,
-        inventory: Inventory,
-        words: Words,
-        mentions: Sequence[Mention],
-        ends: Tensor,
-    ) -> None:
-        self._heads, self._shape, self._inventory = heads, shape, inventory
-        self._choices = find_choices(words, mentions, shape, inventory)
-        self._nodes = [each.nodes(ends, mentions, self._choices.cues) for each in heads.rankers]
+    def __init__(self, opinions: Sequence[Opinion]) -> None:
+        self._opinions, self._inventory = opinions, opinions[0].inventory
+        mentions = opinions[0].mentions
         self.attributes: list[dict[str, str]] = [{} for _ in mentions]
         self._certainty = [1.0] * len(mentions)  # Of each one's DocTimeRel.
-        for kind in inventory.attributes:
+        for kind in self._inventory.attributes:
             rows = [row for row, mention in enumerate(mentions) if KINDS[mention.kind] == kind]
             self._describe(kind, rows)
 
     def scores(self) -> Iterator[tuple[Slots, Tensor]]:
         """Each group of slots, with [slots, candidates, labels] logs of mean probabilities."""
-        rankers = list(zip(self._heads.rankers, self._nodes, strict=True))
-        for slots in self._choices.slots:
-            logits = torch.stack([ranker.link_scores(nodes, slots) for ranker, nodes in rankers])
-            each = (logits / self._shape.temperature).flatten(2).log_softmax(dim=2).view_as(logits)
-            yield slots, each.logsumexp(dim=0) - np.log(len(rankers))
+        for group, slots in enumerate(self._opinions[0].slots):
+            each = [opinion.of_links(opinion.slots[group]) for opinion in self._opinions]
+            yield slots, log_mean(torch.stack(each))
 
     def edges(self, spans: Sequence[Span]) -> list[Edge]:
         """Every slot's edge. `spans` is DocTime, then one for each mention."""
@@ -56,10 +43,9 @@ class Linking:
         return edges
 
     def _describe(self, kind: str, rows: list[int]) -> None:
-        nodes = self._nodes[0][FIRST_MENTION:][rows]
         for name, values in self._inventory.attributes[kind].items():
-            logits = self._heads.attributes[f"{kind} {name}"](nodes) / self._shape.temperature
-            best, picks = logits.softmax(dim=1).max(dim=1)
+            each = [opinion.of_attribute(kind, name, rows) for opinion in self._opinions]
+            best, picks = torch.stack(each).mean(dim=0).max(dim=1)
             for row, probability, pick in zip(rows, best.tolist(), picks.tolist(), strict=True):
                 self.attributes[row][name] = values[pick]
                 if name == "doc_time_rel":

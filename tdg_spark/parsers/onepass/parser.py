@@ -3,7 +3,7 @@
 import copy
 import dataclasses
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from tdg_spark.parsers.loading import Parser, token_budget_for
 from tdg_spark.parsers.onepass.heads import end_vectors
 from tdg_spark.parsers.onepass.linking import DIGITS, Linking
 from tdg_spark.parsers.onepass.network import Network
+from tdg_spark.parsers.onepass.opinion import Opinion
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
 from tdg_spark.parsers.onepass.tags import KINDS, Mention, from_tags, given_mentions
 from tdg_spark.parsers.onepass.windows import Reader, Words, cut_batches, cut_windows
@@ -67,44 +68,35 @@ class OnePassParser(Parser):
             for tagged in group:
                 yield self._finish(tagged, day_first)
 
-    @torch.inference_mode()
     def link(self, document: Document, token_budget: int | None = None) -> Graph:
         """The graph over a document's own spans. Their attributes are not looked at."""
-        assert document.doctime is not None
-        words, given, mentions = given_mentions(document, self._reader)
-        edges = []
-        if mentions:
-            linking = self._link_given(words, mentions)
-            spans = (
-                dataclasses.replace(span, attributes=predicted)
-                for span, predicted in zip(given, linking.attributes, strict=True)
-            )
-            edges = linking.edges([document.doctime, *spans])
-        linked = {edge.child_id for edge in edges}
-        unplaced = (span.span_id for span in document.spans if span.span_id not in linked)
-        return Graph((*edges, *(Edge(span_id, "timex", None, DEPEND_ON) for span_id in unplaced)))
+        return link_together([self], document)
 
     @torch.inference_mode()
     def shortlist(self, document: Document, size: int) -> dict[tuple[str, Slot], list[str | None]]:
         """The likeliest parents for each slot of a document's own spans. None is ROOT."""
         assert document.doctime is not None
-        words, given, mentions = given_mentions(document, self._reader)
+        given, opinion = self._weigh_given(document)
         ids, found = [None, *(span.span_id for span in (document.doctime, *given))], {}
-        for slots, joint in self._link_given(words, mentions).scores() if mentions else ():
+        for slots, joint in Linking([opinion]).scores() if opinion else ():
             scores = joint.logsumexp(dim=2).numpy()
             for child, parents, row in zip(slots.children, slots.parents, scores, strict=True):
                 best = (at for at in np.argsort(-row)[:size] if np.isfinite(row[at]))
                 found[ids[child], slots.slot] = [ids[parents[at]] for at in best]
         return found
 
-    def _link_given(self, words: Words, mentions: list[Mention]) -> Linking:
+    def _weigh_given(self, document: Document) -> tuple[list[Span], Opinion | None]:
+        """A document's spans in the text, and if there are any, the opinion of them."""
+        words, given, mentions = given_mentions(document, self._reader)
+        if not mentions:
+            return given, None
         windows = cut_windows(0, words, self.shape.window_tokens)
         batches = (self._reader.collate([words], [window]) for window in windows)
         vectors = torch.cat([self.network(batch.to(self.device)) for batch in batches])
-        return self._link(words, mentions, end_vectors(vectors, mentions))
+        return given, self._weigh(words, mentions, end_vectors(vectors, mentions))
 
-    def _link(self, words: Words, mentions: list[Mention], ends: Tensor) -> Linking:
-        return Linking(self._cpu_heads, self.shape, self._inventory, words, mentions, ends.cpu())
+    def _weigh(self, words: Words, mentions: list[Mention], ends: Tensor) -> Opinion:
+        return Opinion(self._cpu_heads, self.shape, self._inventory, words, mentions, ends.cpu())
 
     def _groups(self, notes: Iterable[Note], size: int) -> Iterator[_Group]:
         """The notes, tokenised, in groups of about `size` characters."""
@@ -165,13 +157,32 @@ class OnePassParser(Parser):
             return parse if len(parse.spans) > 1 else Parse(parse.sentences, (), (), ())
         found.sort(key=lambda pair: pair[0].first)
         mentions = [mention for mention, _ in found]
-        linking = self._link(words, mentions, torch.stack([vector for _, vector in found]))
+        ends = torch.stack([vector for _, vector in found])
+        linking = Linking([self._weigh(words, mentions, ends)])
         own = about_the_patient(words.text, words.sentences)
         for mention, predicted in zip(mentions, linking.attributes, strict=True):
             if "experiencer" in predicted and words.sentence[mention.first] in own:
                 predicted["experiencer"] = "PATIENT"
         spans = [_DOCTIME, *_spans(words, mentions, linking.attributes)]
         return build_parse(note, words.sentences, spans, linking.edges(spans), day_first)
+
+
+@torch.inference_mode()
+def link_together(parsers: Sequence[OnePassParser], document: Document) -> Graph:
+    """The graph over a document's own spans, by the models' mean probabilities."""
+    assert document.doctime is not None
+    weighed = [parser._weigh_given(document) for parser in parsers]
+    edges = []
+    if opinions := [opinion for _, opinion in weighed if opinion]:
+        linking = Linking(opinions)
+        spans = (
+            dataclasses.replace(span, attributes=predicted)
+            for span, predicted in zip(weighed[0][0], linking.attributes, strict=True)
+        )
+        edges = linking.edges([document.doctime, *spans])
+    linked = {edge.child_id for edge in edges}
+    unplaced = (span.span_id for span in document.spans if span.span_id not in linked)
+    return Graph((*edges, *(Edge(span_id, "timex", None, DEPEND_ON) for span_id in unplaced)))
 
 
 def _spans(

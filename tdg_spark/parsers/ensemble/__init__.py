@@ -1,0 +1,1 @@
+"""Several one-pass models that link as one, by their mean probabilities."""

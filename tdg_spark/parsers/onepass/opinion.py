@@ -1,0 +1,47 @@
+"""From the vectors of a note's mentions to one model's probabilities."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from tdg_spark.parsers.onepass.candidates import FIRST_MENTION, Slots, find_choices
+from tdg_spark.parsers.onepass.heads import Heads
+from tdg_spark.parsers.onepass.settings import Inventory, Shape
+from tdg_spark.parsers.onepass.tags import Mention
+from tdg_spark.parsers.onepass.windows import Words
+
+
+class Opinion:
+    """One note's mentions, of which there is at least one, under one model's heads."""
+
+    def __init__(
+        self,
+        heads: Heads,
+        shape: Shape,
+        inventory: Inventory,
+        words: Words,
+        mentions: Sequence[Mention],
+        ends: Tensor,
+    ) -> None:
+        self._heads, self._temperature = heads, shape.temperature
+        self.inventory, self.mentions = inventory, mentions
+        cues, self.slots = find_choices(words, mentions, shape, inventory)
+        self._nodes = [each.nodes(ends, mentions, cues) for each in heads.rankers]
+
+    def of_links(self, slots: Slots) -> Tensor:
+        """[slots, candidates, labels] logs of the rankers' mean probabilities."""
+        rankers = zip(self._heads.rankers, self._nodes, strict=True)
+        logits = torch.stack([ranker.link_scores(nodes, slots) for ranker, nodes in rankers])
+        return log_mean((logits / self._temperature).flatten(2).log_softmax(dim=2).view_as(logits))
+
+    def of_attribute(self, kind: str, name: str, rows: list[int]) -> Tensor:
+        """[rows, values] probabilities, for mentions of one kind."""
+        logits = self._heads.attributes[f"{kind} {name}"](self._nodes[0][FIRST_MENTION:][rows])
+        return (logits / self._temperature).softmax(dim=1)
+
+
+def log_mean(logs: Tensor) -> Tensor:
+    """The log of the mean, along the first axis, of probabilities given as logs."""
+    return logs[0] if len(logs) == 1 else logs.logsumexp(dim=0) - np.log(len(logs))
