@@ -1,5 +1,5 @@
-# The most accurate one-pass model for tdg-news. It takes about 40 minutes of one CPU core that has
-# bf16 instructions; on another CPU, set precision to fp32.
+# A one-pass model for tdg-news, with roberta-base tuned. It takes about 40 minutes of one CPU core
+# that has bf16 instructions; on another CPU, set precision to fp32.
 parser: onepass
 name: onepass-news-tuned
 shape:

@@ -1,0 +1,32 @@
+# A member of ensemble-news.yaml: DeBERTa-v3-large, lightly tuned. It takes about 50 minutes of one
+# CPU core that has bf16 instructions; on another CPU, set precision to fp32.
+parser: onepass
+name: onepass-news-large
+shape:
+  encoder: cross-encoder/nli-deberta-v3-large
+  encoder_revision: bab4bc7178836f731dcfd18c06ca9def0a137712
+  layers: 19
+  averaged_layers: 4
+  window_tokens: 512
+  node_size: 128
+  rankers: 4
+  times_before: 10
+  times_after: 2
+  events_before: 5
+  events_after: 2
+  cues: [position, paragraphs, quotations, connectives]
+seed: 52
+epochs: 3
+# One article a step.
+words_per_step: 1
+adapter_rank: 0
+tuned_layers: 8
+encoder_lr: 0.000015
+precision: bf16
+head_lr: 0.002
+tag_weight: 1
+weight_decay: 0.05
+excerpt_share: 0
+word_dropout: 0
+vector_dropout: 0.2
+checkpoint_steps: 400
