@@ -27,7 +27,7 @@ def main() -> None:
         axes.annotate(
             label, point, (side["x"], 0), textcoords="offset points", ha=side["ha"], va="center"
         )
-    axes.set(xscale="log", xlim=(1e-4, 1e2), ylim=(0.53, 0.73))
+    axes.set(xscale="log", xlim=(1e-4, 1e2), ylim=(0.53, 0.74))
     axes.set(xlabel="Dev articles a second, on one core", ylabel="Labelled macro F1 on dev")
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)
