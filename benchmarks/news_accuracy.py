@@ -37,10 +37,11 @@ def read_articles(path: Path) -> list[Document]:
 def load(model: Path, vectors: Path | None) -> Linker:
     linker = load_linker(Model(open_folder(model)), None)
     if vectors:
+        if not isinstance(linker, OnePassParser):
+            raise typer.BadParameter("it is for a single one-pass model.", param_hint="--vectors")
         with safe_open(model / WEIGHTS, "numpy") as file:
             names = file.keys()
-        tuned = any(name.endswith(".up") or is_whole(name) for name in names)
-        if tuned or not isinstance(linker, OnePassParser):
+        if any(name.endswith(".up") or is_whole(name) for name in names):
             raise typer.BadParameter(f"{model} has no frozen encoder.", param_hint="--vectors")
         if linker.network.int8:
             raise typer.BadParameter("it is for fp32 vectors alone.", param_hint="--vectors")

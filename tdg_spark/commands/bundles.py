@@ -19,6 +19,7 @@ from huggingface_hub import constants, try_to_load_from_cache
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake import java
+from tdg_spark.parsers.ensemble import settings as ensemble
 from tdg_spark.parsers.folder import ModelFolder, hub_encoder
 from tdg_spark.parsers.nli import settings as nli
 from tdg_spark.parsers.onepass import settings as onepass
@@ -63,6 +64,8 @@ def add_starting_point(folder: Path, recipe: BaseRecipe) -> None:
     elif isinstance(recipe, nli.Recipe):
         name, revision = recipe.checkpoint, recipe.checkpoint_revision
     else:
+        if isinstance(recipe, ensemble.Recipe):
+            print(f"{recipe.name} is an ensemble: add its members' recipes too", file=sys.stderr)
         return
     if Path(name).is_dir():
         print(f"{name} is a folder of your own: copy it to the site yourself", file=sys.stderr)

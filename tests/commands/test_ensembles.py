@@ -9,6 +9,8 @@ from safetensors.torch import load_file, save_file
 
 import tdg_spark
 from tdg_spark.formats.markup import read_markup
+from tdg_spark.parsers.ensemble.gathering import Gathering
+from tdg_spark.parsers.ensemble.settings import Recipe
 from tdg_spark.parsers.folder import STARTER, open_folder
 from tdg_spark.parsers.loading import Model, load_linker
 
@@ -29,6 +31,10 @@ def variant(path, change=lambda manifest: None, **shape):
 def edges(model, document=None):
     linker = load_linker(Model(open_folder(model)), "cpu")
     return linker.link(document or read_markup("note", NOTE).as_question()).edges
+
+
+def full_disk(source, target):
+    raise OSError("No space left on device")
 
 
 @pytest.fixture
@@ -99,13 +105,23 @@ def test_an_ensemble_is_written_over_whole_and_a_swapped_member_is_noticed(gathe
     assert "is damaged" in tdg("show", root / "examples/note.txt", "--model", "both", fails=True)
 
 
+def test_a_copy_that_fails_leaves_the_old_ensemble_whole(gather, tmp_path):
+    gather("starter", variant("other", temperature=2))
+    before = edges("both")
+    gathering = Gathering(Recipe(members=["other", "other"]), tmp_path / "both")
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(OSError):
+        patch.setattr(shutil, "copyfile", full_disk)
+        gathering.save(tmp_path / "both")
+    assert edges("both") == before
+
+
 def test_what_cannot_be_gathered_is_explained_and_nothing_is_lost(gather, tdg):
     variant("near", events_before=1)
     variant("labels", lambda manifest: manifest["inventory"]["labels"].reverse())
     variant("nli", lambda manifest: manifest.update(parser="nli"))
     variant("both/members/1")
     Path("team/members").mkdir(parents=True)
-    Path("team/members/list.txt").write_text("mine")
+    Path("team/members/2024").write_text("mine")
     refusals = [
         (["starter"], {}, "at least 2"),
         (["starter", "missing"], {}, "missing is not a model folder"),
@@ -121,4 +137,4 @@ def test_what_cannot_be_gathered_is_explained_and_nothing_is_lost(gather, tdg):
         assert message in gather(*members, **more, fails=True)
     assert "lists its members" in tdg("train", "--parser", "ensemble", fails=True)
     assert open_folder("near").parser == open_folder("both/members/1").parser == "onepass"
-    assert Path("team/members/list.txt").read_text() == "mine"
+    assert Path("team/members/2024").read_text() == "mine"

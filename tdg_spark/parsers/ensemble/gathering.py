@@ -1,6 +1,7 @@
 """Making an ensemble's folder out of its members'."""
 
 import shutil
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -29,8 +30,7 @@ class Gathering:
         self.facts: dict[str, float] = {"members": len(self._members)}
         for member in self._members:
             _check(member, self._members[0], output.resolve())
-        if not all(it.name.isdecimal() for it in (output / MEMBERS).glob("*")):
-            raise TdgError(f"{output / MEMBERS} holds other files: choose another --output.")
+        _check_output(output)
 
     def fit(self) -> Iterator[Point]:
         return iter(())
@@ -39,17 +39,27 @@ class Gathering:
         return load_ensemble(self._members, None)
 
     def save(self, path: Path) -> None:
-        for stale in (MANIFEST, WEIGHTS):
-            (path / stale).unlink(missing_ok=True)
-        if (path / MEMBERS).exists():
-            shutil.rmtree(path / MEMBERS)
-        for number, member in enumerate(self._members, 1):
-            for name, source in member.files().items():
-                target = path / MEMBERS / str(number) / name
-                target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(source, target)
-        ids = [member.model_id for member in self._members]
-        write_manifest(path, self._name, "ensemble", {"members": ids})
+        """A model that is there already stays whole until every member is copied."""
+        with tempfile.TemporaryDirectory(dir=path) as scratch:
+            for number, member in enumerate(self._members, 1):
+                for name, source in member.files().items():
+                    target = Path(scratch, MEMBERS, str(number), name)
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(source, target)
+            if (path / MEMBERS).exists():
+                (path / MEMBERS).rename(Path(scratch, "replaced"))
+            Path(scratch, MEMBERS).rename(path / MEMBERS)
+            ids = [member.model_id for member in self._members]
+            write_manifest(path, self._name, "ensemble", {"members": ids})
+        (path / WEIGHTS).unlink(missing_ok=True)
+
+
+def _check_output(output: Path) -> None:
+    """Only the members of an ensemble that is there may be replaced."""
+    listed = open_folder(output).manifest.get("members", []) if (output / MANIFEST).exists() else []
+    own = {str(at + 1) for at in range(len(listed))}
+    if any(it.name not in own for it in (output / MEMBERS).glob("*")):
+        raise TdgError(f"{output / MEMBERS} holds other files: choose another --output.")
 
 
 def _check(member: ModelFolder, first: ModelFolder, output: Path) -> None:
@@ -59,7 +69,8 @@ def _check(member: ModelFolder, first: ModelFolder, output: Path) -> None:
         raise TdgError(f"The ensemble would write over {member.path}: choose another --output.")
     if member.manifest["inventory"] != first.manifest["inventory"]:
         raise TdgError(
-            f"{member.path} and {first.path} know different labels: train them on one corpus."
+            f"{member.path} and {first.path} know different labels: "
+            "train them on one corpus, with the same start_from or none."
         )
     ours, theirs = (Shape.model_validate(it.manifest["shape"]) for it in (member, first))
     if differing := [it for it in _CANDIDATES if getattr(ours, it) != getattr(theirs, it)]:
