@@ -1,0 +1,1 @@
+"""Model-labelled public notes, kept as offsets. README.md is the guide."""

@@ -1,0 +1,27 @@
+"""The public notes that the labels point into."""
+
+import csv
+import hashlib
+from pathlib import Path
+
+_COLUMNS = {
+    "aci-bench": ("encounter_id", "note"),
+    "mts-dialog": ("note_id", "text"),
+    "vaers": ("note_id", "text"),
+}
+
+Texts = dict[tuple[str, str], str]
+"""Notes by their source and id."""
+
+
+def read_texts(corpora: Path) -> Texts:
+    texts = {}
+    for source, (note_id, text) in _COLUMNS.items():
+        for path in sorted((corpora / "notes" / source).glob("*.csv")):
+            with path.open(encoding="utf-8-sig", newline="") as file:
+                texts |= {(source, row[note_id]): row[text] for row in csv.DictReader(file)}
+    return texts
+
+
+def text_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
