@@ -23,8 +23,8 @@ from typing import Any
 import psutil
 
 from tdg_spark.commands.app import app
-from tdg_spark.formats.markup import read_markup
-from tdg_spark.lake.session import start_spark
+from tdg_spark.formats.corpora.markup import read_markup
+from tdg_spark.lake.spark.session import start_spark
 from tdg_spark.parsers.folder import STARTER
 
 DOCUMENT = Path(__file__).parents[1] / "examples/thyme/Train/ID001_clinic_001"

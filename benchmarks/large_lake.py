@@ -18,11 +18,12 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from tdg_spark.commands.app import app
-from tdg_spark.lake.patient_rows import note_digest
-from tdg_spark.lake.seal import Seal
-from tdg_spark.lake.session import kept, start_spark
-from tdg_spark.lake.slices import NOTES_PER_CORE
-from tdg_spark.lake.tables import Lake, Table, hashed_key
+from tdg_spark.lake.parse.patient_timeline import note_digest
+from tdg_spark.lake.parse.slices import NOTES_PER_CORE
+from tdg_spark.lake.spark.execution import kept
+from tdg_spark.lake.spark.session import start_spark
+from tdg_spark.lake.store.sync_marker import Seal
+from tdg_spark.lake.store.tables import Lake, Table, hashed_key
 
 EVENTS = ("a stroke", "a biopsy", "pneumonia", "a colonoscopy", "a fracture")
 NOTES_PER_PATIENT, ADDED = 20, 100

@@ -13,16 +13,17 @@ import typer
 from safetensors import safe_open
 from scipy.stats import bootstrap
 
-from tdg_spark.commands.predictions import link_all
 from tdg_spark.core.calibration import Judged, calibration
 from tdg_spark.core.documents import Document, Reject
 from tdg_spark.core.scores import judge, score_document
-from tdg_spark.formats.tdg import read_tdg
+from tdg_spark.formats.corpora.tdg import read_tdg
 from tdg_spark.parsers.folder import WEIGHTS, open_folder
-from tdg_spark.parsers.loading import Linker, Model, load_linker
-from tdg_spark.parsers.onepass.memory import Memory
+from tdg_spark.parsers.interface import Linker
+from tdg_spark.parsers.loading import Model, load_linker
+from tdg_spark.parsers.onepass.layer_cache import Memory
 from tdg_spark.parsers.onepass.parser import OnePassParser
 from tdg_spark.parsers.onepass.weights import is_whole
+from tdg_spark.workflows.evaluation.predictions import link_all
 
 
 def read_articles(path: Path) -> list[Document]:

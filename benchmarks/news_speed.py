@@ -17,7 +17,8 @@ from threadpoolctl import threadpool_limits
 
 from tdg_spark.core.documents import Document
 from tdg_spark.parsers.folder import open_folder
-from tdg_spark.parsers.loading import Linker, Model, load_linker
+from tdg_spark.parsers.interface import Linker
+from tdg_spark.parsers.loading import Model, load_linker
 from tdg_spark.parsers.nli.candidates import open_slots
 from tdg_spark.parsers.nli.parser import NliParser
 from tdg_spark.parsers.nli.settings import Scheme

@@ -21,8 +21,8 @@ import typer
 from transformers import AutoModel, AutoTokenizer
 
 from tdg_spark.commands.app import app
-from tdg_spark.formats.note_files import read_file
-from tdg_spark.formats.raw_notes import ReadOptions
+from tdg_spark.formats.notes.note_files import read_file
+from tdg_spark.formats.notes.raw_notes import ReadOptions
 from tdg_spark.parsers.folder import open_folder
 
 EXAMPLES = Path(__file__).parents[1] / "examples"

@@ -28,8 +28,8 @@ from tdg_spark.core.documents import Document, Reject
 from tdg_spark.core.labels import DOCTIME, EVENT, TIMEX3
 from tdg_spark.core.records import Span
 from tdg_spark.core.scores import Counts, score_document
-from tdg_spark.formats.corpora import CorpusOptions, find_units, read_unit
-from tdg_spark.formats.markup import read_folder
+from tdg_spark.formats.corpora.corpus_files import CorpusOptions, find_units, read_unit
+from tdg_spark.formats.corpora.markup import read_folder
 from tdg_spark.parsers.folder import STARTER
 
 CTAKES = Path(__file__).parent / "ctakes"

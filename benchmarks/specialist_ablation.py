@@ -14,21 +14,22 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from tdg_spark.commands.system_files import read_files
 from tdg_spark.core.conversion import convert
 from tdg_spark.core.documents import Document, Reject
 from tdg_spark.core.evaluation import evaluate
 from tdg_spark.formats.term_tables import read_terms
 from tdg_spark.parsers.recipes import read_recipes
+from tdg_spark.parsers.spacy_files import find_pipeline
+from tdg_spark.parsers.specialists.analysed_document import Reading
 from tdg_spark.parsers.specialists.examples import DOCTIME_TASK, examples
 from tdg_spark.parsers.specialists.features import hashed
 from tdg_spark.parsers.specialists.merging import Proposal, as_graph, merge
 from tdg_spark.parsers.specialists.parser import SpecialistParser
-from tdg_spark.parsers.specialists.reading import Reading
 from tdg_spark.parsers.specialists.settings import FAMILIES, Recipe
-from tdg_spark.parsers.specialists.syntax import Pipeline, find_pipeline
+from tdg_spark.parsers.specialists.syntax import Pipeline
 from tdg_spark.parsers.specialists.terms import EXAMPLE_TERMS, Terms
 from tdg_spark.parsers.specialists.training import fit_classifier
+from tdg_spark.workflows.evaluation.system_files import read_files
 
 _FAMILIES = {
     "local": FAMILIES[: FAMILIES.index("templates")],

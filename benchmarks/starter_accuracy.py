@@ -14,7 +14,7 @@ import tdg_spark
 from tdg_spark.core.conversion import convert
 from tdg_spark.core.documents import Document
 from tdg_spark.core.scores import judge, score
-from tdg_spark.formats.markup import read_folder
+from tdg_spark.formats.corpora.markup import read_folder
 from tdg_spark.parsers.folder import STARTER
 from tdg_spark.parsers.onepass.parser import OnePassParser
 

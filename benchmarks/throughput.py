@@ -19,7 +19,7 @@ import torch
 import typer
 
 import tdg_spark
-from tdg_spark.formats.markup import read_folder
+from tdg_spark.formats.corpora.markup import read_folder
 from tdg_spark.parsers.folder import STARTER
 from tdg_spark.parsers.onepass.parser import OnePassParser
 

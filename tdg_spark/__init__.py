@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.records import Edge, Link, Note, Parse, Sentence, Span, TimelineEvent
-from tdg_spark.parsers.loading import Parser
+from tdg_spark.parsers.interface import Parser
 from tdg_spark.parsers.loading import load_parser as _load_parser
 from tdg_spark.tracking.models import choose_model as _choose_model
 
@@ -59,6 +59,6 @@ def parse_notes(
     `parse` is as in `parsed/notes`; where it is null, `problem` says why. The model runs at every
     action, so write or persist the result before you query it.
     """
-    from tdg_spark.lake.udf import with_parse
+    from tdg_spark.lake.inference.udf import with_parse
 
     return with_parse(notes, _choose_model(model, tagger, rerank), day_first, token_budget)

@@ -40,7 +40,7 @@ def starter():
 
 @pytest.fixture(scope="session")
 def spark():
-    from tdg_spark.lake.session import start_spark
+    from tdg_spark.lake.spark.session import start_spark
 
     session = start_spark()
     yield session
@@ -154,7 +154,7 @@ def tables(rows):
 @pytest.fixture(scope="session")
 def read_corpus():
     """A corpus's readings and rejects, with no Spark."""
-    from tdg_spark.formats.corpora import CorpusOptions, find_units, read_unit
+    from tdg_spark.formats.corpora.corpus_files import CorpusOptions, find_units, read_unit
 
     def read(folder, corpus_format, **options):
         names = sorted(

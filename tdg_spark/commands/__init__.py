@@ -1,1 +1,1 @@
-"""Flags and settings; wires the rest together."""
+"""One file a command: it takes flags, calls the lake or a workflow, and prints the result."""

@@ -22,7 +22,7 @@ from tdg_spark.commands import (
     timeline,
     train,
 )
-from tdg_spark.commands.failures import fail
+from tdg_spark.commands.output.failures import fail
 
 app = typer.Typer(
     help="Timelines from clinical notes.",

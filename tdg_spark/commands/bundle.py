@@ -25,9 +25,9 @@ def bundle(
     repository: RepositoryFlag = None,
 ) -> None:
     """Gather jars and models for a site with no internet, where `tdg setup --from` takes them."""
-    from tdg_spark.commands import bundles
-    from tdg_spark.commands.learners import choose_recipes
-    from tdg_spark.lake import java
+    from tdg_spark.lake.spark import java
+    from tdg_spark.workflows import bundling as bundles
+    from tdg_spark.workflows.training.learners import choose_recipes
 
     recipes = [choose_recipes(None, path, None)[1][0] for path in [None, *(recipe or [])]]
     models = [open_model(each) for each in model or []]

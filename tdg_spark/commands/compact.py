@@ -19,14 +19,14 @@ def compact(
     wait_minutes: WaitFlag = WAIT_MINUTES,
 ) -> None:
     """Merge a lake's small files, and delete those of old versions and killed runs."""
-    from tdg_spark.lake import upkeep
-    from tdg_spark.lake.locks import locked_whole
-    from tdg_spark.lake.session import start_spark
-    from tdg_spark.lake.tables import Lake
+    from tdg_spark.lake.maintenance.compact import compact_tables
+    from tdg_spark.lake.spark.session import start_spark
+    from tdg_spark.lake.store.locks import locked_whole
+    from tdg_spark.lake.store.tables import Lake
 
     target = Lake(start_spark(), lake)
     tables = target.existing_tables()
     with locked_whole(target, wait_minutes) as lock:
-        for name, before, after in upkeep.compact(target, lock, tables, keep_days, by_patient):
+        for name, before, after in compact_tables(target, lock, tables, keep_days, by_patient):
             print(f"{name}: {before} files, now {after}", flush=True)
     print(f"Deleted the files that no version of the last {keep_days} days needs")

@@ -17,9 +17,9 @@ from tdg_spark.commands.flags import (
     TaggerFlag,
     not_blank,
 )
-from tdg_spark.commands.predictions import choose, predict
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.evaluation import paired_bootstrap
+from tdg_spark.workflows.evaluation.predictions import choose, predict
 
 
 def compare(
@@ -59,9 +59,9 @@ def compare(
     if promote:
         alias = _alias_to_move(champion, version, alias)
 
-    from tdg_spark.lake.queries import corpus_documents
-    from tdg_spark.lake.session import start_spark
-    from tdg_spark.lake.tables import Lake
+    from tdg_spark.lake.corpus.queries import corpus_documents
+    from tdg_spark.lake.spark.session import start_spark
+    from tdg_spark.lake.store.tables import Lake
 
     assert name is not None
     source = Lake(start_spark(), lake)

@@ -17,11 +17,11 @@ from tdg_spark.commands.flags import (
 )
 from tdg_spark.core.conversion import KEPT, REVERSED
 from tdg_spark.core.errors import TdgError
-from tdg_spark.formats.corpora import CorpusOptions
-from tdg_spark.formats.review import Review, add_cases, read_review
+from tdg_spark.formats.corpora.corpus_files import CorpusOptions
+from tdg_spark.formats.corpora.review import Review, add_cases, read_review
 
 if TYPE_CHECKING:
-    from tdg_spark.lake.converting import Conversion
+    from tdg_spark.lake.corpus.convert import Conversion
 
 _WHY_DROPPED = {
     "other-parent": "the child has a better parent",
@@ -64,10 +64,10 @@ def convert(
     wait_minutes: WaitFlag = WAIT_MINUTES,
 ) -> None:
     """Load an annotated corpus into a lake, and build its graphs. NAME defaults to its folder's."""
-    from tdg_spark.lake.converting import Corpus, converted
-    from tdg_spark.lake.locks import locked
-    from tdg_spark.lake.session import start_spark
-    from tdg_spark.lake.tables import Lake, absolute, is_uri
+    from tdg_spark.lake.corpus.convert import Corpus, converted
+    from tdg_spark.lake.spark.session import start_spark
+    from tdg_spark.lake.store.locks import locked
+    from tdg_spark.lake.store.tables import Lake, absolute, is_uri
 
     if scate and corpus_format is not CorpusFormat.THYME:
         raise typer.BadParameter("it goes with --format thyme.", param_hint="--scate")

@@ -29,10 +29,10 @@ def erase(
     if not all(ids := {each.strip() for each in patient}):
         raise typer.BadParameter("it is empty.", param_hint="--patient")
 
-    from tdg_spark.lake.erasing import Erasure
-    from tdg_spark.lake.locks import locked_whole
-    from tdg_spark.lake.session import start_spark
-    from tdg_spark.lake.tables import Lake
+    from tdg_spark.lake.maintenance.erase import Erasure
+    from tdg_spark.lake.spark.session import start_spark
+    from tdg_spark.lake.store.locks import locked_whole
+    from tdg_spark.lake.store.tables import Lake
 
     target = Lake(start_spark(), lake)
     erasure = Erasure(target, ids)

@@ -21,10 +21,10 @@ from tdg_spark.commands.flags import (
     TaggerFlag,
     not_blank,
 )
-from tdg_spark.commands.predictions import choose, predict
-from tdg_spark.commands.system_files import read_predictions
 from tdg_spark.core import evaluation
-from tdg_spark.formats.exports import check_output
+from tdg_spark.formats.corpora.exports import check_output
+from tdg_spark.workflows.evaluation.predictions import choose, predict
+from tdg_spark.workflows.evaluation.system_files import read_predictions
 
 
 def evaluate(
@@ -68,9 +68,9 @@ def evaluate(
         check_output(predictions, overwrite)
     chosen = None if system else choose(model, end_to_end, tagger, rerank, argmax)
 
-    from tdg_spark.lake.queries import corpus_documents
-    from tdg_spark.lake.session import start_spark
-    from tdg_spark.lake.tables import Lake
+    from tdg_spark.lake.corpus.queries import corpus_documents
+    from tdg_spark.lake.spark.session import start_spark
+    from tdg_spark.lake.store.tables import Lake
 
     assert name is not None
     tables = Lake(start_spark(), lake)

@@ -13,8 +13,8 @@ from tdg_spark.commands.flags import (
     TaggerFlag,
     not_blank,
 )
+from tdg_spark.commands.output.terminal import plain
 from tdg_spark.commands.show import read_note
-from tdg_spark.commands.terminal import plain
 from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
 from tdg_spark.parsers.loading import Model, load_parser

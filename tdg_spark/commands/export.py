@@ -17,7 +17,7 @@ from tdg_spark.commands.flags import (
     not_blank,
 )
 from tdg_spark.core.documents import Document
-from tdg_spark.formats.exports import check_output, write_documents
+from tdg_spark.formats.corpora.exports import check_output, write_documents
 from tdg_spark.text.sentences import sentences_of
 
 
@@ -70,10 +70,10 @@ def export(
     place = Path(output).expanduser()
     check_output(place, overwrite)
 
-    from tdg_spark.lake.exporting import as_documents, chosen_notes
-    from tdg_spark.lake.queries import corpus_documents
-    from tdg_spark.lake.session import start_spark
-    from tdg_spark.lake.tables import Lake
+    from tdg_spark.lake.corpus.queries import corpus_documents
+    from tdg_spark.lake.export.notes import as_documents, chosen_notes
+    from tdg_spark.lake.spark.session import start_spark
+    from tdg_spark.lake.store.tables import Lake
 
     source = Lake(start_spark(), lake)
     if name:
@@ -96,9 +96,10 @@ def _export_documents(
 def _export_omop(
     lake: str, output: str, patients: list[str], limit: int | None, csv: bool, overwrite: bool
 ) -> None:
-    from tdg_spark.lake.exporting import check_place, chosen_notes, write_note_nlp
-    from tdg_spark.lake.session import start_spark
-    from tdg_spark.lake.tables import Lake
+    from tdg_spark.lake.export.notes import chosen_notes
+    from tdg_spark.lake.export.omop import check_place, write_note_nlp
+    from tdg_spark.lake.spark.session import start_spark
+    from tdg_spark.lake.store.tables import Lake
 
     suffix = Path(output).suffix.lower()
     one_file = suffix in (".csv", ".parquet")

@@ -26,17 +26,17 @@ def features(
 ) -> None:
     """Write a corpus's hashed features for the specialists to corpus/specialist_features."""
     from tdg_spark.formats.term_tables import read_terms
-    from tdg_spark.parsers.specialists.syntax import find_pipeline
+    from tdg_spark.parsers.spacy_files import find_pipeline
     from tdg_spark.parsers.specialists.terms import EXAMPLE_TERMS, Terms
 
     pipeline, table = find_pipeline(), Terms.of(read_terms(terms or EXAMPLE_TERMS, encoding))
     if not table.types:
         raise TdgError(f"{terms} holds no terms.")
 
-    from tdg_spark.lake.features import write_features
-    from tdg_spark.lake.locks import locked
-    from tdg_spark.lake.session import start_spark
-    from tdg_spark.lake.tables import Lake
+    from tdg_spark.lake.corpus.features import write_features
+    from tdg_spark.lake.spark.session import start_spark
+    from tdg_spark.lake.store.locks import locked
+    from tdg_spark.lake.store.tables import Lake
 
     assert name is not None
     target = Lake(start_spark(), lake)

@@ -38,10 +38,10 @@ def pairs(
         usual = PUBLISHED[templates or ("news" if source_format == "tdg" else "clinical")]
         return (given or usual).model_copy(update={} if seed is None else {"seed": seed})
 
-    from tdg_spark.lake.locks import locked
-    from tdg_spark.lake.pairs import write_pairs
-    from tdg_spark.lake.session import start_spark
-    from tdg_spark.lake.tables import Lake
+    from tdg_spark.lake.corpus.pairs import write_pairs
+    from tdg_spark.lake.spark.session import start_spark
+    from tdg_spark.lake.store.locks import locked
+    from tdg_spark.lake.store.tables import Lake
 
     assert name is not None
     target = Lake(start_spark(), lake)

@@ -19,15 +19,15 @@ from tdg_spark.commands.flags import (
     WaitFlag,
     not_blank,
 )
-from tdg_spark.commands.progress import show_progress
-from tdg_spark.commands.summaries import print_estimate, print_run
+from tdg_spark.commands.output.parse_summary import print_estimate, print_run
+from tdg_spark.commands.output.progress import show_progress
 from tdg_spark.core.errors import TdgError
-from tdg_spark.formats.raw_notes import COLUMNS, ReadOptions
+from tdg_spark.formats.notes.raw_notes import COLUMNS, ReadOptions
 from tdg_spark.tracking.models import choose_model
 
 if TYPE_CHECKING:
-    from tdg_spark.lake.following import Increment
-    from tdg_spark.lake.tables import Lake
+    from tdg_spark.lake.sources.incremental import Increment
+    from tdg_spark.lake.store.tables import Lake
 
 
 class SourceFormat(StrEnum):
@@ -126,13 +126,13 @@ def parse(
     options = ReadOptions(_columns(column or []), encoding, day_first)
     chosen = choose_model(model, tagger, rerank)
 
-    from tdg_spark.lake.ambiguous import holds_ambiguous_dates
-    from tdg_spark.lake.estimate import estimate
-    from tdg_spark.lake.locks import locked
-    from tdg_spark.lake.parsing import Request, parse_into
-    from tdg_spark.lake.session import start_spark
-    from tdg_spark.lake.survey import stored
-    from tdg_spark.lake.tables import Lake
+    from tdg_spark.lake.parse.ambiguous_dates import holds_ambiguous_dates
+    from tdg_spark.lake.parse.dry_run import estimate
+    from tdg_spark.lake.parse.run import Request, parse_into
+    from tdg_spark.lake.parse.selection import stored
+    from tdg_spark.lake.spark.session import start_spark
+    from tdg_spark.lake.store.locks import locked
+    from tdg_spark.lake.store.tables import Lake
 
     target = Lake(start_spark(), lake)
     kind = "jsonl" if source_format is SourceFormat.FHIR else source_format and source_format.value
@@ -168,8 +168,8 @@ def parse(
 
 
 def _whole(lake: "Lake", notes: str, kind: str | None, options: ReadOptions) -> _Read:
-    from tdg_spark.lake.following import WHOLE, Increment
-    from tdg_spark.lake.sources import read_notes
+    from tdg_spark.lake.sources.incremental import WHOLE, Increment
+    from tdg_spark.lake.sources.notes import read_notes
 
     found = read_notes(lake.spark, notes, kind, options)
     return lambda: Increment(found, WHOLE, lambda: None)
@@ -184,9 +184,9 @@ def _follow(
     hours: int,
     from_start: bool,
 ) -> _Read:
-    from tdg_spark.lake.change_feed import read_changes
-    from tdg_spark.lake.following import Follower
-    from tdg_spark.lake.modified import read_modified
+    from tdg_spark.lake.sources.change_feed import read_changes
+    from tdg_spark.lake.sources.incremental import Follower
+    from tdg_spark.lake.sources.modified_time import read_modified
 
     follower = Follower(lake, notes, kind, options, from_start)
 

@@ -17,7 +17,7 @@ def report(
     overwrite: OverwriteFlag = False,
 ) -> None:
     """Write a patient's timeline, with its evidence, as one HTML file."""
-    from tdg_spark.lake.lookups import patient_rows
+    from tdg_spark.lake.store.patient_lookup import patient_rows
     from tdg_spark.report.content import patient_content
     from tdg_spark.report.page import check_destination, write_page
 

@@ -35,8 +35,8 @@ def setup(
         advice = "give --s3 and --repository to `tdg bundle` instead."
         raise typer.BadParameter(advice, param_hint="--from")
 
-    from tdg_spark.commands.bundles import install
-    from tdg_spark.lake import java
+    from tdg_spark.lake.spark import java
+    from tdg_spark.workflows.bundling import install
 
     java.check_java()
     folder = jars or java.spark_jars()

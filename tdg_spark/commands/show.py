@@ -21,12 +21,12 @@ from tdg_spark.commands.flags import (
     RerankFlag,
     TaggerFlag,
 )
-from tdg_spark.commands.terminal import print_timeline
+from tdg_spark.commands.output.terminal import print_timeline
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.records import Note, Parse
-from tdg_spark.formats.note_files import read_file
-from tdg_spark.formats.raw_notes import ReadOptions, read_note_date
-from tdg_spark.text.day_order import open_to_either_order
+from tdg_spark.formats.notes.note_files import read_file
+from tdg_spark.formats.notes.raw_notes import ReadOptions, read_note_date
+from tdg_spark.text.times.day_order import open_to_either_order
 
 _CHUNK_BYTES = 1 << 20
 

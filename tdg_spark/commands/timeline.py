@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from tdg_spark.commands.flags import AllFlag, LakeFlag
-from tdg_spark.commands.terminal import print_timeline
+from tdg_spark.commands.output.terminal import print_timeline
 from tdg_spark.core.errors import TdgError
 
 PatientFlag = Annotated[str, typer.Option("--patient", help="The patient's id.")]
@@ -15,7 +15,7 @@ PatientFlag = Annotated[str, typer.Option("--patient", help="The patient's id.")
 
 def timeline(lake: LakeFlag, patient: PatientFlag, everything: AllFlag = False) -> None:
     """Print a patient's events from a lake, by date."""
-    from tdg_spark.lake.lookups import patient_rows
+    from tdg_spark.lake.store.patient_lookup import patient_rows
 
     if not (rows := patient_rows(lake, "timeline", patient)):
         raise TdgError(f"{lake} holds no events for that patient.")

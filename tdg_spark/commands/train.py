@@ -70,8 +70,8 @@ def train(
     if table_versions and not lake:
         raise typer.BadParameter("it goes with --lake.", param_hint="--table-versions")
 
-    from tdg_spark.commands.learners import choose_recipes
-    from tdg_spark.commands.training import Request, train_all
+    from tdg_spark.workflows.training.learners import choose_recipes
+    from tdg_spark.workflows.training.run import Request, train_all
 
     kind, recipes = choose_recipes(parser, recipe, seed)
     if kind != "onepass" and not lake and not (kind == "ensemble" and corpus):

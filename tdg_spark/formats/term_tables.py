@@ -9,7 +9,7 @@ from pathlib import Path
 import webencodings
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.formats.csv_notes import find_header
+from tdg_spark.formats.notes.csv_notes import find_header
 
 _COLUMNS = ("term", "type")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.parsers.specialists.syntax import find_pipeline, pipeline_files
+from tdg_spark.parsers.spacy_files import find_pipeline, pipeline_files
 
 FORMAT_VERSION = 1
 STARTER = Path(__file__).parents[1] / "starter"

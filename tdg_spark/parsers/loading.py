@@ -1,43 +1,16 @@
-"""What every parser offers, and how one is loaded from its folder."""
+"""Loading any kind of parser from its folder. Torch is imported only for a model that needs it."""
 
-import datetime
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
-from tdg_spark.core.documents import Document, Graph
 from tdg_spark.core.errors import TdgError
-from tdg_spark.core.labels import Slot
-from tdg_spark.core.records import Note, Parse, as_day
+from tdg_spark.parsers.devices import choose_device
 from tdg_spark.parsers.folder import ModelFolder
+from tdg_spark.parsers.interface import Linker, Parser
 
 if TYPE_CHECKING:
     from tdg_spark.parsers.onepass.parser import OnePassParser
-
-Shortlister = Callable[[Document], Mapping[tuple[str, Slot], Sequence[str | None]]]
-"""Names the parents worth scoring for each child and slot. None is ROOT."""
-
-
-class Parser(Protocol):
-    """Turns raw notes into spans, a graph and a timeline."""
-
-    def parse(
-        self, text: str, date: datetime.date | str | None = None, *, day_first: bool = False
-    ) -> Parse:
-        """Parse one note, written on `date`: a date, or a string that starts YYYY-MM-DD."""
-        return next(self.parse_many([Note(text, as_day(date))], day_first=day_first))
-
-    def parse_many(
-        self, notes: Iterable[Note], *, day_first: bool = False, token_budget: int | None = None
-    ) -> Iterator[Parse]:
-        """Parse a stream of notes in order, in batches of at most `token_budget` tokens."""
-
-
-class Linker(Protocol):
-    """Builds the graph over spans that are given."""
-
-    def link(self, document: Document, token_budget: int | None = None) -> Graph: ...
 
 
 @dataclass(frozen=True)
@@ -64,10 +37,6 @@ class Model:
         return self.tagger is not None or self.folder.parser != "specialists"
 
 
-def token_budget_for(device_type: str) -> int:
-    return 32768 if device_type == "cuda" else 2048
-
-
 def load_parser(model: Model, device: str | None) -> Parser:
     """Load a model for raw notes onto a torch device; with None, the GPU if there is one."""
     if model.tagger is None:
@@ -83,6 +52,8 @@ def load_linker(model: Model, device: str | None, tagger: "OnePassParser | None"
     if model.folder.parser == "onepass":
         return _load_onepass(model.folder, device)
     if model.folder.parser == "ensemble":
+        from tdg_spark.parsers.ensemble.parser import load_ensemble
+
         return load_ensemble(model.folder.members(), device)
     if model.folder.parser == "specialists":
         from tdg_spark.parsers.specialists import weights
@@ -98,24 +69,10 @@ def load_linker(model: Model, device: str | None, tagger: "OnePassParser | None"
     if model.rerank and model.tagger:
         tagger = tagger or _load_onepass(model.tagger, device)
         shortlister = partial(tagger.shortlist, size=model.rerank)
-    return load_model(model.folder, _device(device), shortlister, not model.argmax)
-
-
-def load_ensemble(members: Sequence[ModelFolder], device: str | None) -> Linker:
-    from tdg_spark.parsers.ensemble.parser import Ensemble
-
-    return Ensemble([_load_onepass(member, device) for member in members])
+    return load_model(model.folder, choose_device(device), shortlister, not model.argmax)
 
 
 def _load_onepass(folder: ModelFolder, device: str | None) -> "OnePassParser":
     from tdg_spark.parsers.onepass.weights import load_model
 
-    return load_model(folder, folder.encoder(), _device(device))
-
-
-def _device(device: str | None) -> str:
-    import torch
-
-    if str(device).startswith("cuda") and not torch.cuda.is_available():
-        raise TdgError(f"Torch sees no GPU for the device {device}.")
-    return device or ("cuda" if torch.cuda.is_available() else "cpu")
+    return load_model(folder, folder.encoder(), choose_device(device))

@@ -4,12 +4,12 @@ import dataclasses
 from collections.abc import Iterable, Iterator
 from itertools import tee
 
-from tdg_spark.core.discretion import discreet
 from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import DOC_TIME_RELATIONS, EVENT, INVERSE, coarsen
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span
-from tdg_spark.parsers.loading import Linker, Parser
-from tdg_spark.text.timeline import build_parse
+from tdg_spark.core.redaction import discreet
+from tdg_spark.parsers.interface import Linker, Parser
+from tdg_spark.timeline.note import build_parse
 
 
 class TaggedParser(Parser):

@@ -1,1 +1,1 @@
-"""Sentences, sections, time expressions and timelines."""
+"""Sentences, sections, phrases and time expressions."""

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from tdg_spark.core.documents import Document
 from tdg_spark.core.records import Sentence
-from tdg_spark.text.calendar_dates import MONTH_NAME
 from tdg_spark.text.sections import find_heading
+from tdg_spark.text.times.calendar_dates import MONTH_NAME
 
 MAX_SENTENCE_CHARS = 1000
 """Longer runs are cut at a space, because each timeline row carries its sentence."""

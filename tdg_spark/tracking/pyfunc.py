@@ -9,9 +9,10 @@ import pandas as pd
 from mlflow.models import ModelSignature
 from mlflow.types import ColSpec, Schema
 
-from tdg_spark.core.discretion import discreetly
 from tdg_spark.core.records import Note, as_day
-from tdg_spark.parsers.loading import Parser, load_parser
+from tdg_spark.core.redaction import discreetly
+from tdg_spark.parsers.interface import Parser
+from tdg_spark.parsers.loading import load_parser
 from tdg_spark.tracking.models import choose_model
 
 SIGNATURE = ModelSignature(

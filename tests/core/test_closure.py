@@ -11,7 +11,7 @@ from tdg_spark.core.closure import Closure, as_i2b2
 from tdg_spark.core.documents import Document
 from tdg_spark.core.records import Link, Span
 from tdg_spark.core.scores import Counts, score_document
-from tdg_spark.formats.exports import write_documents
+from tdg_spark.formats.corpora.exports import write_documents
 
 LABELS = ["BEFORE", "AFTER", "CONTAINS", "CONTAINS-INV", "OVERLAP", "BEGINS-ON", "ENDS-ON"]
 LABELS += ["SIMULTANEOUS", "NOTED-ON"]

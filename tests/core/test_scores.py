@@ -6,7 +6,7 @@ from tdg_spark.core.documents import Graph
 from tdg_spark.core.evaluation import evaluate, in_labels_of, label_set
 from tdg_spark.core.records import Link
 from tdg_spark.core.scores import Counts, score_document
-from tdg_spark.formats.markup import read_markup
+from tdg_spark.formats.corpora.markup import read_markup
 
 
 def note(marked, doc_id="d", **fields):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tdg_spark.lake.java import delta_jars, s3_jars, spark_jars
+from tdg_spark.lake.spark.java import delta_jars, s3_jars, spark_jars
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tdg_spark.parsers.specialists.syntax import find_pipeline
+from tdg_spark.parsers.spacy_files import find_pipeline
 
 pytestmark = pytest.mark.slow
 DEPLOY = "org.apache.spark.deploy"

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 from deltalake import DeltaTable
 
-from tdg_spark.lake.object_stores import delta_rs_options, spark_settings
+from tdg_spark.lake.spark.object_stores import delta_rs_options, spark_settings
 
 NOTES = """note_id,patient_id,note_date,text
 note-quokka,patient-quokka,2024-05-02,Ms. Quokka had a stroke in March 2016.

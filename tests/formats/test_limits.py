@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from tdg_spark import TdgError
 from tdg_spark.core import limits
 from tdg_spark.core.documents import Reject
-from tdg_spark.formats.lines import split_lines
-from tdg_spark.formats.note_files import read_file
-from tdg_spark.formats.raw_notes import ReadOptions
-from tdg_spark.formats.safe_xml import parse_xml
+from tdg_spark.formats.corpora.safe_xml import parse_xml
+from tdg_spark.formats.notes.lines import split_lines
+from tdg_spark.formats.notes.note_files import read_file
+from tdg_spark.formats.notes.raw_notes import ReadOptions
 
 MEGABYTE = b"fever " * 166_667
 SHAPES = {

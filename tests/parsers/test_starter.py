@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import tdg_spark
 from tdg_spark import Note, TdgError
 from tdg_spark.core.scores import score
-from tdg_spark.formats.e3c import read_e3c
-from tdg_spark.formats.markup import read_folder
+from tdg_spark.formats.corpora.e3c import read_e3c
+from tdg_spark.formats.corpora.markup import read_folder
 from tdg_spark.parsers.folder import STARTER, open_folder
 
 PIECES = ["Fever", "CT scan", " on ", "3/4/2021", " showed ", "two days later", " ", ". ", "\r\n"]

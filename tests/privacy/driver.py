@@ -11,7 +11,7 @@ from pathlib import Path
 
 import tdg_spark
 from tdg_spark.commands.app import main
-from tdg_spark.lake.session import start_spark
+from tdg_spark.lake.spark.session import start_spark
 
 HERE = Path.cwd()
 CORPUS = "--lake lake --name site"

@@ -4,7 +4,7 @@ The error quotes the note, as one from a tokenizer or a dictionary may.
 """
 
 from tdg_spark.core import conversion
-from tdg_spark.text import timeline
+from tdg_spark.timeline import note as note_timeline
 
 
 def poisoned(function):
@@ -16,5 +16,5 @@ def poisoned(function):
     return call
 
 
-timeline.build_parse = poisoned(timeline.build_parse)
+note_timeline.build_parse = poisoned(note_timeline.build_parse)
 conversion.convert = poisoned(conversion.convert)

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 
 from tdg_spark.core.documents import Document, Graph
+from tdg_spark.parsers.devices import choose_device
+from tdg_spark.parsers.folder import ModelFolder
 from tdg_spark.parsers.onepass.parser import OnePassParser, link_together
+from tdg_spark.parsers.onepass.weights import load_model
 
 
 class Ensemble:
@@ -14,3 +17,7 @@ class Ensemble:
 
     def link(self, document: Document, token_budget: int | None = None) -> Graph:
         return link_together(self._members, document)
+
+
+def load_ensemble(members: Sequence[ModelFolder], device: str | None) -> Ensemble:
+    return Ensemble([load_model(it, it.encoder(), choose_device(device)) for it in members])

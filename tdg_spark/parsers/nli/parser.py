@@ -12,7 +12,8 @@ from tdg_spark.core import decoding
 from tdg_spark.core.documents import Document, Graph
 from tdg_spark.core.labels import DEPEND_ON, Slot
 from tdg_spark.core.records import Edge
-from tdg_spark.parsers.loading import Shortlister, token_budget_for
+from tdg_spark.parsers.devices import token_budget_for
+from tdg_spark.parsers.interface import Shortlister
 from tdg_spark.parsers.nli.candidates import OpenSlot, open_slots
 from tdg_spark.parsers.nli.encoding import Encoded, PairEncoder
 from tdg_spark.parsers.nli.settings import Scheme

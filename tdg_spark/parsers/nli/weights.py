@@ -22,7 +22,7 @@ from transformers import (
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.parsers.folder import NLI, WEIGHTS, ModelFolder, write_manifest
-from tdg_spark.parsers.loading import Shortlister
+from tdg_spark.parsers.interface import Shortlister
 from tdg_spark.parsers.nli.encoding import PairEncoder
 from tdg_spark.parsers.nli.pairs import CLASSES, ENTAILMENT
 from tdg_spark.parsers.nli.parser import NliParser

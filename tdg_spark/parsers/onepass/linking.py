@@ -11,7 +11,7 @@ from tdg_spark.core.labels import DEPEND_ON, INVERSE
 from tdg_spark.core.records import Edge, Span
 from tdg_spark.core.sets import DisjointSets
 from tdg_spark.parsers.onepass.candidates import DOCTIME_NODE, FIRST_MENTION, Slots
-from tdg_spark.parsers.onepass.opinion import Opinion, log_mean
+from tdg_spark.parsers.onepass.slot_scores import Opinion, log_mean
 from tdg_spark.parsers.onepass.tags import KINDS
 
 DIGITS = 4

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from transformers import PreTrainedModel
 
 from tdg_spark.parsers.onepass.heads import Heads
-from tdg_spark.parsers.onepass.memory import Memory
+from tdg_spark.parsers.onepass.layer_cache import Memory
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
 from tdg_spark.parsers.onepass.windows import Batch
 

@@ -11,21 +11,22 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from tdg_spark.core.discretion import discreet
 from tdg_spark.core.documents import Document, Graph
 from tdg_spark.core.labels import DEPEND_ON, DOCTIME, Slot
 from tdg_spark.core.limits import NOTE_CHARS, NOTE_SPANS
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span
-from tdg_spark.parsers.loading import Parser, token_budget_for
+from tdg_spark.core.redaction import discreet
+from tdg_spark.parsers.devices import token_budget_for
+from tdg_spark.parsers.interface import Parser
 from tdg_spark.parsers.onepass.heads import end_vectors
 from tdg_spark.parsers.onepass.linking import DIGITS, Linking
 from tdg_spark.parsers.onepass.network import Network
-from tdg_spark.parsers.onepass.opinion import Opinion
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
+from tdg_spark.parsers.onepass.slot_scores import Opinion
 from tdg_spark.parsers.onepass.tags import KINDS, Mention, from_tags, given_mentions
 from tdg_spark.parsers.onepass.windows import Reader, Words, cut_batches, cut_windows
 from tdg_spark.text.people import about_the_patient
-from tdg_spark.text.timeline import build_parse
+from tdg_spark.timeline.note import build_parse
 
 _CHARS_PER_BUDGET_TOKEN = 16
 """Notes are gathered until they fill about 4 batches, so that windows of like size meet."""

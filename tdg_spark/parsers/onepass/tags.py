@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import EVENT, TIMEX3, Kind
 from tdg_spark.core.records import Span
-from tdg_spark.formats.tdg import paragraph_starts
+from tdg_spark.formats.corpora.tdg import paragraph_starts
 from tdg_spark.parsers.onepass.windows import Ints, Reader, Words
 
 KINDS: tuple[Kind, ...] = (EVENT, TIMEX3)

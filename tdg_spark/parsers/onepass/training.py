@@ -24,11 +24,11 @@ from tdg_spark.parsers.onepass.examples import (
     take_inventory,
 )
 from tdg_spark.parsers.onepass.heads import end_vectors
-from tdg_spark.parsers.onepass.inheriting import inherit
-from tdg_spark.parsers.onepass.memory import Memory
+from tdg_spark.parsers.onepass.layer_cache import Memory
 from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.parser import OnePassParser
 from tdg_spark.parsers.onepass.settings import Inventory, Recipe
+from tdg_spark.parsers.onepass.warm_start import inherit
 from tdg_spark.parsers.onepass.weights import WHOLE, is_plain_stack, load_encoder, save_model
 from tdg_spark.parsers.onepass.windows import Reader, Window, count_words, cut_batches, cut_windows
 from tdg_spark.text.sentences import sentences_of

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tdg_spark.core.labels import AFTER, BEFORE
-from tdg_spark.parsers.specialists.reading import Extent, Reading
+from tdg_spark.parsers.specialists.analysed_document import Extent, Reading
 
 _THIS = r"(?:this|that|these|which|it)"
 _CUES = {

@@ -7,12 +7,12 @@ from tdg_spark.core import labels
 from tdg_spark.core.closure import Closure, as_i2b2
 from tdg_spark.core.labels import INVERSE
 from tdg_spark.parsers.specialists import sectime
+from tdg_spark.parsers.specialists.analysed_document import Extent, Reading
 from tdg_spark.parsers.specialists.causal import cued_pairs
 from tdg_spark.parsers.specialists.features import Features
 from tdg_spark.parsers.specialists.local import local_features, local_pairs
 from tdg_spark.parsers.specialists.narrative import narrative_features, narrative_pairs
 from tdg_spark.parsers.specialists.overlap import overlap_features, overlap_pairs
-from tdg_spark.parsers.specialists.reading import Extent, Reading
 from tdg_spark.parsers.specialists.settings import NONE
 
 DOCTIME_TASK = "doctime"

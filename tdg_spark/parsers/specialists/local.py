@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from tdg_spark.parsers.specialists.analysed_document import Extent, Item, Reading, Word
 from tdg_spark.parsers.specialists.features import Features, binned, named, ngrams
-from tdg_spark.parsers.specialists.reading import Extent, Item, Reading, Word
 from tdg_spark.parsers.specialists.roles import paired, role
 
 Decided = Mapping[tuple[int, int], str]

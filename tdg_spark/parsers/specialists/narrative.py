@@ -7,8 +7,8 @@ paper's non-local specialists can make these links.
 from collections.abc import Iterator
 from itertools import pairwise, product
 
+from tdg_spark.parsers.specialists.analysed_document import Extent, Reading
 from tdg_spark.parsers.specialists.features import Features, binned, named
-from tdg_spark.parsers.specialists.reading import Extent, Reading
 from tdg_spark.parsers.specialists.roles import paired, role
 
 _FIRST, _LAST = 6, 2

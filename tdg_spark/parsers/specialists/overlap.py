@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from rapidfuzz.distance import Levenshtein
 
+from tdg_spark.parsers.specialists.analysed_document import Extent, Reading, Word
 from tdg_spark.parsers.specialists.features import Features, binned, named, ngrams, word_shape
-from tdg_spark.parsers.specialists.reading import Extent, Reading, Word
 
 T = TypeVar("T")
 _NEIGHBOURS, _NAMESAKES, _KEYS = 4, 3, 3

@@ -7,6 +7,7 @@ from functools import partial
 from tdg_spark.core import labels
 from tdg_spark.core.documents import Document, Graph
 from tdg_spark.parsers.specialists import sectime
+from tdg_spark.parsers.specialists.analysed_document import Extent, Reading
 from tdg_spark.parsers.specialists.causal import cued_pairs
 from tdg_spark.parsers.specialists.examples import DOCTIME_TASK, OTHER, RIGHT
 from tdg_spark.parsers.specialists.features import Features
@@ -15,7 +16,6 @@ from tdg_spark.parsers.specialists.local import local_features, local_pairs
 from tdg_spark.parsers.specialists.merging import Proposal, as_graph, merge
 from tdg_spark.parsers.specialists.narrative import narrative_features, narrative_pairs
 from tdg_spark.parsers.specialists.overlap import overlap_features, overlap_pairs
-from tdg_spark.parsers.specialists.reading import Extent, Reading
 from tdg_spark.parsers.specialists.settings import NONE, Recipe
 from tdg_spark.parsers.specialists.syntax import Pipeline
 from tdg_spark.parsers.specialists.terms import Terms

@@ -5,8 +5,8 @@ They take few values, so that a small corpus can teach them.
 
 from collections.abc import Iterator, Mapping
 
+from tdg_spark.parsers.specialists.analysed_document import Extent, Reading
 from tdg_spark.parsers.specialists.features import binned
-from tdg_spark.parsers.specialists.reading import Extent, Reading
 
 _LISTED = ("conj", "appos", "compound")
 

@@ -8,8 +8,8 @@ from collections import defaultdict
 from itertools import takewhile
 
 from tdg_spark.core.labels import AFTER, BEFORE, OVERLAP, SECTIONTIME, TIMEX3
+from tdg_spark.parsers.specialists.analysed_document import Extent, Reading
 from tdg_spark.parsers.specialists.features import Features, named
-from tdg_spark.parsers.specialists.reading import Extent, Reading
 from tdg_spark.text.sections import section_kind
 
 ADMISSION, DISCHARGE = "Admission", "Discharge"

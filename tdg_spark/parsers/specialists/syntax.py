@@ -1,7 +1,5 @@
 """Parts of speech and dependency trees, from a spaCy pipeline."""
 
-import importlib.util
-import os
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -12,7 +10,6 @@ from tdg_spark.core.errors import TdgError
 if TYPE_CHECKING:
     from spacy.language import Language
 
-_DEFAULT = "en_core_web_sm"
 _UNUSED = ["ner", "lemmatizer", "attribute_ruler", "senter"]
 
 
@@ -22,27 +19,6 @@ class Analysis(NamedTuple):
     tag: str
     relation: str
     head: int
-
-
-def find_pipeline(name: str = _DEFAULT) -> Path:
-    """The folder of the pipeline that TDG_SPACY names, by path or package, or else of `name`."""
-    given = os.environ.get("TDG_SPACY") or name
-    spec = importlib.util.find_spec(given) if given.isidentifier() else None
-    root = Path(spec.origin).parent if spec and spec.origin else Path(given)
-    for config in (root / "config.cfg", *sorted(root.glob("*/config.cfg"))):
-        if config.is_file():
-            return config.parent.absolute()
-    raise TdgError(
-        f"The spaCy pipeline {given} is not installed. Run `scripts/install-spacy` or `python -m "
-        f"spacy download {name}`; with no internet, set TDG_SPACY to the folder of a copy."
-    )
-
-
-def pipeline_files(folder: Path) -> dict[str, Path]:
-    """A pipeline's files, by their names in a copy."""
-    return {
-        path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()
-    }
 
 
 class Pipeline:

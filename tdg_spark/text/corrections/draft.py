@@ -11,9 +11,9 @@ from itertools import count, pairwise
 from tdg_spark.core import labels
 from tdg_spark.core.labels import DEPEND_ON, EVENT, INVERSE, Kind, Slot
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Sentence, Span
-from tdg_spark.text.calendar_dates import MONTH_NAME
-from tdg_spark.text.periods import SEASONS
 from tdg_spark.text.sections import section_kind
+from tdg_spark.text.times.calendar_dates import MONTH_NAME
+from tdg_spark.text.times.periods import SEASONS
 
 RULE_CONFIDENCE = 0.8
 """Of what a rule makes. It ranks evidence, and is not a measured probability."""

@@ -3,9 +3,9 @@
 import re
 
 from tdg_spark.core import labels
-from tdg_spark.text.amounts import UNIT
 from tdg_spark.text.corrections.cues import HISTORY, words
 from tdg_spark.text.corrections.draft import Draft, Node, Passage
+from tdg_spark.text.times.amounts import UNIT
 
 _CUE = words(r"(?P<after>after|(?<!the\s)following|followed(?! by| up| in))|before|prior to")
 _NOUN_PHRASE = re.compile(

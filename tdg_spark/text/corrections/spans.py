@@ -6,14 +6,14 @@ from itertools import groupby
 
 from tdg_spark.core.labels import BEFORE, DEPEND_ON, DOCTIME, EVENT, TIMEX3
 from tdg_spark.core.records import DOCTIME_ID, Edge, Span
-from tdg_spark.text.amounts import COUNT, UNIT
-from tdg_spark.text.calendar_dates import MONTH_NAME
 from tdg_spark.text.corrections.cues import OPERATION, spaced, words
 from tdg_spark.text.corrections.draft import Draft, Node
 from tdg_spark.text.corrections.figures import is_announced, is_figure
 from tdg_spark.text.people import SOMEONE_ELSE
 from tdg_spark.text.sections import section_kind
-from tdg_spark.text.times import resolve_times
+from tdg_spark.text.times.amounts import COUNT, UNIT
+from tdg_spark.text.times.calendar_dates import MONTH_NAME
+from tdg_spark.text.times.normalisation import resolve_times
 
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?"
 _DAYS = rf"{_DAY}(?:[-–]{_DAY})?"

@@ -13,7 +13,7 @@ from tdg_spark.commands.app import app
 
 def look(_):
     """Where the task would load a model. Loading it there would take a real GPU."""
-    from tdg_spark.lake import worker
+    from tdg_spark.lake.inference import worker
 
     with mock.patch.object(worker, "_load", lambda job, device, threads: device):
         device = worker.Job.start(None)

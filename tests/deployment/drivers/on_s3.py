@@ -8,11 +8,11 @@ import pytest
 
 from tdg_spark.commands.app import app
 from tdg_spark.core.errors import Busy
-from tdg_spark.lake import lease
-from tdg_spark.lake.locks import locked
-from tdg_spark.lake.session import start_spark
-from tdg_spark.lake.storage import Storage
-from tdg_spark.lake.tables import Lake
+from tdg_spark.lake.spark.session import start_spark
+from tdg_spark.lake.store import lease
+from tdg_spark.lake.store.locks import locked
+from tdg_spark.lake.store.storage import Storage
+from tdg_spark.lake.store.tables import Lake
 
 
 def try_the_lease(lake):

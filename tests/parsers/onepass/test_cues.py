@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tdg_spark.formats.tdg import read_tdg
+from tdg_spark.formats.corpora.tdg import read_tdg
 from tdg_spark.parsers.folder import open_folder
 from tdg_spark.parsers.onepass.candidates import find_choices, table_sizes
 from tdg_spark.parsers.onepass.cues import COLUMNS, Cues

@@ -7,7 +7,7 @@ import torch
 import tdg_spark
 from tdg_spark import Note, TdgError
 from tdg_spark.core.scores import score
-from tdg_spark.formats.markup import read_folder
+from tdg_spark.formats.corpora.markup import read_folder
 from tdg_spark.parsers.folder import STARTER
 
 

@@ -6,13 +6,13 @@ import transformers
 
 import tdg_spark
 from tdg_spark import TdgError
-from tdg_spark.formats.markup import read_markup
+from tdg_spark.formats.corpora.markup import read_markup
 from tdg_spark.parsers.checkpoints import Checkpoint
-from tdg_spark.parsers.fitting import Fitting
 from tdg_spark.parsers.folder import open_folder
 from tdg_spark.parsers.onepass.settings import Recipe
 from tdg_spark.parsers.onepass.training import OnePassTask
 from tdg_spark.parsers.recipes import read_recipes
+from tdg_spark.parsers.trainer import Fitting
 
 NOTE = "date: 2020-05-01\n\nA [biopsy|B #b in:t] on {3/4/2020|DATE #t}, then a [fever|B after:b]."
 FROZEN = {"adapter_rank": 0, "word_dropout": 0, "excerpt_share": 0, "head_lr": 0.01}

@@ -3,8 +3,10 @@ import re
 import pytest
 
 from tdg_spark import TdgError
-from tdg_spark.formats.i2b2 import read_i2b2
+from tdg_spark.formats.corpora.i2b2 import read_i2b2
+from tdg_spark.parsers.spacy_files import find_pipeline
 from tdg_spark.parsers.specialists import sectime
+from tdg_spark.parsers.specialists.analysed_document import Reading
 from tdg_spark.parsers.specialists.causal import cued_pairs
 from tdg_spark.parsers.specialists.examples import examples
 from tdg_spark.parsers.specialists.features import binned, hashed, number, word_shape
@@ -12,8 +14,7 @@ from tdg_spark.parsers.specialists.lexicon import lexicon, temporal_classes
 from tdg_spark.parsers.specialists.local import local_features, local_pairs
 from tdg_spark.parsers.specialists.narrative import narrative_pairs
 from tdg_spark.parsers.specialists.overlap import overlap_features, overlap_pairs
-from tdg_spark.parsers.specialists.reading import Reading
-from tdg_spark.parsers.specialists.syntax import Pipeline, find_pipeline
+from tdg_spark.parsers.specialists.syntax import Pipeline
 from tdg_spark.parsers.specialists.terms import Terms
 
 TERMS = Terms.of([("Chest pain", "Symptom"), ("pain", "Finding"), ("aspirin", "Drug")])

@@ -1,0 +1,58 @@
+"""What `tdg parse` prints at its end."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from tdg_spark.core.errors import TooManyRejects
+
+if TYPE_CHECKING:
+    from tdg_spark.lake.parse.dry_run import Estimate
+    from tdg_spark.lake.parse.run_log import Record
+
+
+def print_run(run: "Record", lake: str, max_reject_share: float) -> None:
+    """Raises if too many notes were rejected."""
+    from tdg_spark.lake.parse.run_log import TOO_MANY_REJECTS
+
+    print(f"Run {run.run_id} with {run.model} into {lake}")
+    for count, line in (
+        (run.skipped, "Passed over {} FHIR resources that are not DocumentReference"),
+        (run.erased, "Passed over {} notes of erased patients"),
+        (run.retired, "Retired {} notes"),
+        (run.reparsed, "Parsed {} notes of other models again"),
+        (run.reparse_reasons.total(), "{} notes could not be parsed again, and keep their rows"),
+    ):
+        if count:
+            print(line.format(count))
+    for reason, count in (run.reasons + run.reparse_reasons).most_common():
+        print(f"  {count} in parsed/rejects: {reason}")
+    print(_balance(run.read, run.parsed, run.unchanged, run.reasons), flush=True)
+    if run.status == TOO_MANY_REJECTS:
+        raise TooManyRejects(
+            f"{run.reject_share:.2%} of the notes were rejected, which is above "
+            f"--max-reject-share {max_reject_share:g}. The others are committed."
+        )
+
+
+def print_estimate(found: "Estimate", cores: int) -> None:
+    print("Dry run: nothing was written. A run would end with:")
+    for reason, count in found.reasons.most_common():
+        print(f"  {count} rejected: {reason}")
+    print(_balance(found.read, found.parsed, found.unchanged, found.reasons))
+    print(f"It would retire {found.retired} notes, and parse {found.reparsed} again")
+    print(
+        f"{found.characters:,} characters in {found.slices} slices: the model needs about "
+        f"{_duration(found.task_seconds)} of one task, or "
+        f"{_duration(found.task_seconds / cores)} on the {cores} cores here now"
+    )
+
+
+def _balance(read: int, parsed: int, unchanged: int, reasons: Counter[str]) -> str:
+    return f"read {read} = parsed {parsed} + unchanged {unchanged} + rejected {reasons.total()}"
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in (("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.1f} {unit}"
+    return f"{seconds:.1f} seconds"

@@ -1,0 +1,1 @@
+"""Annotated corpora to documents and back. Other corpora's conventions end here."""

@@ -1,0 +1,132 @@
+"""A corpus's files to its documents: which files belong together, and which reader takes them."""
+
+import dataclasses
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+import webencodings
+
+from tdg_spark.core.documents import Document, Reject
+from tdg_spark.core.errors import TdgError
+from tdg_spark.formats.corpora.e3c import read_e3c
+from tdg_spark.formats.corpora.i2b2 import read_i2b2
+from tdg_spark.formats.corpora.tdg import read_tdg
+from tdg_spark.formats.corpora.thyme import read_thyme
+from tdg_spark.formats.corpora.validation import Reading
+from tdg_spark.formats.notes.raw_notes import UNDECODABLE
+
+_SPLITS = {
+    "train": "train(?:ing)?",
+    "dev": "dev|development|valid|validation",
+    "test": "test(?:ing)?",
+}
+_SPLIT_BY_DIGIT = ("train",) * 8 + ("dev", "test")
+_LAYERS = ("temporal-relation", "thyme2", "temporal-entity", "temporal", "timenorm")
+"""Anafora schemas, the fullest first. A Temporal-Relation file repeats the Temporal-Entity one."""
+
+
+class Unit(NamedTuple):
+    """Files that are read together. `annotations` has several only if none stands out."""
+
+    doc_id: str
+    annotations: tuple[str, ...]
+    text: str | None = None
+
+
+class CorpusOptions(NamedTuple):
+    corpus_format: str
+    encoding: str = "utf-8"
+    mend_line_ends: bool = False
+
+
+def find_units(names: Sequence[str], corpus_format: str) -> list[Unit]:
+    """Group files, given by their paths within the corpus."""
+    if corpus_format == "thyme":
+        return _anafora_units(names)
+    suffixes = (".txt", ".tdg", "") if corpus_format == "tdg" else (".xml", ".xmi")
+    paths = [path for path in map(PurePosixPath, names) if path.suffix.lower() in suffixes]
+    if len(names) == 1 and corpus_format == "tdg":
+        paths = [PurePosixPath(names[0])]
+    about = ("readme", "license", "licence", "notice")
+    return [Unit(path.stem, (str(path),)) for path in paths if path.stem.lower() not in about]
+
+
+def _anafora_units(names: Sequence[str]) -> list[Unit]:
+    layers: dict[PurePosixPath, list[str]] = defaultdict(list)
+    for path in map(PurePosixPath, names):
+        if path.suffix.lower() == ".xml":
+            in_own_folder = path.parent.name and path.name.startswith(f"{path.parent.name}.")
+            doc_id = path.parent.name if in_own_folder else path.name.partition(".")[0]
+            layers[path.parent / doc_id].append(str(path))
+    present, units = set(names), []
+    for stem, files in layers.items():
+        best = min(map(_preference, files))
+        text = next((name for name in (str(stem), f"{stem}.txt") if name in present), None)
+        units.append(Unit(stem.name, tuple(f for f in files if _preference(f) == best), text))
+    return units
+
+
+def _preference(name: str) -> tuple[bool, bool, bool, int, bool]:
+    name = PurePosixPath(name).name.lower()
+    layer = next((rank for rank, part in enumerate(_LAYERS) if part in name), len(_LAYERS))
+    author = ".gold." not in name, ".system." in name  # A person's corrections beat our export.
+    return layer == len(_LAYERS), *author, layer, ".completed." not in name
+
+
+def read_unit(
+    unit: Unit, load: Callable[[str], bytes], options: CorpusOptions, root_name: str = ""
+) -> Iterator[Reading | Reject]:
+    """Each document of a unit with its split, or the reason for rejecting it."""
+    try:
+        for result in _read(unit, load, options):
+            if isinstance(result, Reading):
+                document = result.document
+                split = _split(PurePosixPath(root_name, unit.annotations[0]), document)
+                result = result._replace(document=dataclasses.replace(document, split=split))
+            yield result
+    except TdgError as error:
+        yield Reject(unit.doc_id, str(error))
+
+
+def _read(
+    unit: Unit, load: Callable[[str], bytes], options: CorpusOptions
+) -> Iterator[Reading | Reject]:
+    def load_text(name: str) -> str:
+        try:
+            return webencodings.decode(load(name), options.encoding, errors="strict")[0]
+        except UnicodeDecodeError:
+            raise TdgError(UNDECODABLE) from None
+
+    name, *rivals = unit.annotations
+    if rivals:
+        raise TdgError("several annotators' files and no gold one: adjudicate, or keep just one")
+    if options.corpus_format == "tdg":
+        yield from read_tdg(unit.doc_id, load_text(name))
+    elif options.corpus_format == "i2b2":
+        yield read_i2b2(unit.doc_id, load_text(name))
+    elif options.corpus_format == "e3c":
+        yield read_e3c(unit.doc_id, load(name))
+    else:
+        text = load_text(unit.text) if unit.text else None
+        file_name = PurePosixPath(name).name
+        yield read_thyme(unit.doc_id, file_name, load(name), text, options.mend_line_ends)
+
+
+def _split(path: PurePosixPath, document: Document) -> str:
+    """The innermost folder or file named for a split, or else one drawn by patient.
+
+    A TDG file holds a whole split, so its name need only contain the word: `news_dev.txt`.
+    """
+    names = [*path.parent.parts, path.stem]
+    if document.source_format == "tdg":
+        names += re.split(r"[\W_]", path.stem)
+    for name in reversed(names):
+        for split, spellings in _SPLITS.items():
+            if re.fullmatch(rf"(?:{spellings})(?:[-_ ]?(?:set|data))?", name, re.IGNORECASE):
+                return split
+    digest = hashlib.sha256((document.patient_id or document.doc_id).encode()).hexdigest()
+    return _SPLIT_BY_DIGIT[int(digest, 16) % len(_SPLIT_BY_DIGIT)]

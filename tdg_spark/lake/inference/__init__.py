@@ -1,0 +1,1 @@
+"""Running a model on the executors: the pandas UDF and its worker."""

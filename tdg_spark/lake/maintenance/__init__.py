@@ -1,0 +1,1 @@
+"""Erasing patients, and compacting tables."""

@@ -1,0 +1,60 @@
+"""Compacting a lake's tables, and deleting the files that they no longer need."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from tdg_spark.lake.spark.execution import configured, side_by_side
+from tdg_spark.lake.store.locks import Lock
+from tdg_spark.lake.store.sync_marker import Seal
+from tdg_spark.lake.store.tables import Lake, Table
+
+_DELTA = "spark.databricks.delta"
+_FILE_BYTES = 32 << 20
+"""Delta's own gigabyte would all be rewritten for one amended note."""
+_SIZES = {
+    f"{_DELTA}.optimize.maxFileSize": _FILE_BYTES,
+    f"{_DELTA}.optimize.minFileSize": _FILE_BYTES // 2,
+}
+
+
+class Compacted(NamedTuple):
+    """A table's live files, before and after."""
+
+    name: str
+    before: int
+    after: int
+
+
+def compact_tables(
+    lake: Lake, lock: Lock, tables: list[Table], keep_days: int, by_patient: bool
+) -> Iterator[Compacted]:
+    seal = Seal(lake)
+    was_in_line = seal.is_intact()
+    for table in tables:
+        lock.check()
+        if (before := table.detail().numFiles) > 1:
+            with configured(lake.spark, _SIZES):
+                if by_patient and "patient_key" in table.schema.names:
+                    table.delta().optimize().executeZOrderBy("patient_key")
+                else:
+                    table.delta().optimize().executeCompaction()
+        yield Compacted(lake.name_of(table), before, table.detail().numFiles)
+    lock.check()
+    vacuum(lake, tables, 24 * keep_days)
+    if was_in_line:
+        seal.renew()
+
+
+def vacuum(lake: Lake, tables: list[Table], keep_hours: int) -> None:
+    """Delete the files of older versions, and those that a killed run left.
+
+    Delta refuses a short retention for fear of other writers, so hold the lake's locks.
+    """
+    cores = lake.spark.sparkContext.defaultParallelism
+    settings = {
+        f"{_DELTA}.retentionDurationCheck.enabled": "false",
+        "spark.sql.sources.parallelPartitionDiscovery.parallelism": cores,
+    }
+    with configured(lake.spark, settings):
+        side_by_side(lake.spark, [partial(it.delta().vacuum, keep_hours) for it in tables])

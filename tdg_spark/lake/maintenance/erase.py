@@ -1,0 +1,151 @@
+"""Removing patients from every file of a lake. It may be killed at any point, and run again.
+
+The tombstones come first, so that no run brings a patient back meanwhile.
+"""
+
+import re
+from collections.abc import Collection
+from functools import partial, reduce
+from pathlib import Path
+from typing import NamedTuple
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+from tdg_spark.core.errors import TdgError
+from tdg_spark.formats.corpora.review import DRAFT, drop_cases
+from tdg_spark.formats.corpora.thyme import patient_named_by
+from tdg_spark.lake.maintenance.compact import vacuum
+from tdg_spark.lake.parse.derive import derive
+from tdg_spark.lake.spark.execution import side_by_side
+from tdg_spark.lake.store.locks import Lock
+from tdg_spark.lake.store.storage import Storage
+from tdg_spark.lake.store.sync_marker import Seal
+from tdg_spark.lake.store.tables import Lake, Table, is_uri, key_of, new_run_id
+from tdg_spark.lake.store.tombstones import add_tombstones
+
+
+class Erased(NamedTuple):
+    """Review files with `faults` were left alone, as were `strays`, which are in no table."""
+
+    review_rows: int
+    faults: list[str]
+    strays: list[str]
+
+
+class Erasure:
+    def __init__(self, lake: Lake, patient_ids: Collection[str]) -> None:
+        self._lake = lake
+        # A source's ids lose a trailing ".0", and a corpus's do not.
+        self._ids = {*patient_ids, *(re.sub(r"^(\d+)\.0$", r"\1", it) for it in patient_ids)}
+        self._keys = sorted(map(key_of, self._ids))
+
+    def count(self) -> dict[str, int]:
+        """The patients' current rows, in each table that has some."""
+        tables = self._with_patients(self._lake.existing_tables())
+        steps = [table.read().where(self._theirs()).count for table in tables]
+        counts = zip(tables, side_by_side(self._lake.spark, steps), strict=True)
+        return {self._lake.name_of(table): count for table, count in counts if count}
+
+    def run(self, lock: Lock) -> Erased:
+        lake, seal = self._lake, Seal(self._lake)
+        tables = lake.existing_tables()
+        add_tombstones(lake, self._keys, self._note_keys(tables))
+        review_rows, faults = self._erase_documents(tables)
+        if lake.notes in tables:
+            self._erase_unowned_notes()
+            if not seal.is_intact():
+                # After that, or a crash, the other tables may hold rows that the notes do not.
+                lake.create(lake.parsed_tables())
+                derive(lake, new_run_id())
+        lock.check()
+        if lake.rejects in tables and not lake.rejects.is_blank():
+            lake.rejects.delete(lake.erased.read())
+            if not (named := self._rejects_of_their_files()).isEmpty():
+                lake.rejects.delete(named, key="origin")
+        tables = lake.existing_tables()
+        holders = self._with_patients(tables)
+        side_by_side(lake.spark, [partial(self._delete, table) for table in holders])
+        lock.check()
+        vacuum(lake, holders, keep_hours=0)
+        if lake.notes in tables:
+            seal.renew()
+        return Erased(review_rows, faults, self._strays(tables))
+
+    def _theirs(self) -> Column:
+        return F.col("patient_key").isin(self._keys)
+
+    def _with_patients(self, tables: list[Table]) -> list[Table]:
+        return [table for table in tables if "patient_id" in table.schema.names]
+
+    def _note_keys(self, tables: list[Table]) -> DataFrame:
+        """Rejects with no id share the key of their file, which is no one patient's."""
+        both = self._lake.notes, self._lake.rejects
+        rows = (table.read() if table in tables else table.no_rows() for table in both)
+        named = self._theirs() & F.col("note_id").isNotNull()
+        return reduce(lambda a, b: a.union(b), (it.where(named).select("note_key") for it in rows))
+
+    def _erase_unowned_notes(self) -> None:
+        """A note with no patient, which only a rejected amendment shows to be theirs."""
+        unowned = self._lake.notes.read().where(F.col("patient_key").isNull())
+        theirs = unowned.join(self._lake.erased.read(), "note_key", how="left_semi")
+        if not theirs.isEmpty():
+            self._lake.notes.delete(theirs)
+
+    def _rejects_of_their_files(self) -> DataFrame:
+        """Those with no patient whose file or folder is named with the id."""
+        rejects = self._lake.rejects.read().where(F.col("patient_key").isNull())
+        ids = "|".join(map(re.escape, self._ids))
+        named = F.col("origin").rlike(rf"(?<![^\W_]|:)(?:{ids})(?![^\W_])")
+        # Collected, so that the id is no part of the query that Delta logs.
+        origins = rejects.where(named).select("origin").distinct().collect()
+        return self._lake.spark.createDataFrame(origins, "origin string")
+
+    def _erase_documents(self, tables: list[Table]) -> tuple[int, list[str]]:
+        """From where only a document's id tells whose it is: review files and older rejects."""
+        lake, known = self._lake, set()
+        if lake.documents in tables:
+            theirs = lake.documents.read().where(self._theirs())
+            known = {row.doc_id for row in theirs.select("doc_id").collect()}
+
+        def is_theirs(doc_id: str) -> bool:
+            return doc_id in known or bool({doc_id, patient_named_by(doc_id)} & self._ids)
+
+        if lake.corpus_rejects in tables:
+            unowned = lake.corpus_rejects.read().where(F.col("patient_key").isNull())
+            listed = (row.doc_id for row in unowned.select("doc_id").distinct().collect())
+            if ids := [(doc_id,) for doc_id in listed if is_theirs(doc_id)]:
+                keys = lake.spark.createDataFrame(ids, "doc_id string")
+                lake.corpus_rejects.delete(keys, key="doc_id")
+        for draft in self._reviews(DRAFT):
+            draft.unlink()
+        rows, faults = 0, []
+        for path in self._reviews():
+            try:
+                rows += drop_cases(path, is_theirs)
+            except TdgError as error:
+                faults.append(str(error))
+        return rows, faults
+
+    def _reviews(self, suffix: str = "") -> list[Path]:
+        """A lake at a URI has none, unless it is a folder by another name."""
+        root = re.sub(r"^file:/+", "/", self._lake.root)
+        return [] if is_uri(root) else sorted(Path(root, "review").glob(f"*.csv{suffix}"))
+
+    def _delete(self, table: Table) -> None:
+        table.delta().delete(self._theirs())
+        if "deletionVectors" in table.detail().tableFeatures:  # They only hide a row.
+            table.spark.sql(f"REORG TABLE delta.`{table.path.replace('`', '``')}` APPLY (PURGE)")
+
+    def _strays(self, tables: list[Table]) -> list[str]:
+        lake, ours = self._lake, {f"review/{path.name}" for path in self._reviews()}
+        holders = self._with_patients(tables)
+        live = {uri.rpartition("/")[2] for table in holders for uri in table.read().inputFiles()}
+        others = tuple(f"{lake.name_of(table)}/" for table in tables if table not in holders)
+        return sorted(
+            name
+            for name in Storage(lake.spark).files(lake.root, {"_delta_log", "_state"})
+            if name.rpartition("/")[2] not in live
+            and name not in ours
+            and not name.startswith(others)
+        )

@@ -1,0 +1,1 @@
+"""One run of `tdg parse`: select, slice, parse, derive, record. run.py leads."""

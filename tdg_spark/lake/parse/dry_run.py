@@ -1,0 +1,55 @@
+"""What a parse run would do and cost. It writes nothing, and takes no lock."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from pyspark.sql import functions as F
+
+from tdg_spark.lake.inference.udf import time_model
+from tdg_spark.lake.parse.run import Request
+from tdg_spark.lake.parse.selection import outdated, surveyed
+from tdg_spark.lake.parse.slices import Work
+from tdg_spark.lake.sources.incremental import Increment
+from tdg_spark.lake.store.tables import Lake
+
+_SAMPLE_NOTES, _SAMPLE_CHARS = 20, 10_000
+
+
+@dataclass
+class Estimate:
+    """`task_seconds` is the model's time in all, scaled from one task's on a sample."""
+
+    read: int = 0
+    unchanged: int = 0
+    reasons: Counter[str] = field(default_factory=Counter)
+    parsed: int = 0
+    reparsed: int = 0
+    retired: int = 0
+    characters: int = 0
+    slices: int = 0
+    task_seconds: float = 0
+
+
+def estimate(lake: Lake, source: Increment | None, request: Request) -> Estimate:
+    found = Estimate()
+    lake.notes.exists()  # Refuses a newer format.
+    if source:
+        with surveyed(lake, source.notes) as survey:
+            found = Estimate(survey.read, survey.unchanged, survey.reasons)
+            if request.retire_share is not None:
+                found.retired = survey.missing(request.retire_share)[1]
+            found.parsed = _add(found, survey.pending, request)
+    if request.reparse:
+        found.reparsed = _add(found, outdated(lake, request.model.model_id), request)
+    return found
+
+
+def _add(found: Estimate, work: Work, request: Request) -> int:
+    found.characters += work.chars
+    found.slices += work.slice_count(request.slice_notes)
+    if work.chars:
+        sample = work.rows.where(F.col("text") != "").orderBy("note_key").limit(_SAMPLE_NOTES)
+        texts = [row[0] for row in sample.select(F.left("text", F.lit(_SAMPLE_CHARS))).collect()]
+        seconds = time_model(work.rows.sparkSession, request.model, texts, request.token_budget)
+        found.task_seconds += seconds * work.chars / sum(map(len, texts))
+    return work.notes

@@ -1,0 +1,83 @@
+"""The rows of `parsed/patient_timeline`, made a patient at a time on the executors."""
+
+import dataclasses
+import datetime
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import pyarrow as pa
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import to_arrow_schema
+
+from tdg_spark.core.redaction import discreet
+from tdg_spark.lake.spark.batching import Row, in_batches
+from tdg_spark.lake.store import schemas
+from tdg_spark.lake.store.rows import as_row
+from tdg_spark.timeline.mentions import Mention
+from tdg_spark.timeline.patient import merge_mentions
+
+_NOTES_AT_ONCE, _MENTIONS_PER_BATCH = 64, 16_384
+_OF_THE_NOTE = ("note_id", "note_date")
+_OF_THE_EVENT = [it.name for it in dataclasses.fields(Mention) if it.name not in _OF_THE_NOTE]
+_fields_of = itemgetter(*_OF_THE_EVENT)
+_SHARED = (str, datetime.date)
+
+
+def contributing(notes: DataFrame) -> DataFrame:
+    """The rows of `parsed/notes` that have a patient and an event."""
+    return notes.where(F.col("patient_key").isNotNull() & (F.size("parse.timeline.factual") > 0))
+
+
+def note_digest() -> Column:
+    """The exclusive or of this over a patient's contributing notes is their `notes_digest`."""
+    return F.xxhash64("note_key", "run_id")
+
+
+def patient_rows(notes: DataFrame, run_id: str) -> DataFrame:
+    """From all the rows of `parsed/notes` of some patients."""
+    needed = contributing(notes).select(
+        "patient_id", "patient_key", *_OF_THE_NOTE, "parse.timeline", note_digest().alias("digest")
+    )
+    together = needed.repartition("patient_key").sortWithinPartitions("patient_key")
+    return together.mapInArrow(partial(_batches, run_id), schemas.PATIENT_TIMELINE)
+
+
+@discreet
+def _batches(run_id: str, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    notes = (
+        note
+        for batch in batches
+        for start in range(0, len(batch), _NOTES_AT_ONCE)
+        for note in batch.slice(start, _NOTES_AT_ONCE).to_pylist()
+    )
+    patients = groupby(notes, itemgetter("patient_key", "patient_id"))
+    rows = (row for (key, id_), theirs in patients for row in _rows(run_id, key, id_, theirs))
+    schema = to_arrow_schema(schemas.PATIENT_TIMELINE)
+    return in_batches(rows, schema, lambda row: len(row["mentions"]), _MENTIONS_PER_BATCH)
+
+
+def _rows(run_id: str, patient_key: str, patient_id: str, notes: Iterable[Row]) -> Iterator[Row]:
+    """Only the mentions are held, with one copy of each sentence, word and day."""
+    mentions: list[Mention] = []
+    values: dict[Any, Any] = {}
+    digest = 0
+    for note in notes:
+        digest ^= note["digest"]
+        mentions += (_mention(note, event, values) for event in note["timeline"])
+    ids = {"patient_id": patient_id, "patient_key": patient_key, "run_id": run_id}
+    events = merge_mentions(patient_id, mentions)
+    return (as_row(event) | ids | {"notes_digest": digest} for event in events)
+
+
+def _mention(note: Row, event: Row, values: dict[Any, Any]) -> Mention:
+    """An event of an earlier release has no phrase, and goes by its head word."""
+    event["phrase"] = event["phrase"] or event["event"]
+    fields = (
+        values.setdefault(value, value) if isinstance(value, _SHARED) else value
+        for value in _fields_of(event)
+    )
+    return Mention(note["note_id"], note["note_date"], *fields)

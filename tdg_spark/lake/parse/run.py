@@ -1,0 +1,181 @@
+"""One incremental parse run. It may be killed between any two commits, and run again."""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, closing
+from dataclasses import dataclass
+
+from pyspark import Accumulator
+from pyspark.sql import DataFrame, Row
+from pyspark.sql import functions as F
+
+from tdg_spark.lake.inference.udf import with_parse
+from tdg_spark.lake.parse.ambiguous_dates import guessed_order
+from tdg_spark.lake.parse.derive import Addition, derive, extend
+from tdg_spark.lake.parse.rejects import add_failures, replace_rejects
+from tdg_spark.lake.parse.run_log import SUCCEEDED, TOO_MANY_REJECTS, Journal, Record
+from tdg_spark.lake.parse.selection import Survey, outdated, surveyed
+from tdg_spark.lake.parse.slices import Slice, Work, cut
+from tdg_spark.lake.sources.incremental import Increment
+from tdg_spark.lake.spark.execution import kept
+from tdg_spark.lake.store import schemas
+from tdg_spark.lake.store.locks import Lock
+from tdg_spark.lake.store.sync_marker import Seal
+from tdg_spark.lake.store.tables import Lake
+from tdg_spark.parsers.loading import Model
+
+Progress = Callable[[int, Callable[[], int]], AbstractContextManager[None]]
+"""Shows progress while it is open, given a total and a way to ask how many are done."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """The flags of `tdg parse`. With no `retire_share`, nothing is retired."""
+
+    model: Model
+    day_first: bool = False
+    token_budget: int | None = None
+    slice_notes: int | None = None
+    reparse: bool = False
+    retire_share: float | None = None
+    reject_share: float = 1
+
+
+def parse_into(
+    lake: Lake,
+    lock: Lock,
+    source: Increment | None,
+    request: Request,
+    progress: Progress,
+    warn: Callable[[str], None],
+) -> Record:
+    """Parse a source's new and changed notes, and bring every table up to date."""
+    record, seal = Record(request.model.model_id), Seal(lake)
+    with record.timing("write"):
+        in_line = seal.is_intact() or _prepare(lake)
+    with Journal(lake, lock, record) as journal:
+        run = _Run(lake, lock, request, record, journal, progress, warn)
+        if not in_line:
+            run.mend()
+        if source:
+            run.take_in(source.notes)
+        if request.reparse:
+            run.parse(outdated(lake, record.model), again=True)
+        lock.check()
+        too_many = record.reject_share > request.reject_share
+        if source and not too_many:  # Otherwise a retry would pass over the rejects, and succeed.
+            source.advance()
+        record.status = TOO_MANY_REJECTS if too_many else SUCCEEDED
+    seal.renew()
+    return record
+
+
+def _prepare(lake: Lake) -> bool:
+    """Check, make or upgrade the tables. Returns whether they are all blank, and so in line."""
+    lake.create(lake.parsed_tables())
+    return all(table.is_blank() for table in lake.parsed_tables())
+
+
+@dataclass(frozen=True)
+class _Run:
+    lake: Lake
+    lock: Lock
+    request: Request
+    record: Record
+    journal: Journal
+    progress: Progress
+    warn: Callable[[str], None]
+
+    def mend(self) -> None:
+        with self.record.timing("write"):
+            self.lock.check()
+            derive(self.lake, self.record.run_id)
+
+    def take_in(self, notes: DataFrame) -> None:
+        record = self.record
+        with ExitStack() as stack:
+            with record.timing("read"):
+                survey = stack.enter_context(surveyed(self.lake, notes))
+            record.read, record.unchanged = survey.read, survey.unchanged
+            record.skipped, record.erased = survey.skipped, survey.erased
+            record.reasons.update(survey.reasons)
+            for name in survey.absent:
+                self.warn(f"No note to be parsed has a {name}: if a column holds it, use --column.")
+            with record.timing("write"):
+                self.lock.check()
+                self._retire(survey)
+                replace_rejects(self.lake, survey, record.run_id)
+            self.parse(survey.pending, again=False)
+
+    def parse(self, work: Work, again: bool) -> None:
+        if not work.notes:
+            return
+        done = self.lake.spark.sparkContext.accumulator(0)
+        slices = cut(work, self.request.slice_notes)
+        with self.progress(work.notes, lambda: done.value), closing(slices):
+            for bounds, part in slices:
+                self._parse_slice(bounds, part, done, again)
+
+    def _retire(self, survey: Survey) -> None:
+        lake, gone = self.lake, survey.rows.where("disowned").select("note_key")
+        if count := survey.disowned:
+            self.warn(f"{count} notes now belong to erased patients: run `tdg erase` again.")
+        if self.request.retire_share is not None:
+            keys, missing = survey.missing(self.request.retire_share)
+            gone, count = gone.union(keys), count + missing
+            if not lake.rejects.is_blank():
+                lake.rejects.delete(survey.lacking(lake.rejects.read()))
+        if count:
+            lake.notes.delete(gone)
+            self.record.retired = count
+            derive(lake, self.record.run_id)
+
+    def _parse_slice(self, bounds: Slice, work: Work, done: Accumulator[int], again: bool) -> None:
+        lake, request, record = self.lake, self.request, self.record
+        notes = work.spread().withColumn("run_id", F.lit(record.run_id))
+        results = with_parse(notes, request.model, request.day_first, request.token_budget, done)
+        with kept(results):
+            with record.timing("parse"):
+                outcomes = _outcomes(results)
+            parsed = outcomes.pop(None, None)
+            with record.timing("write"):
+                self.lock.check()
+                if outcomes:
+                    add_failures(lake, results.where(F.col("problem").isNotNull()), record.run_id)
+                if parsed:
+                    write = lake.notes.upsert if parsed.amended else lake.notes.append
+                    write(results.where(F.col("problem").isNull()).coalesce(work.files))
+        self._count(parsed, Counter({key: it.notes for key, it in outcomes.items() if key}), again)
+        if parsed and parsed.moved:
+            self.mend()
+        elif parsed:
+            filled = {name for name in schemas.DERIVED if parsed[name]}
+            added = Addition(record.run_id, bounds, filled, parsed.amended, parsed.with_patient)
+            with record.timing("write"):
+                self.lock.check()
+                extend(lake, added)
+
+    def _count(self, parsed: Row | None, failed: Counter[str], again: bool) -> None:
+        record = self.record
+        (record.reparse_reasons if again else record.reasons).update(failed)
+        if parsed:
+            record.slices += 1
+            record.reparsed += parsed.notes if again else 0
+            record.parsed += 0 if again else parsed.notes
+            record.characters += parsed.chars
+            record.guessed_dates += parsed.guessed
+        self.journal.save()
+
+
+def _outcomes(results: DataFrame) -> dict[str | None, Row]:
+    """Run the model. For the parsed and each problem: their sizes, and what is true of any."""
+    facts = {name: F.size(f"parse.{name}") > 0 for name in schemas.DERIVED}
+    facts |= {name: F.col(name) for name in ("amended", "moved")}
+    facts["with_patient"] = F.col("patient_key").isNotNull()
+    groups = results.groupBy("problem").agg(
+        F.count("*").alias("notes"),
+        F.sum(F.length("text")).alias("chars"),
+        F.count_if(guessed_order(F.col("parse.spans"))).alias("guessed"),
+        *(F.bool_or(fact).alias(name) for name, fact in facts.items()),
+    )
+    return {group.problem: group for group in groups.collect()}

@@ -1,0 +1,112 @@
+"""The notes to be parsed, cut into slices that are committed in turn, and a slice into tasks.
+
+A slice is a range of patients' keys. So a backfill merges each patient's events about once, and a
+patient's rows lie in few files.
+"""
+
+import math
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+from tdg_spark.lake.spark.execution import detached, kept
+from tdg_spark.lake.store.tables import KEY_CHARS
+
+NOTES_PER_CORE = 2000
+"""A slice by default: about ten minutes of the starter."""
+_SAMPLES_PER_SLICE = 200
+_SCANS = 8
+_FIRST, _PAST_LAST = "", "g"  # Keys are hexadecimal.
+_SMALL_TASK_CHARS, _LARGE_TASK_CHARS, _FILE_CHARS = 250_000, 16_000_000, 4_000_000
+_TASKS_PER_CORE = 20
+_ROWS_PER_PARTITION = 1 << 33  # Of `monotonically_increasing_id`.
+
+
+@dataclass(frozen=True)
+class Work:
+    """Rows to be parsed, with their number and their length in all."""
+
+    rows: DataFrame
+    notes: int
+    chars: int
+
+    @property
+    def cores(self) -> int:
+        return self.rows.sparkSession.sparkContext.defaultParallelism
+
+    @property
+    def files(self) -> int:
+        return max(self.cores, self.chars // _FILE_CHARS)
+
+    def slice_count(self, slice_notes: int | None) -> int:
+        return math.ceil(self.notes / (slice_notes or NOTES_PER_CORE * self.cores))
+
+    def sample(self, notes: int) -> DataFrame:
+        """About so many rows, the same each time."""
+        if notes >= self.notes:
+            return self.rows
+        return self.rows.where(F.col("note_key") < f"{int(notes / self.notes * 16**12):012x}")
+
+    def spread(self) -> DataFrame:
+        """Tasks small enough to show progress and to retry, in whole rounds of the cores."""
+        cores = self.cores
+        small = min(math.ceil(self.chars / _SMALL_TASK_CHARS), cores * _TASKS_PER_CORE)
+        tasks = max(small, math.ceil(self.chars / _LARGE_TASK_CHARS), 1)
+        # Dealt out by length, like cards, so that the tasks end together.
+        ordered = self.rows.sortWithinPartitions(F.length("text"), "note_key")
+        turn = F.monotonically_increasing_id() % _ROWS_PER_PARTITION + F.spark_partition_id()
+        count = min(math.ceil(tasks / cores) * cores, self.notes)
+        dealt = ordered.withColumn("task", (turn % count).cast("int"))
+        return dealt.repartitionById(count, "task").drop("task")
+
+
+@dataclass(frozen=True)
+class Slice:
+    """The notes from one position up to another."""
+
+    start: str = _FIRST
+    stop: str = _PAST_LAST
+
+    def around(self, notes: DataFrame) -> DataFrame:
+        """The slice with its patients' other notes, by a filter that Delta skips files on."""
+        if self == Slice():
+            return notes
+        bounds, patient = (self.start[:KEY_CHARS], self.stop[:KEY_CHARS]), F.col("patient_key")
+        alone = patient.isNull() & F.col("note_key").between(*bounds)
+        return notes.where(patient.between(*bounds) | alone)
+
+    def of(self, notes: DataFrame) -> DataFrame:
+        if self == Slice():
+            return notes
+        return self.around(notes).where((_position() >= self.start) & (_position() < self.stop))
+
+
+def cut(work: Work, slice_notes: int | None) -> Generator[tuple[Slice, Work], None, None]:
+    """Slices of about one size, judged from a sample. Their own sizes are estimates."""
+    if (count := work.slice_count(slice_notes)) <= 1:
+        yield Slice(), work
+        return
+    sample = work.sample(count * _SAMPLES_PER_SLICE).select(_position())
+    positions = sorted(row[0] for row in sample.collect())
+    starts = (positions[len(positions) * number // count] for number in range(1, count))
+    slices = [Slice(*bounds) for bounds in pairwise([_FIRST, *starts, _PAST_LAST])]
+    size = math.ceil(work.notes / count), work.chars // count
+    yield from ((each, Work(rows, *size)) for each, rows in _with_rows(slices, work.rows))
+
+
+def _with_rows(slices: list[Slice], rows: DataFrame) -> Iterator[tuple[Slice, DataFrame]]:
+    """A slice scans all the rows for its own, so many slices are first set apart in groups."""
+    if len(slices) <= _SCANS:
+        yield from ((each, each.of(rows)) for each in slices)
+        return
+    size = math.ceil(len(slices) / _SCANS)
+    for group in (slices[at : at + size] for at in range(0, len(slices), size)):
+        with kept(detached(Slice(group[0].start, group[-1].stop).of(rows))) as part:
+            yield from _with_rows(group, part)
+
+
+def _position() -> Column:
+    return F.concat(F.coalesce("patient_key", "note_key"), "note_key")

@@ -1,0 +1,1 @@
+"""Files and tables of notes as one DataFrame, read whole or incrementally."""

@@ -1,0 +1,97 @@
+"""The notes that a Delta table's change data feed shows to be new since the last run."""
+
+import re
+from functools import partial
+
+from delta.tables import DeltaTable
+from py4j.protocol import Py4JJavaError
+from pyspark.errors import AnalysisException, PySparkException
+from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import functions as F
+
+from tdg_spark.core.errors import TdgError
+from tdg_spark.lake.sources.incremental import WHOLE, Follower, Increment
+from tdg_spark.lake.sources.notes import table_note_id
+
+_WAY = "change feed"
+_ENABLED = "delta.enableChangeDataFeed"
+_REMEDY = "Run once with --from-start, which reads it whole and parses only what changed."
+
+
+def read_changes(follower: Follower) -> Increment:
+    """Up to the version that the table has now. What is committed meanwhile waits its turn."""
+    spark, table = follower.spark, follower.table
+    table_id, version = _head(follower)
+    position = follower.position(_WAY)
+    if position is None:
+        rows, extent = table.read(spark.read.option("versionAsOf", version)), WHOLE
+    elif position["table_id"] != table_id or position["version"] > version:
+        raise TdgError(f"{table.name} was replaced since the last run. {_REMEDY}")
+    elif position["version"] == version:
+        rows, extent = table.read(spark.read).limit(0), f"nothing: still at version {version}"
+    else:
+        first = position["version"] + 1
+        rows, extent = _changes(follower, first, version), f"versions {first} to {version}"
+    advance = partial(follower.advance, _WAY, {"table_id": table_id, "version": version})
+    return Increment(follower.notes(rows, extent), extent, advance)
+
+
+def _head(follower: Follower) -> tuple[str, int]:
+    """The id and the version of a table that keeps a change feed."""
+    name, is_path = follower.table.name, follower.table.is_path
+    try:
+        delta = (DeltaTable.forPath if is_path else DeltaTable.forName)(follower.spark, name)
+    except AnalysisException:
+        raise TdgError(
+            f"{name} is not a Delta table, so it has no change feed: try --modified-column."
+        ) from None
+    detail = delta.detail().collect()[0]
+    if detail.properties.get(_ENABLED, "").lower() != "true":
+        in_sql = f"delta.`{name}`" if is_path else name
+        raise TdgError(
+            f"{name} keeps no change feed. Turn it on with "
+            f"ALTER TABLE {in_sql} SET TBLPROPERTIES ({_ENABLED} = true), or use --modified-column."
+        )
+    return detail.id, delta.history(1).collect()[0].version
+
+
+def _changes(follower: Follower, first: int, last: int) -> DataFrame:
+    """Each changed note as the versions left it. One that they left deleted is not there.
+
+    If an id's last change only took a row away, the table may hold another. Its ids alone are read
+    to tell, and its text only if it does.
+    """
+    reader = follower.spark.read.options(
+        readChangeFeed=True, startingVersion=first, endingVersion=last, ignoreMissingFiles=False
+    )
+    try:
+        changes = follower.table.read(reader)
+        note_id = table_note_id(changes, follower.options)
+        removed = _last_removed(changes, note_id)
+        any_removed = removed.count() > 0  # Opens every file, to find a vacuumed one here.
+    except (PySparkException, Py4JJavaError) as error:
+        condition = re.search(r"\[([A-Z_.]+)\]", str(error))
+        raise TdgError(
+            f"Cannot read the changes of {follower.table.name} from version {first} "
+            f"({condition[1] if condition else type(error).__name__}): they were vacuumed, the "
+            f"feed was off for a time, or a column was dropped or renamed. {_REMEDY}"
+        ) from None
+    newest = F.max("_commit_version").over(Window.partitionBy(note_id))
+    final = changes.withColumn("_tdg_last", note_id.isNull() | (F.col("_commit_version") == newest))
+    written = final.where(F.col("_tdg_last") & _is_written())
+    if not any_removed:
+        return written
+    table = follower.table.read(follower.spark.read.option("versionAsOf", last))
+    left = table.join(removed, note_id == F.col("_tdg_id"), how="left_semi")
+    return written if left.isEmpty() else written.unionByName(left, allowMissingColumns=True)
+
+
+def _is_written() -> Column:
+    return F.col("_change_type").isin("insert", "update_postimage")
+
+
+def _last_removed(changes: DataFrame, note_id: Column) -> DataFrame:
+    """As `_tdg_id`, the ids for which the last version to touch them wrote no row."""
+    newest = F.max(F.struct("_commit_version", _is_written().alias("written")))
+    ids = changes.groupBy(note_id.alias("_tdg_id")).agg(newest.alias("newest"))
+    return ids.where(~F.col("newest.written")).select("_tdg_id")

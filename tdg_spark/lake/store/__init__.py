@@ -1,0 +1,1 @@
+"""A lake's Delta tables, with their schemas, locks and state files."""

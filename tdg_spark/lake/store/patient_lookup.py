@@ -1,0 +1,55 @@
+"""One patient's rows, found by their hashed key.
+
+A folder is read through delta-rs, with no JVM. A URI is read through Spark, which has the
+connectors and the credentials that wrote it.
+"""
+
+from typing import Any
+
+import pyarrow as pa
+from deltalake import DeltaTable
+from deltalake.exceptions import DeltaError, TableNotFoundError
+
+from tdg_spark.core.errors import TdgError
+from tdg_spark.lake.spark.session import start_spark
+from tdg_spark.lake.store import schemas
+from tdg_spark.lake.store.tables import Table, absolute, check_format, is_uri, key_of
+
+_SCHEMAS = {
+    "notes": schemas.NOTES,
+    "timeline": schemas.DERIVED["timeline"],
+    "patient_timeline": schemas.PATIENT_TIMELINE,
+}
+_Rows = list[dict[str, Any]]
+
+
+def patient_rows(lake: str, table: str, patient_id: str) -> _Rows:
+    """A patient's rows of a table under `parsed/`, in no order.
+
+    Empty notes, as withdrawn and replaced ones are, are left out.
+    """
+    path, theirs = f"{absolute(lake)}/parsed/{table}", f"patient_key = '{key_of(patient_id)}'"
+    rows = _through_spark(path, table, theirs) if is_uri(lake) else _from_folder(path, theirs)
+    if rows is None:
+        raise TdgError(f"There is no table {path}: check --lake, or run `tdg parse` first.")
+    return [row for row in rows if row["text"]] if table == "notes" else rows
+
+
+def _from_folder(path: str, predicate: str) -> _Rows | None:
+    try:
+        delta = DeltaTable(path)
+        check_format(path, delta.metadata().configuration)
+        return pa.table(delta.scan(None, predicate)).to_pylist(maps_as_pydicts="strict")
+    except TableNotFoundError:
+        return None
+    except (DeltaError, OSError, pa.ArrowException) as error:
+        raise TdgError(
+            f"Cannot read {path} ({type(error).__name__}): check its files and their permissions."
+        ) from None
+
+
+def _through_spark(path: str, name: str, predicate: str) -> _Rows | None:
+    table = Table(start_spark(), path, _SCHEMAS[name])
+    if not table.exists():
+        return None
+    return [row.asDict(recursive=True) for row in table.read().where(predicate).collect()]

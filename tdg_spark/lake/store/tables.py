@@ -1,0 +1,223 @@
+"""A lake's Delta tables, written so that a patient can be erased.
+
+Delta's log outlives DELETE and VACUUM. So nothing is partitioned, statistics are kept for hashed
+keys, run ids and corpus names alone, and no predicate of a write holds anything else.
+"""
+
+import datetime
+import hashlib
+import re
+import uuid
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import compress
+from pathlib import Path
+
+from delta.tables import DeltaTable
+from pyspark.sql import Column, DataFrame, Row, SparkSession
+from pyspark.sql import functions as F
+from pyspark.sql.types import ArrayType, StructType
+
+from tdg_spark.core.errors import TdgError
+from tdg_spark.lake.spark.execution import side_by_side
+from tdg_spark.lake.store import schemas
+from tdg_spark.lake.store.storage import Storage, reaching
+
+FORMAT_VERSION = 1
+_VERSION_PROPERTY = "tdg.format.version"
+KEY_CHARS = 32
+"""Delta cuts string statistics at this length."""
+
+
+def hashed_key(identifier: Column) -> Column:
+    return F.substring(F.sha2(identifier, 256), 1, KEY_CHARS)
+
+
+def key_of(identifier: str) -> str:
+    """What `hashed_key` gives, with no Spark."""
+    return hashlib.sha256(identifier.encode(errors="surrogatepass")).hexdigest()[:KEY_CHARS]
+
+
+def new_run_id() -> str:
+    return f"{datetime.datetime.now(datetime.UTC):%Y%m%dT%H%M%SZ}-{uuid.uuid4().hex[:8]}"
+
+
+def is_uri(location: str) -> bool:
+    return re.match(r"[A-Za-z][\w+.-]+:/", location) is not None
+
+
+def absolute(location: str) -> str:
+    """A URI as given, or a path on this machine made absolute."""
+    return location.rstrip("/") if is_uri(location) else str(Path(location).expanduser().absolute())
+
+
+def is_delta(spark: SparkSession, location: str) -> bool:
+    with reaching(location):
+        return DeltaTable.isDeltaTable(spark, location)
+
+
+def check_format(path: str, properties: Mapping[str, str]) -> None:
+    """Refuse a table that this release did not or cannot write."""
+    version = properties.get(_VERSION_PROPERTY)
+    if version is None:
+        raise TdgError(f"{path} was not written by tdg_spark: choose another --lake.")
+    if int(version) > FORMAT_VERSION:
+        raise TdgError(f"{path} has the newer format {version}: upgrade tdg_spark.")
+
+
+@dataclass(frozen=True)
+class Table:
+    """One table of a lake."""
+
+    spark: SparkSession
+    path: str
+    schema: StructType
+
+    def read(self) -> DataFrame:
+        """A column that is newer than the table is null."""
+        found = self._load()
+        absent = [field for field in self.schema if field.name not in found.columns]
+        nulls = {field.name: F.lit(None).cast(field.dataType) for field in absent}
+        return found.withColumns(nulls) if nulls else found
+
+    def no_rows(self) -> DataFrame:
+        """An empty frame of the table's columns, which the optimiser drops from any query."""
+        return (
+            self.spark.range(0).select(F.inline(F.lit(None).cast(ArrayType(self.schema)))).limit(0)
+        )
+
+    def is_blank(self) -> bool:
+        """Whether the table has never held a row. It takes no Spark job to tell."""
+        return Storage(self.spark).never_held_rows(self.path)
+
+    def exists(self) -> bool:
+        """Whether the table is there, and in a format that we know."""
+        if not is_delta(self.spark, self.path):
+            return False
+        check_format(self.path, self.detail().properties)
+        return True
+
+    def delta_id(self) -> str:
+        """It is another if the table is deleted and made again."""
+        return self.detail().id
+
+    def create(self) -> None:
+        indexed = [name for name in self.schema.names if name in schemas.INDEXED]
+        (
+            DeltaTable.createIfNotExists(self.spark)
+            .location(self.path)
+            .addColumns(self.schema)
+            .property("delta.dataSkippingStatsColumns", ",".join(indexed))
+            .property(_VERSION_PROPERTY, str(FORMAT_VERSION))
+            .execute()
+        )
+
+    def add_new_columns(self) -> None:
+        """Give a table of an earlier release the columns, nested ones too, that it lacks."""
+        if not schemas.paths(self.schema) <= schemas.paths(self._load().schema):
+            self.no_rows().write.format("delta").save(self.path, mode="append", mergeSchema=True)
+
+    def append(self, rows: DataFrame) -> None:
+        rows.select(*self.schema.names).write.format("delta").save(self.path, mode="append")
+
+    def upsert(self, rows: DataFrame) -> None:
+        """In one commit, add or replace the single row of each note."""
+        (
+            self.delta()
+            .merge(rows.select(*self.schema.names).alias("new"), "old.note_key = new.note_key")
+            .whenMatchedUpdateAll()
+            .whenNotMatchedInsertAll()
+            .execute()
+        )
+
+    def replace(self, keys: DataFrame, rows: DataFrame, key: str = "note_key") -> None:
+        """In one commit, delete every row with some keys and add other rows, which may be none."""
+        stale = keys.select(F.col(key).alias("stale_key")).distinct()
+        changes = rows.select(*self.schema.names).unionByName(stale, allowMissingColumns=True)
+        (
+            self.delta()
+            .merge(changes.alias("new"), f"old.{key} = new.stale_key")
+            .whenMatchedDelete()
+            .whenNotMatchedInsert(
+                "new.stale_key IS NULL", {name: f"new.{name}" for name in self.schema.names}
+            )
+            .execute()
+        )
+
+    def delete(self, keys: DataFrame, key: str = "note_key") -> None:
+        """In one commit, delete every row with some keys."""
+        stale = keys.select(key).distinct().alias("new")
+        self.delta().merge(stale, f"old.{key} = new.{key}").whenMatchedDelete().execute()
+
+    def replace_corpus(self, name: str, rows: DataFrame) -> None:
+        """In one commit, replace the rows of one corpus."""
+        assert re.fullmatch(r"[\w.-]+", name)
+        writer = rows.select(*self.schema.names).write.format("delta").mode("overwrite")
+        writer.option("replaceWhere", f"corpus = '{name}'").save(self.path)
+
+    def delta(self) -> DeltaTable:
+        return DeltaTable.forPath(self.spark, self.path).alias("old")
+
+    def detail(self) -> Row:
+        return self.delta().detail().collect()[0]
+
+    def _load(self) -> DataFrame:
+        return self.spark.read.format("delta").load(self.path)
+
+
+class Lake:
+    """The tables under a folder or URI."""
+
+    def __init__(self, spark: SparkSession, location: str) -> None:
+        self.spark, self.root = spark, absolute(location)
+
+        def table(name: str, schema: StructType) -> Table:
+            return Table(spark, f"{self.root}/{name}", schema)
+
+        self.notes = table("parsed/notes", schemas.NOTES)
+        self.rejects = table("parsed/rejects", schemas.REJECTS)
+        self.derived = {name: table(f"parsed/{name}", it) for name, it in schemas.DERIVED.items()}
+        self.patient_timeline = table("parsed/patient_timeline", schemas.PATIENT_TIMELINE)
+        self.runs = table("parsed/runs", schemas.RUNS)
+        self.erased = table("erased", schemas.KEYS)
+        self.documents = table("corpus/documents", schemas.DOCUMENTS)
+        self.corpus_rejects = table("corpus/rejects", schemas.CORPUS_REJECTS)
+        self.nli_pairs = table("corpus/nli_pairs", schemas.NLI_PAIRS)
+        self.features = table("corpus/specialist_features", schemas.FEATURES)
+        self.terms = table("corpus/specialist_terms", schemas.TERMS)
+        self.annotations = {
+            name: table(f"corpus/{name}", schema) for name, schema in schemas.ANNOTATIONS.items()
+        }
+
+    def parsed_tables(self) -> list[Table]:
+        return [self.notes, self.rejects, *self.derived.values(), self.patient_timeline, self.runs]
+
+    def corpus_tables(self) -> list[Table]:
+        return [self.documents, self.corpus_rejects, *self.annotations.values()]
+
+    def existing_tables(self) -> list[Table]:
+        """Never none, so that a mistyped --lake is not taken for a lake with nothing to do."""
+        examples = [self.nli_pairs, self.features, self.terms]
+        tables = [*self.parsed_tables(), *self.corpus_tables(), *examples, self.erased]
+        found = side_by_side(self.spark, [table.exists for table in tables])
+        if not any(found):
+            raise TdgError(f"{self.root} holds no tables: check --lake.")
+        return list(compress(tables, found))
+
+    def name_of(self, table: Table) -> str:
+        return table.path.removeprefix(f"{self.root}/")
+
+    def create(self, tables: list[Table]) -> None:
+        """Check the tables that are there, then add the others and any new columns."""
+        found = side_by_side(self.spark, [table.exists for table in tables])
+        missing = [table for table, exists in zip(tables, found, strict=True) if not exists]
+        for table in missing:
+            if not is_uri(self.root):
+                try:
+                    Path(table.path).mkdir(parents=True, exist_ok=True)
+                except OSError as error:
+                    raise TdgError(
+                        f"Cannot make a lake in {self.root}: {error.strerror}."
+                    ) from None
+        steps = [it.create if it in missing else it.add_new_columns for it in tables]
+        side_by_side(self.spark, steps)

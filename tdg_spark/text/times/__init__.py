@@ -1,0 +1,1 @@
+"""Time expressions to TIMEX3 values and intervals. normalisation.py leads."""

@@ -1,0 +1,238 @@
+"""One patient's mentions, merged into distinct events. docs/patients.md gives the rules.
+
+Mentions of one name and assertion are gathered three times over: copies of a sentence, then
+whatever agrees on the dates, then what disagrees and yet must be one event.
+"""
+
+import bisect
+import datetime
+import hashlib
+import json
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import groupby
+from operator import attrgetter
+
+from tdg_spark.core.labels import OVERLAP
+from tdg_spark.text.phrases import names_nothing
+from tdg_spark.timeline.date_windows import FIRST_DAY, LAST_DAY, Dates, Window, reconcile
+from tdg_spark.timeline.mentions import (
+    Mention,
+    drifts_when_copied,
+    event_name,
+    happens_once,
+    likely_dates,
+    says_it_lasts,
+    wording,
+)
+
+_LONG_GAP = datetime.timedelta(days=366)
+"""After so long, "cough for three days" or "has a cough" is another cough."""
+_NEIGHBOURS = 16
+"""A mention is tried against so many events on either side of it, which keeps the work linear."""
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A mention with its own dates. It is `copied` if it repeats an earlier note's sentence."""
+
+    note_id: str
+    note_date: datetime.date | None
+    span_id: str
+    start_char: int
+    end_char: int
+    earliest: datetime.date | None
+    latest: datetime.date | None
+    end_earliest: datetime.date | None
+    end_latest: datetime.date | None
+    copied: bool
+
+
+@dataclass(frozen=True, slots=True)
+class PatientEvent:
+    """A row of `parsed/patient_timeline`."""
+
+    event_id: str
+    event: str
+    earliest: datetime.date | None
+    latest: datetime.date | None
+    end_earliest: datetime.date | None
+    end_latest: datetime.date | None
+    factual: bool
+    polarity: str | None
+    modality: str | None
+    experiencer: str | None
+    confidence: float | None
+    conflicting: bool
+    first_noted: datetime.date | None
+    last_noted: datetime.date | None
+    mentions: tuple[Evidence, ...]
+
+
+@dataclass(slots=True)
+class _Account:
+    """Mentions that tell one story. It is matched on `likely`, and reported as `stated`.
+
+    `heard` is the last day on which it is known to have begun or gone on.
+    """
+
+    stated: Dates
+    likely: Dates
+    originals: list[Mention]
+    heard: datetime.date
+    lasts: bool
+    copies: list[Mention] = field(default_factory=list)
+    drifted: bool = False
+
+    def admits(self, other: "_Account") -> bool:
+        """A mention that is merely current does not revive what was last heard of long ago."""
+        first = other.originals[0]
+        is_current = first.doc_time_rel == OVERLAP and first.earliest is None
+        is_late = first.note_date is not None and first.note_date - self.heard > _LONG_GAP
+        if is_current and is_late and not (self.lasts or other.lasts):
+            return False
+        return self.likely.agrees_with(other.likely)
+
+    def hear(self, other: "_Account") -> None:
+        self.heard = max(self.heard, other.stated.ended.first)
+        self.lasts |= other.lasts
+
+    def narrow(self, stated: Dates, likely: Dates) -> None:
+        self.stated, self.likely = self.stated.meet(stated), self.likely.meet(likely)
+
+
+def merge_mentions(patient_id: str, mentions: Iterable[Mention]) -> list[PatientEvent]:
+    """Every mention is in exactly one event, whatever order they are given in."""
+    groups: defaultdict[tuple, list[tuple[str, int, Mention]]] = defaultdict(list)
+    name_of, wording_of, lasts = cache(event_name), cache(wording), cache(says_it_lasts)
+    for _, of_a_note in groupby(sorted(mentions, key=_place), attrgetter("note_id")):
+        seen: Counter[tuple[str, str]] = Counter()
+        for mention in of_a_note:
+            name, sentence = name_of(mention.phrase), wording_of(mention.sentence)
+            nth = seen[sentence, name] = seen[sentence, name] + 1
+            scope = (sentence, nth) if names_nothing(mention.phrase) else None
+            groups[name, mention.assertion, scope].append((sentence, nth, mention))
+    events = []
+    for (name, (factual, *_), _), group in groups.items():
+        accounts = _join_agreeing(_follow_copies(name, group, lasts))
+        once = factual and happens_once(name)
+        for rivals in [accounts] if once else _join_overlapping(accounts):
+            events.append(_event(patient_id, rivals, once))
+    return sorted(events, key=lambda event: _place(event.mentions[0]))
+
+
+def _place(mention: Mention | Evidence) -> tuple[datetime.date, str, int, str]:
+    return mention.note_date or LAST_DAY, mention.note_id, mention.start_char, mention.span_id
+
+
+def _follow_copies(
+    name: str, group: list[tuple[str, int, Mention]], lasts: Callable[[str], bool]
+) -> list[_Account]:
+    accounts: list[_Account] = []
+    latest: dict[tuple[str, int], _Account] = {}
+    for sentence, nth, mention in group:
+        stated, likely = mention.dates, likely_dates(mention, name)
+        heard = max(stated.began.last, stated.ended.first)
+        new = _Account(stated, likely, [mention], heard, lasts(sentence))
+        old = latest.get((sentence, nth))
+        if old and old.admits(new):
+            old.copies.append(mention)
+            old.hear(new)
+            if old.stated.began.first != FIRST_DAY:  # The copy can only say that it still holds.
+                stated = likely = Dates(old.stated.began, Window(stated.ended.first, LAST_DAY))
+            old.narrow(stated, likely)
+        elif old and _is_recent(old, mention) and drifts_when_copied(mention, new.likely, sentence):
+            old.copies.append(mention)
+            old.drifted = True
+        else:
+            latest[sentence, nth] = new
+            accounts.append(new)
+    return accounts
+
+
+def _is_recent(account: _Account, mention: Mention) -> bool:
+    then, now = (account.copies or account.originals)[-1].note_date, mention.note_date
+    return then is not None and now is not None and now - then <= _LONG_GAP
+
+
+def _join_agreeing(accounts: list[_Account]) -> list[_Account]:
+    """The most exact go first, so a vague one joins an event and never bridges two."""
+    days: list[datetime.date] = []
+    joined: list[_Account] = []
+    for account in sorted(accounts, key=_vagueness):
+        first, last = account.likely.began.bounds
+        day = last or first or LAST_DAY
+        at = bisect.bisect(days, day)
+        near = range(max(at - _NEIGHBOURS, 0), min(at + _NEIGHBOURS, len(days)))
+        fitting = [index for index in near if joined[index].admits(account)]
+        if not fitting:
+            days.insert(at, day)
+            joined.insert(at, account)
+            continue
+        _, nearest = min((abs(days[index] - day), index) for index in fitting)
+        host = joined[nearest]
+        host.originals += account.originals
+        host.copies += account.copies
+        host.drifted |= account.drifted
+        host.hear(account)
+        if len(fitting) == 1:
+            host.narrow(account.stated, account.likely)
+    return joined
+
+
+def _vagueness(account: _Account) -> tuple[int, datetime.timedelta]:
+    began = account.likely.began
+    return began.bounds.count(None), began.last - began.first
+
+
+def _join_overlapping(accounts: list[_Account]) -> list[list[_Account]]:
+    """What surely went on over the same days is one event: "since 2010" and "since 2012"."""
+    events: list[list[_Account]] = []
+    lasting: list[_Account] = []
+    until = FIRST_DAY
+    for account in sorted(accounts, key=lambda each: each.stated.began.last):
+        since, to = account.stated.began.last, account.stated.ended.first
+        if since >= to:
+            events.append([account])
+            continue
+        if since >= until:
+            events.append(lasting := [])
+        lasting.append(account)
+        until = max(until, to)
+    return events
+
+
+def _event(patient_id: str, rivals: list[_Account], once: bool) -> PatientEvent:
+    began, starts_differ = reconcile([each.stated.began for each in rivals])
+    ended, ends_differ = reconcile([each.stated.ended for each in rivals])
+    mentions = [(mention, False) for each in rivals for mention in each.originals]
+    mentions += [(mention, True) for each in rivals for mention in each.copies]
+    mentions.sort(key=lambda pair: _place(pair[0]))
+    first = mentions[0][0]
+    noted = [each.note_date for each, _ in mentions if each.note_date]
+    scores = [each.confidence for each, _ in mentions if each.confidence is not None]
+    identity = json.dumps([patient_id, first.note_id, first.span_id])
+    return PatientEvent(
+        hashlib.sha256(identity.encode()).hexdigest()[:32],
+        first.phrase,
+        *began.bounds,
+        *ended.bounds,
+        factual=first.factual,
+        polarity=first.polarity,
+        modality=first.modality,
+        experiencer=first.experiencer,
+        confidence=max(scores, default=None),
+        conflicting=starts_differ or (ends_differ and not once) or any(it.drifted for it in rivals),
+        first_noted=min(noted, default=None),
+        last_noted=max(noted, default=None),
+        mentions=tuple(_evidence(*pair) for pair in mentions),
+    )
+
+
+def _evidence(it: Mention, copied: bool) -> Evidence:
+    bounds = it.earliest, it.latest, it.end_earliest, it.end_latest
+    return Evidence(
+        it.note_id, it.note_date, it.span_id, it.start_char, it.end_char, *bounds, copied
+    )

@@ -1,0 +1,1 @@
+"""What wires the lake, MLflow and the parsers together for a command."""

@@ -1,0 +1,1 @@
+"""Scoring a model against a corpus, and comparing two."""

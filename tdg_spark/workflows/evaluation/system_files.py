@@ -1,0 +1,57 @@
+"""The predictions of any system, read from its files."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tdg_spark.core.conversion import convert
+from tdg_spark.core.documents import Document, Reject
+from tdg_spark.core.errors import TdgError
+from tdg_spark.formats.corpora.corpus_files import CorpusOptions, find_units, read_unit
+from tdg_spark.formats.corpora.exports import file_name
+from tdg_spark.formats.corpora.tdg import on_text_of
+from tdg_spark.formats.corpora.validation import Reading
+
+
+def read_predictions(
+    gold: Sequence[Document], path: Path, corpus_format: str
+) -> tuple[list[Document], list[Reject]]:
+    """Read a system's files as a corpus. Pairwise links become a graph just as gold links do."""
+    by_name = {name: each for each in gold for name in (file_name(each.doc_id), each.doc_id)}
+    documents: dict[str, Document] = {}
+    rejects: list[Reject] = []
+    for result in read_files(path, corpus_format, with_text=False):
+        if isinstance(result, Reject):
+            rejects.append(result)
+            continue
+        rejects += result.rejects
+        expected = by_name.get(result.document.doc_id, result.document)
+        if expected.doc_id in documents:
+            raise TdgError(f"{path} holds two predictions for the document {expected.doc_id}.")
+        document = dataclasses.replace(
+            result.document, doc_id=expected.doc_id, links_annotated=True
+        )
+        try:
+            is_graph = corpus_format == "tdg"
+            documents[document.doc_id] = (
+                on_text_of(expected, document) if is_graph else convert(document)[0]
+            )
+        except TdgError as error:
+            rejects.append(Reject(document.doc_id, str(error)))
+    if rejects and not documents:
+        raise TdgError(f"Nothing in {path} could be read ({rejects[0].reason}): check --format.")
+    return list(documents.values()), rejects
+
+
+def read_files(
+    path: Path, corpus_format: str, with_text: bool = True
+) -> Iterator[Reading | Reject]:
+    """A corpus on this machine. Only offsets are scored, so a system's text need not be read."""
+    from tdg_spark.lake.store.listing import list_files
+
+    listing, options = list_files(str(path)), CorpusOptions(corpus_format)
+    if listing is None:
+        raise TdgError(f"{path} is not a file or a folder.")
+    names = [name for name in listing.names if Path(listing.folder, name).stat().st_size]
+    for unit in find_units(names, corpus_format):
+        yield from read_unit(unit if with_text else unit._replace(text=None), listing.read, options)

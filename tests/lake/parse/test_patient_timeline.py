@@ -1,0 +1,103 @@
+import dataclasses
+import json
+import re
+import shutil
+from collections import defaultdict
+
+import pytest
+from deltalake import DeltaTable
+
+from tdg_spark.lake.store.tables import Table
+from tdg_spark.timeline.mentions import Mention
+from tdg_spark.timeline.patient import merge_mentions
+
+pytestmark = pytest.mark.usefixtures("spark")
+TABLE = "parsed/patient_timeline"
+NOTES = {
+    "a1": ("ann", "2024-03-20", "She underwent a sigmoid colectomy on March 11, 2024."),
+    "a2": ("ann", "2024-06-01", "She received chemotherapy on April 22, 2024."),
+    "b1": ("bob", "2024-03-20", "He underwent a sigmoid colectomy on January 5, 2024."),
+    "b2": ("bob", "2024-08-01", "He received chemotherapy on July 9, 2024."),
+    "c1": ("cy", "2024-03-02", "He had a seizure yesterday."),
+    "c2": ("cy", "2024-03-05", "He had a seizure yesterday."),
+    "nobody's": (None, "2024-03-05", "He had a stroke in 2011."),
+}
+
+
+@pytest.fixture
+def parse(tdg, tmp_path):
+    def run(lake, notes, fails=False):
+        columns = "note_id", "patient_id", "note_date", "text"
+        records = (dict(zip(columns, (key, *note), strict=True)) for key, note in notes.items())
+        (tmp_path / "notes.jsonl").write_text("\n".join(map(json.dumps, records)))
+        return tdg(
+            "parse", "--notes", tmp_path / "notes.jsonl", "--lake", lake, fails=fails
+        ).split()[1]
+
+    return run
+
+
+@pytest.fixture
+def lake(first_lake, tmp_path, parse):
+    if not first_lake.exists():
+        parse(first_lake, NOTES)
+    return shutil.copytree(first_lake, tmp_path / "lake")
+
+
+@pytest.fixture
+def checked(rows):
+    """The run that wrote each patient, once the table is seen to equal a plain loop."""
+
+    def check(lake):
+        mentions, names = defaultdict(list), [field.name for field in dataclasses.fields(Mention)]
+        for row in rows(lake, "parsed/timeline"):
+            mentions[row["patient_id"]].append(Mention(*(row[name] for name in names)))
+        found = {row["event_id"]: row for row in rows(lake, TABLE)}
+        assert len(found) == len(rows(lake, TABLE))
+        for patient in filter(None, mentions):
+            for event in map(dataclasses.asdict, merge_mentions(patient, mentions[patient])):
+                expected = event | {"patient_id": patient, "mentions": list(event["mentions"])}
+                assert expected.items() <= found.pop(event["event_id"]).items()
+        assert not found
+        return {row["patient_id"]: row["run_id"] for row in rows(lake, TABLE)}
+
+    return check
+
+
+def test_the_manuals_queries(lake, root, spark, checked):
+    assert set(checked(lake)) == {"ann", "bob", "cy"}
+    page = (root / "docs/patients.md").read_text().replace("/path/to/lake", str(lake))
+    treated, conflicts = (
+        [tuple(map(str, row)) for row in spark.sql(query).collect()]
+        for query in re.findall(r"```sql\n(.*?)```", page, re.S)
+    )
+    assert treated == [("ann", "sigmoid colectomy", "2024-03-11", "2024-04-22")]
+    assert conflicts == [
+        ("cy", "seizure", "c1", "2024-03-01", "False", NOTES["c1"][2]),
+        ("cy", "seizure", "c2", "2024-03-04", "True", NOTES["c1"][2]),
+    ]
+
+
+def test_only_patients_with_changed_notes_are_recomputed(lake, parse, checked):
+    before = checked(lake)
+    run = parse(lake, {"a3": ("ann", *NOTES["c1"][1:]), "d1": ("di", *NOTES["c1"][1:])})
+    before |= {"ann": run, "di": run}
+    assert checked(lake) == before
+    assert next(iter(DeltaTable(str(lake / "parsed/spans")).history(1)))["operation"] == "WRITE"
+    run = parse(lake, {"b2": ("eve", *NOTES["b2"][1:]), "d1": (None, *NOTES["c1"][1:])})
+    del before["di"]
+    assert checked(lake) == before | {"bob": run, "eve": run}
+
+
+def test_the_next_run_mends_a_derivation_that_crashed(lake, parse, checked, monkeypatch):
+    def crash(*_, **__):
+        raise ConnectionError
+
+    before, emptied = checked(lake), dict.fromkeys(("c1", "c2"), ("cy", None, ""))
+    with monkeypatch.context() as patch:
+        patch.setattr(Table, "replace", crash)
+        parse(lake, emptied, fails=True)
+    assert checked(lake) == before
+    parse(lake, emptied)
+    del before["cy"]
+    assert checked(lake) == before
