@@ -20,9 +20,9 @@ from pyspark.sql import functions as F
 from tdg_spark.commands.app import app
 from tdg_spark.lake.parse.patient_timeline import note_digest
 from tdg_spark.lake.parse.slices import NOTES_PER_CORE
-from tdg_spark.lake.spark.execution import kept
+from tdg_spark.lake.spark.execution import persisted
 from tdg_spark.lake.spark.session import start_spark
-from tdg_spark.lake.store.sync_marker import Seal
+from tdg_spark.lake.store.sync_marker import SyncMarker
 from tdg_spark.lake.store.tables import Lake, Table, hashed_key
 
 EVENTS = ("a stroke", "a biopsy", "pneumonia", "a colonoscopy", "a fracture")
@@ -59,7 +59,7 @@ def seed(template: Lake, lake: Lake, notes: int) -> None:
     slices = max(notes // (NOTES_PER_CORE * lake.spark.sparkContext.defaultParallelism), 1)
     keyed = ids.withColumn("patient_key", hashed_key(F.col("patient_id")))
     lake.create(lake.parsed_tables())
-    with kept(keyed.repartitionByRange(slices, "patient_key")) as patients:
+    with persisted(keyed.repartitionByRange(slices, "patient_key")) as patients:
         lake.notes.append(copies(template.notes, patients))
         for name in ("spans", "edges", "timeline"):
             lake.derived[name].append(copies(template.derived[name], patients))
@@ -67,7 +67,7 @@ def seed(template: Lake, lake: Lake, notes: int) -> None:
         digests = F.broadcast(lake.notes.read().groupBy("patient_key").agg(digest))
         events = copies(template.patient_timeline, patients).drop("notes_digest")
         lake.patient_timeline.append(events.join(digests, "patient_key"))
-    Seal(lake).renew()
+    SyncMarker(lake).update()
 
 
 def live_files(lake: Path) -> dict[str, dict[str, int]]:

@@ -13,14 +13,14 @@ import typer
 from safetensors import safe_open
 from scipy.stats import bootstrap
 
-from tdg_spark.core.calibration import Judged, calibration
+from tdg_spark.core.calibration import Prediction, calibration
 from tdg_spark.core.documents import Document, Reject
-from tdg_spark.core.scores import judge, score_document
+from tdg_spark.core.scores import correctness, score_document
 from tdg_spark.formats.corpora.tdg import read_tdg
 from tdg_spark.parsers.folder import WEIGHTS, open_folder
 from tdg_spark.parsers.interface import Linker
 from tdg_spark.parsers.loading import Model, load_linker
-from tdg_spark.parsers.onepass.layer_cache import Memory
+from tdg_spark.parsers.onepass.layer_cache import LayerCache
 from tdg_spark.parsers.onepass.parser import OnePassParser
 from tdg_spark.parsers.onepass.weights import is_whole
 from tdg_spark.workflows.evaluation.predictions import link_all
@@ -46,12 +46,12 @@ def load(model: Path, vectors: Path | None) -> Linker:
             raise typer.BadParameter(f"{model} has no frozen encoder.", param_hint="--vectors")
         if linker.network.int8:
             raise typer.BadParameter("it is for fp32 vectors alone.", param_hint="--vectors")
-        linker.network.memory = Memory(vectors, linker.shape)
+        linker.network.cache = LayerCache(vectors, linker.shape)
     return linker
 
 
-def describe(judged: list[Judged]) -> str:
-    found = calibration(judged)
+def describe(predictions: list[Prediction]) -> str:
+    found = calibration(predictions)
     filters = (
         f"{level} keeps {kept['count'] / found['count']:.0%} at precision {kept['precision']:.3f}"
         for level, kept in found["at_least"].items()
@@ -66,17 +66,17 @@ def main(
         Path | None, typer.Option(help="A folder in which seeds share a frozen encoder's vectors.")
     ] = None,
 ) -> None:
-    gold, scores, judged = read_articles(articles), [], []
+    gold, scores, predictions = read_articles(articles), [], []
     for model in models:
         pairs = list(zip(gold, link_all(load(model, vectors), gold), strict=True))
         scores.append([score_document(*pair)["news"].f1 for pair in pairs])
-        judged += [each for pair in pairs for each in judge(*pair)["edges"]]
+        predictions += [each for pair in pairs for each in correctness(*pair)["edges"]]
         print(f"{model}: macro F1 {np.mean(scores[-1]):.4f}", flush=True)
     low, high = bootstrap(
         (np.mean(scores, axis=0),), np.mean, method="percentile", rng=0
     ).confidence_interval
     print(f"Mean {np.mean(scores):.4f}, 95% interval {low:.3f} to {high:.3f}")
-    print(f"Edges: {describe(judged)}")
+    print(f"Edges: {describe(predictions)}")
 
 
 if __name__ == "__main__":

@@ -51,7 +51,7 @@ def time_articles(linker: Linker, articles: list[Document], limit: float) -> tup
 
 def main(articles: Path, models: list[Path], pairs: int = 64, seconds: float = 30) -> None:
     torch.set_num_threads(1)
-    questions = [each.as_question() for each in read_articles(articles)]
+    questions = [each.without_gold() for each in read_articles(articles)]
     totals = []
     for model in models:
         folder = open_folder(model)

@@ -20,7 +20,7 @@ from tdg_spark.core.evaluation import evaluate
 from tdg_spark.formats.term_tables import read_terms
 from tdg_spark.parsers.recipes import read_recipes
 from tdg_spark.parsers.spacy_files import find_pipeline
-from tdg_spark.parsers.specialists.analysed_document import Reading
+from tdg_spark.parsers.specialists.analysed_document import AnalysedDocument
 from tdg_spark.parsers.specialists.examples import DOCTIME_TASK, examples
 from tdg_spark.parsers.specialists.features import hashed
 from tdg_spark.parsers.specialists.merging import Proposal, as_graph, merge
@@ -50,8 +50,8 @@ class Folds:
         order = random.Random(seed).sample(range(len(gold)), len(gold))
         self._folds = [order[start::count] for start in range(count)]
         tools = untrained.pipeline, untrained.terms
-        self._questions = [Reading(each.as_question(), *tools) for each in gold]
-        self._rows = [_rows(Reading(each, *tools)) for each in gold]
+        self._questions = [AnalysedDocument(each.without_gold(), *tools) for each in gold]
+        self._rows = [_rows(AnalysedDocument(each, *tools)) for each in gold]
 
     def propose(self, specialist: str, without: Sequence[str] = ()) -> list[list[Proposal]]:
         """One specialist's proposals for each document, from a model that never saw it."""
@@ -88,10 +88,10 @@ class Folds:
         return f"| {name} | {' | '.join(f'{each:.3f}' for each in figures)} | {interval} |"
 
 
-def _rows(reading: Reading) -> dict[str, pa.Table]:
+def _rows(analysed: AnalysedDocument) -> dict[str, pa.Table]:
     by_task = defaultdict(list)
-    for position, example in enumerate(examples(reading)):
-        head = {"doc_id": reading.document.doc_id, "position": position}
+    for position, example in enumerate(examples(analysed)):
+        head = {"doc_id": analysed.document.doc_id, "position": position}
         target = {"label": example.label, "reversed": example.reversed}
         by_task[example.specialist].append(head | target | {"features": hashed(example.features)})
     return {task: pa.Table.from_pylist(rows) for task, rows in by_task.items()}

@@ -13,7 +13,7 @@ from peer import CORPORA, read_corpus
 import tdg_spark
 from tdg_spark.core.conversion import convert
 from tdg_spark.core.documents import Document
-from tdg_spark.core.scores import judge, score
+from tdg_spark.core.scores import correctness, score
 from tdg_spark.formats.corpora.markup import read_folder
 from tdg_spark.parsers.folder import STARTER
 from tdg_spark.parsers.onepass.parser import OnePassParser
@@ -27,9 +27,11 @@ def report(title: str, parser: tdg_spark.Parser, documents: list[Document]) -> N
             figures = f"{counts.precision:.3f} {counts.recall:.3f} {counts.f1:.3f}"
             print(f"  {name:14}{counts.gold:6} {figures}")
     pairs = zip(documents, parses, strict=True)
-    judged = [judge(gold, gold.with_graph(parse.spans, parse.edges)) for gold, parse in pairs]
+    predictions = [
+        correctness(gold, gold.with_graph(parse.spans, parse.edges)) for gold, parse in pairs
+    ]
     for name in ("spans", "edges"):
-        if claims := [claim for each in judged for claim in each.get(name, ())]:
+        if claims := [claim for each in predictions for claim in each.get(name, ())]:
             print(f"  {name}: {describe(claims)}")
 
 

@@ -153,7 +153,7 @@ def tables(rows):
 
 @pytest.fixture(scope="session")
 def read_corpus():
-    """A corpus's readings and rejects, with no Spark."""
+    """A corpus's documents and rejects, with no Spark."""
     from tdg_spark.formats.corpora.corpus_files import CorpusOptions, find_units, read_unit
 
     def read(folder, corpus_format, **options):

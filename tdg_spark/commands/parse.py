@@ -26,7 +26,7 @@ from tdg_spark.formats.notes.raw_notes import COLUMNS, ReadOptions
 from tdg_spark.tracking.models import choose_model
 
 if TYPE_CHECKING:
-    from tdg_spark.lake.sources.incremental import Increment
+    from tdg_spark.lake.sources.incremental import SourceBatch
     from tdg_spark.lake.store.tables import Lake
 
 
@@ -42,7 +42,7 @@ class SourceFormat(StrEnum):
 
 _LOOKBACK_HOURS = 24
 _RETIRE_SHARE = 0.1
-_Read = Callable[[], "Increment"]
+_Read = Callable[[], "SourceBatch"]
 """A source that has been checked. Its position is read once the lake is locked."""
 
 
@@ -128,7 +128,7 @@ def parse(
 
     from tdg_spark.lake.parse.ambiguous_dates import holds_ambiguous_dates
     from tdg_spark.lake.parse.dry_run import estimate
-    from tdg_spark.lake.parse.run import Request, parse_into
+    from tdg_spark.lake.parse.run import ParseRequest, parse_into
     from tdg_spark.lake.parse.selection import stored
     from tdg_spark.lake.spark.session import start_spark
     from tdg_spark.lake.store.locks import locked
@@ -150,7 +150,7 @@ def parse(
             "The lake's notes hold dates such as 03/04/2024: give --reparse the order that they "
             "are in, with --day-first or --month-first."
         )
-    request = Request(
+    request = ParseRequest(
         chosen, bool(day_first), token_budget, slice_notes, reparse, retire_share, max_reject_share
     )
     if dry_run:
@@ -168,11 +168,11 @@ def parse(
 
 
 def _whole(lake: "Lake", notes: str, kind: str | None, options: ReadOptions) -> _Read:
-    from tdg_spark.lake.sources.incremental import WHOLE, Increment
+    from tdg_spark.lake.sources.incremental import WHOLE, SourceBatch
     from tdg_spark.lake.sources.notes import read_notes
 
     found = read_notes(lake.spark, notes, kind, options)
-    return lambda: Increment(found, WHOLE, lambda: None)
+    return lambda: SourceBatch(found, WHOLE, lambda: None)
 
 
 def _follow(
@@ -185,15 +185,15 @@ def _follow(
     from_start: bool,
 ) -> _Read:
     from tdg_spark.lake.sources.change_feed import read_changes
-    from tdg_spark.lake.sources.incremental import Follower
+    from tdg_spark.lake.sources.incremental import IncrementalReader
     from tdg_spark.lake.sources.modified_time import read_modified
 
-    follower = Follower(lake, notes, kind, options, from_start)
+    follower = IncrementalReader(lake, notes, kind, options, from_start)
 
-    def read() -> "Increment":
+    def read() -> "SourceBatch":
         lookback = datetime.timedelta(hours=hours)
         found = read_modified(follower, column, lookback) if column else read_changes(follower)
-        print(f"Reading {found.extent}")
+        print(f"Reading {found.description}")
         return found
 
     return read

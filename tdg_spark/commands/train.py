@@ -71,7 +71,7 @@ def train(
         raise typer.BadParameter("it goes with --lake.", param_hint="--table-versions")
 
     from tdg_spark.workflows.training.learners import choose_recipes
-    from tdg_spark.workflows.training.run import Request, train_all
+    from tdg_spark.workflows.training.run import TrainingRequest, train_all
 
     kind, recipes = choose_recipes(parser, recipe, seed)
     if kind != "onepass" and not lake and not (kind == "ensemble" and corpus):
@@ -86,7 +86,9 @@ def train(
     if processes > 1 and "RANK" not in os.environ:
         _relaunch(processes)
     folder = output or Path("models", f"{name}-{kind}" if lake else "starter")
-    request = Request(kind, lake, name, corpus, versions, max_steps, dev_documents, register, alias)
+    request = TrainingRequest(
+        kind, lake, name, corpus, versions, max_steps, dev_documents, register, alias
+    )
     if len(scores := train_all(request, recipes, folder)) > 1:
         print(f"Dev F1 over {len(scores)} seeds: mean {fmean(scores):.3f}, best {max(scores):.3f}")
 

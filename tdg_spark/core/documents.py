@@ -55,7 +55,7 @@ class Document:
         """EVENT, DOCTIME for the graph's own, or TIMEX3 for any other time."""
         return span.kind if span.kind == EVENT or span is self.doctime else TIMEX3
 
-    def as_question(self) -> "Document":
+    def without_gold(self) -> "Document":
         """The note and its spans, with none of what a linker is to predict: links or DocTimeRel."""
         spans = (
             dataclasses.replace(

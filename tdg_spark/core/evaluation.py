@@ -10,7 +10,7 @@ from tdg_spark.core import labels
 from tdg_spark.core.calibration import calibration
 from tdg_spark.core.documents import Document, Graph
 from tdg_spark.core.errors import TdgError
-from tdg_spark.core.scores import Counts, add_up, judge, score_document
+from tdg_spark.core.scores import Counts, add_up, correctness, score_document
 
 _Statistic = Callable[[Sequence[Counts]], float]
 _Measured = tuple[list[Counts], _Statistic]
@@ -69,8 +69,12 @@ def evaluate(gold: Sequence[Document], predicted: Mapping[str, Document]) -> dic
 
 
 def _calibration(gold: Sequence[Document], predicted: Mapping[str, Document]) -> dict[str, Any]:
-    judged = [judge(each, predicted[each.doc_id]) for each in gold if each.doc_id in predicted]
-    pooled = {name: [it for each in judged for it in each.get(name, ())] for name in _CONFIDENT}
+    predictions = [
+        correctness(each, predicted[each.doc_id]) for each in gold if each.doc_id in predicted
+    ]
+    pooled = {
+        name: [it for each in predictions for it in each.get(name, ())] for name in _CONFIDENT
+    }
     return {name: calibration(items) for name, items in pooled.items() if items}
 
 

@@ -1,4 +1,4 @@
-"""Errors of code that holds a note, without their messages.
+"""Redacting the messages of errors that may quote a note.
 
 `KeyError(word)` quotes the note, and Spark copies a task's error into its logs and its UI.
 """
@@ -29,7 +29,7 @@ def is_debugging() -> bool:
 
 
 @contextmanager
-def discreetly() -> Iterator[None]:
+def redacted_errors() -> Iterator[None]:
     """An error that is not ours keeps its stack and its built-in type, and loses the rest."""
     try:
         yield
@@ -45,14 +45,14 @@ def discreetly() -> Iterator[None]:
             bare.__context__ = None  # `from None` would only hide it.
 
 
-def discreet(
+def with_redacted_errors(
     produce: Callable[_Arguments, Iterable[_Item]],
 ) -> Callable[_Arguments, Iterator[_Item]]:
-    """`discreetly`, for a function whose work is done as its items are taken."""
+    """`redacted_errors`, for a function whose work is done as its items are taken."""
 
     @functools.wraps(produce)
     def items(*arguments: _Arguments.args, **named: _Arguments.kwargs) -> Iterator[_Item]:
-        with discreetly():
+        with redacted_errors():
             yield from produce(*arguments, **named)
 
     return items

@@ -15,7 +15,7 @@ from tdg_spark.parsers.folder import CARD, MANIFEST, NLI
 _FILE = "checkpoint.safetensors"
 
 
-class Point(NamedTuple):
+class MetricPoint(NamedTuple):
     """Metrics at step `at` of `total`, or with `is_epoch` at the end of that epoch."""
 
     at: int
@@ -37,7 +37,7 @@ class Checkpoint:
     run_id: str | None = None
     step: int = 0
     losses: list[float] = field(default_factory=list)
-    history: list[Point] = field(default_factory=list)
+    history: list[MetricPoint] = field(default_factory=list)
     scores: dict[str, float] | None = None
 
     @classmethod
@@ -57,7 +57,9 @@ class Checkpoint:
                 stored = json.loads(file.metadata()["state"])
         except (SafetensorError, KeyError, TypeError):
             raise TdgError(f"{path} is damaged: delete it to start again.") from None
-        found = cls(folder, **stored | {"history": [Point(*each) for each in stored["history"]]})
+        found = cls(
+            folder, **stored | {"history": [MetricPoint(*each) for each in stored["history"]]}
+        )
         for name, value in identity.items():
             found.check(name, value)
         return found

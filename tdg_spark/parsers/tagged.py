@@ -7,7 +7,7 @@ from itertools import tee
 from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import DOC_TIME_RELATIONS, EVENT, INVERSE, coarsen
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span
-from tdg_spark.core.redaction import discreet
+from tdg_spark.core.redaction import with_redacted_errors
 from tdg_spark.parsers.interface import Linker, Parser
 from tdg_spark.timeline.note import build_parse
 
@@ -18,7 +18,7 @@ class TaggedParser(Parser):
     def __init__(self, tagger: Parser, linker: Linker) -> None:
         self._tagger, self._linker = tagger, linker
 
-    @discreet
+    @with_redacted_errors
     def parse_many(
         self, notes: Iterable[Note], *, day_first: bool = False, token_budget: int | None = None
     ) -> Iterator[Parse]:

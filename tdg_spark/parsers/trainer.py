@@ -17,7 +17,7 @@ from accelerate.utils import gather_object, set_seed
 from torch import Tensor, nn
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.parsers.checkpoints import Checkpoint, Point
+from tdg_spark.parsers.checkpoints import Checkpoint, MetricPoint
 from tdg_spark.parsers.interface import Linker
 from tdg_spark.parsers.recipes import NeuralRecipe
 
@@ -42,7 +42,7 @@ class Task(Protocol):
     def save(self, path: Path) -> None: ...
 
 
-class Fitting:
+class Trainer:
     """Trains a task, from its checkpoint if there is one."""
 
     def __init__(
@@ -71,7 +71,7 @@ class Fitting:
             self._restore(checkpoint.tensors())
         self._module, self._optimizer = self._team.prepare(task, self._adam)
 
-    def fit(self) -> Iterator[Point]:
+    def fit(self) -> Iterator[MetricPoint]:
         """Train, pausing with the loss every few steps and after each epoch."""
         total, checkpoint = len(self._steps), self._checkpoint
         for step in range(checkpoint.step + 1, total + 1):
@@ -79,10 +79,14 @@ class Fitting:
             checkpoint.losses.append(self._learn(step, batch))
             self._module.eval()
             if step % _LOG_STEPS == 0:
-                yield Point(step, total, {"step_loss": fmean(checkpoint.losses[-_LOG_STEPS:])})
+                yield MetricPoint(
+                    step, total, {"step_loss": fmean(checkpoint.losses[-_LOG_STEPS:])}
+                )
             ends_epoch = step == total or self._steps[step][0] > epoch
             if ends_epoch:
-                yield Point(epoch, self._steps[-1][0], {"loss": fmean(checkpoint.losses)}, True)
+                yield MetricPoint(
+                    epoch, self._steps[-1][0], {"loss": fmean(checkpoint.losses)}, True
+                )
                 checkpoint.losses.clear()
             due = step == total or step % self._recipe.checkpoint_steps == 0
             if due and self._team.is_main_process:

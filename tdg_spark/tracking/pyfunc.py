@@ -10,7 +10,7 @@ from mlflow.models import ModelSignature
 from mlflow.types import ColSpec, Schema
 
 from tdg_spark.core.records import Note, as_day
-from tdg_spark.core.redaction import discreetly
+from tdg_spark.core.redaction import redacted_errors
 from tdg_spark.parsers.interface import Parser
 from tdg_spark.parsers.loading import load_parser
 from tdg_spark.tracking.models import choose_model
@@ -25,7 +25,7 @@ class _Pyfunc:
     def __init__(self, parser: Parser) -> None:
         self._parser = parser
 
-    @discreetly()
+    @redacted_errors()
     def predict(self, notes: pd.DataFrame, params: dict[str, Any] | None = None) -> pd.DataFrame:
         """Each note's parse, as the JSON of `tdg show --json`."""
         filled = notes.reindex(columns=["text", "note_date"]).astype(object).fillna("")

@@ -22,7 +22,7 @@ def fetch(uri: str) -> ModelFolder:
     """Download a model. An alias is looked up once, so moving it meanwhile changes nothing."""
     scratch = tempfile.mkdtemp(prefix="tdg-registry-")
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-    with explained(f"Cannot fetch {uri}"):
+    with mlflow_errors(f"Cannot fetch {uri}"):
         pinned = pin(uri)
         copy = Path(mlflow.artifacts.download_artifacts(pinned, dst_path=scratch))
     if (manifest := next(copy.rglob(MANIFEST), None)) is None:
@@ -52,13 +52,13 @@ def set_alias(uri: str, alias: str) -> str:
     """Point an alias at a registered version, and give the alias's URI."""
     parts = _REGISTERED.fullmatch(uri)
     assert parts is not None
-    with explained(f"Cannot set the alias {alias}"):
+    with mlflow_errors(f"Cannot set the alias {alias}"):
         mlflow.MlflowClient().set_registered_model_alias(parts["name"], alias, parts["version"])
     return f"models:/{parts['name']}@{alias}"
 
 
 @contextmanager
-def explained(failure: str) -> Iterator[None]:
+def mlflow_errors(failure: str) -> Iterator[None]:
     """MLflow's errors as one line, less any password in the server's address."""
     try:
         yield

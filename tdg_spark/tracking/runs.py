@@ -16,7 +16,7 @@ from mlflow.exceptions import MlflowException
 from tdg_spark.parsers.folder import CARD, ModelFolder
 from tdg_spark.tracking import pyfunc
 from tdg_spark.tracking.plots import confusion_plot
-from tdg_spark.tracking.registry import explained
+from tdg_spark.tracking.registry import mlflow_errors
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Run:
         """Log the folder as a pyfunc, register it, and give its version's URI."""
         mlflow.set_tag("model_id", folder.model_id)
         mlflow.log_artifact(str(folder.path / CARD))
-        with tempfile.TemporaryDirectory() as scratch, explained("Cannot register the model"):
+        with tempfile.TemporaryDirectory() as scratch, mlflow_errors("Cannot register the model"):
             copy = Path(scratch, "model")
             for name, path in folder.files().items():
                 (copy / name).parent.mkdir(parents=True, exist_ok=True)
@@ -75,7 +75,7 @@ def _dependencies() -> list[str]:
 @contextmanager
 def tracked_run(facts: Mapping[str, object], recipe: dict[str, Any]) -> Iterator[Run]:
     """The run that `mlflow run` started, or else a new one, with its recipe logged."""
-    with explained("Cannot start an MLflow run"):
+    with mlflow_errors("Cannot start an MLflow run"):
         started = mlflow.start_run()
     with started as active:
         settings = {"model_name" if key == "name" else key: value for key, value in recipe.items()}

@@ -33,7 +33,7 @@ _JARS, _HUB, _SPACY, _MODELS, _SUMS = "jars", "hub", "spacy", "models", "SHA256S
 @contextmanager
 def writing(folder: Path) -> Iterator[Path]:
     """A failure leaves the folder empty, so that the command can be run again."""
-    with _explained(f"Cannot write {folder}"):
+    with _file_errors(f"Cannot write {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
         if any(folder.iterdir()):
             raise TdgError(f"{folder} is not empty: choose another --output.")
@@ -123,7 +123,7 @@ def install(bundle: Path, jars_folder: Path) -> None:
         raise TdgError(
             f"{bundle} lacks {other.packages[0]}: make it with this release of tdg_spark."
         )
-    with _explained(f"Cannot install {bundle}"):
+    with _file_errors(f"Cannot install {bundle}"):
         for jars in wanted:
             if not jars.are_in(jars_folder):
                 jars.copy(bundle / _JARS, jars_folder)
@@ -141,7 +141,7 @@ def install(bundle: Path, jars_folder: Path) -> None:
 def _check(bundle: Path) -> None:
     if not (bundle / _SUMS).is_file():
         raise TdgError(f"{bundle} has no {_SUMS}: give the whole folder that `tdg bundle` wrote.")
-    with _explained(f"Cannot read {bundle}"):
+    with _file_errors(f"Cannot read {bundle}"):
         for line in (bundle / _SUMS).read_text(encoding="utf-8").splitlines():
             digest, _, name = line.partition("  ")
             if not (bundle / name).is_file() or _digest(bundle / name) != digest:
@@ -174,7 +174,7 @@ def _digest(path: Path) -> str:
 
 
 @contextmanager
-def _explained(failure: str) -> Iterator[None]:
+def _file_errors(failure: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -84,8 +84,8 @@ def test_event_f1_on_e3c(starter, corpora):
 
 
 def test_event_f1_on_the_thyme_demo(starter, corpora, read_corpus):
-    (reading,) = read_corpus(corpora / "thyme-demo", "thyme")
-    assert f1(starter, [reading.document])["event"] >= 0.8
+    (loaded,) = read_corpus(corpora / "thyme-demo", "thyme")
+    assert f1(starter, [loaded.document])["event"] >= 0.8
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")

@@ -15,7 +15,7 @@ import pytest
 from deltalake import write_deltalake
 
 from tdg_spark import Note, TdgError
-from tdg_spark.core.redaction import discreetly
+from tdg_spark.core.redaction import redacted_errors
 from tdg_spark.formats.corpora.markup import read_markup
 from tdg_spark.formats.notes.note_files import read_file
 from tdg_spark.formats.notes.raw_notes import ReadOptions
@@ -56,7 +56,7 @@ def error_of(kind, function, *arguments):
     ],
 )
 def test_an_error_keeps_its_type_and_stack_and_loses_its_message(fault, kind, said, monkeypatch):
-    guarded = discreetly()(discreetly()(fault))
+    guarded = redacted_errors()(redacted_errors()(fault))
     error = error_of(kind, guarded)
     assert said in str(error)
     assert "<lambda>" in everything_in(error)

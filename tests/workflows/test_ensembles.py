@@ -9,7 +9,7 @@ from safetensors.torch import load_file, save_file
 
 import tdg_spark
 from tdg_spark.formats.corpora.markup import read_markup
-from tdg_spark.parsers.ensemble.builder import Gathering
+from tdg_spark.parsers.ensemble.builder import EnsembleBuilder
 from tdg_spark.parsers.ensemble.settings import Recipe
 from tdg_spark.parsers.folder import STARTER, open_folder
 from tdg_spark.parsers.loading import Model, load_linker
@@ -30,7 +30,7 @@ def variant(path, change=lambda manifest: None, **shape):
 
 def edges(model, document=None):
     linker = load_linker(Model(open_folder(model)), "cpu")
-    return linker.link(document or read_markup("note", NOTE).as_question()).edges
+    return linker.link(document or read_markup("note", NOTE).without_gold()).edges
 
 
 def full_disk(source, target):
@@ -38,7 +38,7 @@ def full_disk(source, target):
 
 
 @pytest.fixture
-def gather(tdg, store, tmp_path):
+def build(tdg, store, tmp_path):
     (tmp_path / "corpus/dev").mkdir(parents=True)
     (tmp_path / "corpus/dev/note.txt").write_text(NOTE)
 
@@ -49,8 +49,8 @@ def gather(tdg, store, tmp_path):
     return run
 
 
-def test_a_confidence_is_the_mean_of_the_members(gather):
-    gather("starter", variant("unsure", temperature=4))
+def test_a_confidence_is_the_mean_of_the_members(build):
+    build("starter", variant("unsure", temperature=4))
     sure, unsure, both = map(edges, ("starter", "unsure", "both"))
     assert [(it.parent_id, it.label) for it in both] == [(it.parent_id, it.label) for it in sure]
     assert max(a.confidence - b.confidence for a, b in zip(sure, unsure, strict=True)) > 0.1
@@ -60,15 +60,15 @@ def test_a_confidence_is_the_mean_of_the_members(gather):
             assert mean.confidence == pytest.approx((a.confidence + b.confidence) / 2, abs=2e-4)
 
 
-def test_two_members_outvote_a_first_that_is_wrong(gather):
+def test_two_members_outvote_a_first_that_is_wrong(build):
     weights = Path(variant("wrong"), "weights.safetensors")
     flipped = {
         name: -it if re.match(r"heads\.(link|attributes\..*)\.3\.", name) else it
         for name, it in load_file(weights).items()
     }
     save_file(flipped, weights)
-    gather("wrong", "starter", "starter")
-    on_doctime = read_markup("note", "date: 2020-05-01\n\nHe had a [stroke|B].").as_question()
+    build("wrong", "starter", "starter")
+    on_doctime = read_markup("note", "date: 2020-05-01\n\nHe had a [stroke|B].").without_gold()
     for document in (None, on_doctime):
         wrong, right, voted = (
             [(it.parent_id, it.label) for it in edges(model, document)]
@@ -78,10 +78,10 @@ def test_two_members_outvote_a_first_that_is_wrong(gather):
 
 
 def test_a_registered_ensemble_parses_a_lake_without_its_members(
-    gather, tdg, news_lake, rows, tmp_path
+    build, tdg, news_lake, rows, tmp_path
 ):
     corpus = "--lake", news_lake, "--name", "news"
-    assert "Registered models:/tdg/1" in gather("starter", variant("other"), flags=corpus)
+    assert "Registered models:/tdg/1" in build("starter", variant("other"), flags=corpus)
     here = tdg_spark.load("both").parse(TEXT, "2020-05-01")
     for folder in ("both", "other"):
         shutil.rmtree(folder)
@@ -95,27 +95,27 @@ def test_a_registered_ensemble_parses_a_lake_without_its_members(
     assert [it.event for it in here.timeline] == ["biopsy", "fever"]
 
 
-def test_an_ensemble_is_written_over_whole_and_a_swapped_member_is_noticed(gather, tdg, root):
-    gather("starter", "starter", variant("other", temperature=2))
+def test_an_ensemble_is_written_over_whole_and_a_swapped_member_is_noticed(build, tdg, root):
+    build("starter", "starter", variant("other", temperature=2))
     first = open_folder("both").model_id
-    gather("starter", "other")
+    build("starter", "other")
     assert open_folder("both").model_id != first
     assert sorted(it.name for it in Path("both/members").iterdir()) == ["1", "2"]
     shutil.copy("both/members/1/model.json", "both/members/2")
     assert "is damaged" in tdg("show", root / "examples/note.txt", "--model", "both", fails=True)
 
 
-def test_a_copy_that_fails_leaves_the_old_ensemble_whole(gather, tmp_path):
-    gather("starter", variant("other", temperature=2))
+def test_a_copy_that_fails_leaves_the_old_ensemble_whole(build, tmp_path):
+    build("starter", variant("other", temperature=2))
     before = edges("both")
-    gathering = Gathering(Recipe(members=["other", "other"]), tmp_path / "both")
+    builder = EnsembleBuilder(Recipe(members=["other", "other"]), tmp_path / "both")
     with pytest.MonkeyPatch.context() as patch, pytest.raises(OSError):
         patch.setattr(shutil, "copyfile", full_disk)
-        gathering.save(tmp_path / "both")
+        builder.save(tmp_path / "both")
     assert edges("both") == before
 
 
-def test_what_cannot_be_gathered_is_explained_and_nothing_is_lost(gather, tdg):
+def test_what_cannot_be_gathered_is_explained_and_nothing_is_lost(build, tdg):
     variant("near", events_before=1)
     variant("labels", lambda manifest: manifest["inventory"]["labels"].reverse())
     variant("nli", lambda manifest: manifest.update(parser="nli"))
@@ -134,7 +134,7 @@ def test_what_cannot_be_gathered_is_explained_and_nothing_is_lost(gather, tdg):
         (["starter", "starter"], {"flags": ["--corpus", "corpus", "--max-steps", 1]}, "no steps"),
     ]
     for members, more, message in refusals:
-        assert message in gather(*members, **more, fails=True)
+        assert message in build(*members, **more, fails=True)
     assert "lists its members" in tdg("train", "--parser", "ensemble", fails=True)
     assert open_folder("near").parser == open_folder("both/members/1").parser == "onepass"
     assert Path("team/members/2024").read_text() == "mine"

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tdg_spark.parsers.spacy_files import find_pipeline
-from tdg_spark.parsers.specialists.analysed_document import Reading
+from tdg_spark.parsers.specialists.analysed_document import AnalysedDocument
 from tdg_spark.parsers.specialists.examples import examples
 from tdg_spark.parsers.specialists.features import hashed
 from tdg_spark.parsers.specialists.syntax import Pipeline
@@ -35,7 +35,9 @@ def test_discharge_summaries_from_i2b2_and_back(
     assert "train sectime: " in tdg("features", *corpus, "--terms", "terms.csv")
 
     gold = read_corpus(root / "examples/i2b2/dev", "i2b2")[0].document
-    here = examples(Reading(gold, Pipeline(find_pipeline()), Terms.of([("furosemide", "Drug")])))
+    here = examples(
+        AnalysedDocument(gold, Pipeline(find_pipeline()), Terms.of([("furosemide", "Drug")]))
+    )
     stored = [
         row for row in rows(lake, "corpus/specialist_features") if row["doc_id"] == gold.doc_id
     ]

@@ -7,10 +7,10 @@ from tdg_spark.core.errors import TooManyRejects
 
 if TYPE_CHECKING:
     from tdg_spark.lake.parse.dry_run import Estimate
-    from tdg_spark.lake.parse.run_log import Record
+    from tdg_spark.lake.parse.run_log import RunRecord
 
 
-def print_run(run: "Record", lake: str, max_reject_share: float) -> None:
+def print_run(run: "RunRecord", lake: str, max_reject_share: float) -> None:
     """Raises if too many notes were rejected."""
     from tdg_spark.lake.parse.run_log import TOO_MANY_REJECTS
 

@@ -16,7 +16,7 @@ from tdg_spark.formats.corpora.e3c import read_e3c
 from tdg_spark.formats.corpora.i2b2 import read_i2b2
 from tdg_spark.formats.corpora.tdg import read_tdg
 from tdg_spark.formats.corpora.thyme import read_thyme
-from tdg_spark.formats.corpora.validation import Reading
+from tdg_spark.formats.corpora.validation import LoadedDocument
 from tdg_spark.formats.notes.raw_notes import UNDECODABLE
 
 _SPLITS = {
@@ -79,11 +79,11 @@ def _preference(name: str) -> tuple[bool, bool, bool, int, bool]:
 
 def read_unit(
     unit: Unit, load: Callable[[str], bytes], options: CorpusOptions, root_name: str = ""
-) -> Iterator[Reading | Reject]:
+) -> Iterator[LoadedDocument | Reject]:
     """Each document of a unit with its split, or the reason for rejecting it."""
     try:
         for result in _read(unit, load, options):
-            if isinstance(result, Reading):
+            if isinstance(result, LoadedDocument):
                 document = result.document
                 split = _split(PurePosixPath(root_name, unit.annotations[0]), document)
                 result = result._replace(document=dataclasses.replace(document, split=split))
@@ -94,7 +94,7 @@ def read_unit(
 
 def _read(
     unit: Unit, load: Callable[[str], bytes], options: CorpusOptions
-) -> Iterator[Reading | Reject]:
+) -> Iterator[LoadedDocument | Reject]:
     def load_text(name: str) -> str:
         try:
             return webencodings.decode(load(name), options.encoding, errors="strict")[0]

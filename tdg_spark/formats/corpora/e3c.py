@@ -10,7 +10,7 @@ from tdg_spark.core.labels import CONTAINS, EVENT, INVERSE, TIMEX3
 from tdg_spark.core.limits import NOTE_CHARS
 from tdg_spark.core.records import Link
 from tdg_spark.formats.corpora.safe_xml import parse_xml
-from tdg_spark.formats.corpora.validation import Reading, checked, iso_date, make_span
+from tdg_spark.formats.corpora.validation import LoadedDocument, checked, iso_date, make_span
 
 _ID = "{http://www.omg.org/XMI}id"
 _OUR_NAMES = {
@@ -25,7 +25,7 @@ _TLINKS = (("TLINK", "EVENTTLINKLink"), ("timexLink", "TIMEX3TimexLinkLink"))
 _ALINKS = (("ALINK", "EVENTALINKLink"),)
 
 
-def read_e3c(doc_id: str, content: bytes) -> Reading:
+def read_e3c(doc_id: str, content: bytes) -> LoadedDocument:
     """The file's UTF-16 offsets become code points. Each case report is its own patient."""
     root = parse_xml(content)
     sofa, metadata = root.find("{*}Sofa"), root.find("{*}METADATA")

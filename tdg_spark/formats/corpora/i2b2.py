@@ -15,7 +15,7 @@ from tdg_spark.core.errors import TdgError
 from tdg_spark.core.labels import AFTER, BEFORE, EVENT, OVERLAP, SECTIONTIME, TIMEX3, Kind
 from tdg_spark.core.records import Link, Span
 from tdg_spark.formats.corpora.safe_xml import parse_xml, writable
-from tdg_spark.formats.corpora.validation import Reading, checked, iso_date, make_span
+from tdg_spark.formats.corpora.validation import LoadedDocument, checked, iso_date, make_span
 
 _ROOT = "ClinicalNarrativeTemporalAnnotation"
 _KINDS: dict[str, Kind] = {"EVENT": EVENT, "TIMEX3": TIMEX3, "SECTIME": SECTIONTIME}
@@ -49,7 +49,7 @@ _SECTION_NAMES = ("Admission", "Discharge")
 _BARE = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)|<")
 
 
-def read_i2b2(doc_id: str, content: str) -> Reading:
+def read_i2b2(doc_id: str, content: str) -> LoadedDocument:
     head, end_of_text, tags = content.rpartition("</TEXT>")
     tags = re.sub(r'="[^"]*"', lambda value: _BARE.sub(lambda c: html.escape(c[0]), value[0]), tags)
     root = parse_xml(head + end_of_text + tags)
@@ -86,9 +86,9 @@ def read_i2b2(doc_id: str, content: str) -> Reading:
 
 def _counted_text(text: str, elements: list[Element]) -> str:
     """The text as the offsets count it: with its first newline or not, and with either line end."""
-    readings = [text, text.removeprefix("\n")]
-    readings += [reading.replace("\n", "\r\n") for reading in readings]
-    return max(readings, key=lambda reading: sum(_fits(reading, each) for each in elements))
+    text_forms = [text, text.removeprefix("\n")]
+    text_forms += [text_form.replace("\n", "\r\n") for text_form in text_forms]
+    return max(text_forms, key=lambda text_form: sum(_fits(text_form, each) for each in elements))
 
 
 def _offsets(element: Element) -> tuple[int, int]:

@@ -16,7 +16,7 @@ from tdg_spark.core.errors import TdgError
 from tdg_spark.core.labels import DOCTIME, EVENT, TIMEX3, Kind, Slot
 from tdg_spark.core.limits import NOTE_CHARS
 from tdg_spark.core.records import Edge, Sentence, Span
-from tdg_spark.formats.corpora.validation import Reading, checked
+from tdg_spark.formats.corpora.validation import LoadedDocument, checked
 from tdg_spark.formats.notes.raw_notes import read_note_date
 
 _ROOT = "-1_-1_-1"
@@ -34,7 +34,7 @@ _Grid = list[list[tuple[int, int]]]
 """The offsets of each token of each sentence."""
 
 
-def read_tdg(name: str, content: str) -> Iterator[Reading | Reject]:
+def read_tdg(name: str, content: str) -> Iterator[LoadedDocument | Reject]:
     """Each article of a file, or the reason for rejecting it."""
     lines = re.split(r"\r\n?|\n", content)
     starts = [number for number, line in enumerate(lines) if line.rstrip().endswith(_HEADER_END)]
@@ -50,7 +50,7 @@ def read_tdg(name: str, content: str) -> Iterator[Reading | Reject]:
             yield Reject(doc_id, str(error))
 
 
-def _article(doc_id: str, header: str, lines: list[str]) -> Reading:
+def _article(doc_id: str, header: str, lines: list[str]) -> LoadedDocument:
     split, *more = [number for number, line in enumerate(lines) if line.strip() == _EDGES] or [-1]
     if split < 0:
         raise TdgError(f"the article has no {_EDGES} line")

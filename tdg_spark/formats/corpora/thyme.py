@@ -14,7 +14,7 @@ from tdg_spark.core.records import Link, Span
 from tdg_spark.formats.corpora.anafora import Annotation, read_anafora, write_anafora
 from tdg_spark.formats.corpora.anchors import ANCHOR, read_anchors, write_anchors
 from tdg_spark.formats.corpora.line_ends import fit_to_offsets
-from tdg_spark.formats.corpora.validation import Reading, checked, iso_date, make_span
+from tdg_spark.formats.corpora.validation import LoadedDocument, checked, iso_date, make_span
 from tdg_spark.formats.notes.raw_notes import read_note_date
 
 _KINDS: dict[str, Kind] = {
@@ -49,7 +49,7 @@ def patient_named_by(doc_id: str) -> str:
 
 def read_thyme(
     doc_id: str, xml_name: str, content: bytes, text: str | None, mend_line_ends: bool = False
-) -> Reading:
+) -> LoadedDocument:
     info, annotations, unadjudicated = read_anafora(content)
     if text is not None:
         NOTE_CHARS.check(len(text))
@@ -79,7 +79,7 @@ def read_thyme(
     others = len(annotations) - len(spans) - len(tlinks) - len(alinks)
     document, faults, _ = checked(document, rejects)
     anchors, unanchored = read_anchors(document, annotations)
-    return Reading(dataclasses.replace(document, edges=anchors), faults + unanchored, others)
+    return LoadedDocument(dataclasses.replace(document, edges=anchors), faults + unanchored, others)
 
 
 def _had_link_pass(xml_name: str) -> bool:

@@ -13,7 +13,7 @@ from tdg_spark.core.records import DOCTIME_ID, Link, Span
 _LARGEST_OFFSET = 2**31 - 1
 
 
-class Reading(NamedTuple):
+class LoadedDocument(NamedTuple):
     """A document, its rejected annotations, and a count of those of other layers."""
 
     document: Document
@@ -40,7 +40,7 @@ def iso_date(written: str | None) -> datetime.date | None:
         return None
 
 
-def checked(document: Document, rejects: Iterable[Reject] = (), other: int = 0) -> Reading:
+def checked(document: Document, rejects: Iterable[Reject] = (), other: int = 0) -> LoadedDocument:
     """Reject what cannot be used, fill in the spans' text, and see that there is a DOCTIME.
 
     A TLINK that is rejected stays in the document, so that it can be given its outcome.
@@ -75,7 +75,7 @@ def checked(document: Document, rejects: Iterable[Reject] = (), other: int = 0) 
             faults.append(Reject(document.doc_id, "the link has no known label", link.link_id))
     alinks = tuple(filter(is_whole, document.alinks))
     clean = dataclasses.replace(document, spans=tuple(ordered), tlinks=tlinks, alinks=alinks)
-    return Reading(clean, tuple(faults), other)
+    return LoadedDocument(clean, tuple(faults), other)
 
 
 def _span_fault(span: Span, text: str | None, earlier: Mapping[str, Span]) -> str | None:

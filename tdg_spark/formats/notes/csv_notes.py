@@ -85,9 +85,9 @@ def read_csv(lines: Iterator[str], mapped: Mapping[str, str]) -> Iterator[RawNot
             and row.lines[0].strip("\ufeff\r\n") != top[position].strip("\r\n")
         )
     )
-    for row, following in pairwise(chain(rows, [None])):
+    for row, next_row in pairwise(chain(rows, [None])):
         assert row is not None
-        yield _note(row, following, columns, width)._replace(line=row.line).checked()
+        yield _note(row, next_row, columns, width)._replace(line=row.line).checked()
 
 
 def _top(lines: Iterator[str]) -> Iterator[str]:
@@ -101,15 +101,15 @@ def _top(lines: Iterator[str]) -> Iterator[str]:
 def find_header(lines: list[str], known: Callable[[list[str]], int]) -> tuple[int, str, list[str]]:
     """The line and delimiter that give the most known columns, or else the most cells."""
     csv.field_size_limit(_MAX_CELL_CHARS)
-    readings = [
+    candidates = [
         (position, delimiter, _cells(line[:_HEADER_CHARS], delimiter))
         for position, line in enumerate(lines[:_HEADER_WITHIN_LINES])
         for delimiter in _DELIMITERS
     ]
-    best = max(readings, key=lambda reading: known(reading[2]))
+    best = max(candidates, key=lambda candidate: known(candidate[2]))
     if known(best[2]):
         return best
-    return max(readings[: len(_DELIMITERS)], key=lambda reading: len(reading[2]))
+    return max(candidates[: len(_DELIMITERS)], key=lambda candidate: len(candidate[2]))
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -138,12 +138,12 @@ def _rows(lines: Iterator[str], reader: _Reader, number: int) -> Iterator[_Row]:
         number += taken.count
 
 
-def _note(row: _Row, following: _Row | None, columns: dict[str, int], width: int) -> RawNote:
+def _note(row: _Row, next_row: _Row | None, columns: dict[str, int], width: int) -> RawNote:
     if row.problem:
         return RawNote(problem=row.problem)
     cells = {ours: row.cells[index] for ours, index in columns.items() if index < len(row.cells)}
     fits = len(row.cells) >= width and not "".join(row.cells[width:]).strip()
-    if fits and not _runs_on(row, following, width):
+    if fits and not _runs_on(row, next_row, width):
         return RawNote.of(cells)
     # The cells may have slid, so keep only what looks like an id.
     ids = (cells.get(name, "") for name in ("note_id", "patient_id"))
@@ -151,8 +151,8 @@ def _note(row: _Row, following: _Row | None, columns: dict[str, int], width: int
     return RawNote(note_id, patient_id, problem=_RAGGED)
 
 
-def _runs_on(row: _Row, following: _Row | None, width: int) -> bool:
+def _runs_on(row: _Row, next_row: _Row | None, width: int) -> bool:
     """Whether an unquoted text goes on in the next line, so that this row has only its start."""
-    if '"' in row.lines[-1] or following is None or not following.cells:
+    if '"' in row.lines[-1] or next_row is None or not next_row.cells:
         return False
-    return len(following.cells) < width and " " in following.cells[0].strip()
+    return len(next_row.cells) < width and " " in next_row.cells[0].strip()

@@ -158,7 +158,7 @@ def read_note_date(written: str, day_first: bool | None) -> tuple[datetime.date 
     orders = [False] if not open_order else [False, True] if day_first is None else [day_first]
     try:
         # A part that is not written comes from the default, so two defaults expose it.
-        readings = [
+        by_order = [
             {
                 dates.parse(
                     written, _FixedCentury(), default=default, dayfirst=order, ignoretz=True
@@ -169,7 +169,7 @@ def read_note_date(written: str, day_first: bool | None) -> tuple[datetime.date 
         ]
     except (ValueError, OverflowError):
         return None, BAD_DATE
-    days = {moment.date() for reading in readings for moment in reading}
-    if any(len(reading) > 1 for reading in readings) or min(days).year < 1000:
+    days = {moment.date() for moments in by_order for moment in moments}
+    if any(len(moments) > 1 for moments in by_order) or min(days).year < 1000:
         return None, BAD_DATE
     return (days.pop(), None) if len(days) == 1 else (None, AMBIGUOUS_DATE)

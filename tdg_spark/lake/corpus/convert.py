@@ -13,13 +13,13 @@ from pyspark.sql import functions as F
 from tdg_spark.core.conversion import Operator, convert, has_cycle
 from tdg_spark.core.documents import Document, Reject
 from tdg_spark.core.errors import TdgError
-from tdg_spark.core.redaction import discreet
+from tdg_spark.core.redaction import with_redacted_errors
 from tdg_spark.formats.corpora.corpus_files import CorpusOptions, Unit, find_units, read_unit
 from tdg_spark.formats.corpora.review import review_row
 from tdg_spark.formats.corpora.scate import read_operators
 from tdg_spark.formats.corpora.thyme import patient_named_by
-from tdg_spark.formats.corpora.validation import Reading
-from tdg_spark.lake.spark.execution import kept
+from tdg_spark.formats.corpora.validation import LoadedDocument
+from tdg_spark.lake.spark.execution import persisted
 from tdg_spark.lake.store import schemas
 from tdg_spark.lake.store.listing import Listing, list_files
 from tdg_spark.lake.store.locks import Lock
@@ -67,7 +67,7 @@ def converted(lake: Lake, lock: Lock, name: str, corpus: Corpus) -> Iterator[Con
     }
     marked = mark_erased(lake, _converted(lake.spark, corpus).withColumns(keys))
     lake.create(lake.corpus_tables())
-    with kept(marked):
+    with persisted(marked):
         results = marked.where(~F.col("erased"))
         counted = results.select(F.inline("counts")).groupBy("kind", "name").sum("count")
         counts = Counter({(kind, name): count for kind, name, count in counted.collect()})
@@ -140,19 +140,19 @@ class _Converter:
     files: Listing
     scate: Listing | None
 
-    @discreet
+    @with_redacted_errors
     def rows(self, unit: Unit, scate_file: str | None) -> Iterator[dict[str, Any]]:
         root = PurePosixPath(self.files.folder).name
         results = read_unit(unit, self.files.read, self.corpus.options, root)
         for position, result in enumerate(results):
-            if isinstance(result, Reading):
+            if isinstance(result, LoadedDocument):
                 row = self._row(result, scate_file)
             else:
                 row = _rejected(result, self.corpus.options.corpus_format)
             yield row | {"file": unit.annotations[0], "position": position}
 
-    def _row(self, reading: Reading, scate_file: str | None) -> dict[str, Any]:
-        document, rejects, cases = reading.document, list(reading.rejects), []
+    def _row(self, loaded: LoadedDocument, scate_file: str | None) -> dict[str, Any]:
+        document, rejects, cases = loaded.document, list(loaded.rejects), []
         if document.source_format != "tdg":
             choices = self.corpus.choices.get(document.doc_id, {})
             operators = self._operators(document, scate_file, rejects)
@@ -165,7 +165,7 @@ class _Converter:
             "annotations": row,
             "cases": cases,
             "rejects": [reject._asdict() for reject in rejects],
-            "counts": _count_rows(_count(document, rejects, reading.other_annotations, len(cases))),
+            "counts": _count_rows(_count(document, rejects, loaded.other_annotations, len(cases))),
         }
 
     def _operators(

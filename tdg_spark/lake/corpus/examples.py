@@ -10,7 +10,7 @@ from pyspark.sql.types import StructType
 
 from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
-from tdg_spark.core.redaction import discreet
+from tdg_spark.core.redaction import with_redacted_errors
 from tdg_spark.lake.corpus.queries import corpus_rows
 from tdg_spark.lake.store import schemas
 from tdg_spark.lake.store.locks import Lock
@@ -20,7 +20,7 @@ from tdg_spark.lake.store.tables import Lake, Table, hashed_key, new_run_id
 _DOCUMENTS_PER_TASK = 50
 
 
-class Annotated:
+class AnnotatedCorpus:
     """The documents of a corpus that have text and links. `skipped` counts the others."""
 
     def __init__(self, lake: Lake, lock: Lock, name: str) -> None:
@@ -47,7 +47,7 @@ class Annotated:
     ) -> DataFrame:
         """The rows that `make` gives for each document, under the document's ids."""
 
-        @discreet
+        @with_redacted_errors
         def with_ids(row: Row) -> Iterator[dict[str, Any]]:
             head = {name: row[name] for name in schemas.DOCUMENT_HEAD.names}
             return (head | each for each in make(_document(row)))

@@ -11,13 +11,13 @@ from pyspark import SparkFiles, StorageLevel
 from pyspark.sql import functions as F
 
 from tdg_spark.core.documents import Document
-from tdg_spark.lake.corpus.examples import Annotated
+from tdg_spark.lake.corpus.examples import AnnotatedCorpus
 from tdg_spark.lake.spark.shipping import ship
 from tdg_spark.lake.store import schemas
 from tdg_spark.lake.store.locks import Lock
 from tdg_spark.lake.store.tables import Lake
 from tdg_spark.parsers.spacy_files import pipeline_files
-from tdg_spark.parsers.specialists.analysed_document import Reading
+from tdg_spark.parsers.specialists.analysed_document import AnalysedDocument
 from tdg_spark.parsers.specialists.examples import examples
 from tdg_spark.parsers.specialists.features import hashed
 from tdg_spark.parsers.specialists.settings import Extraction
@@ -37,7 +37,7 @@ class Summary:
 
 def write_features(lake: Lake, lock: Lock, name: str, pipeline: Path, terms: Terms) -> Summary:
     """Replace a corpus's features, and the hashed terms that they were made with."""
-    corpus, spark = Annotated(lake, lock, name), lake.features.spark
+    corpus, spark = AnnotatedCorpus(lake, lock, name), lake.features.spark
     is_i2b2 = corpus.source_format == "i2b2"
     made = Extraction(pipeline=Pipeline(pipeline).name, terms=terms.digest, is_i2b2=is_i2b2)
     settings = made.model_dump_json()
@@ -58,7 +58,9 @@ def write_features(lake: Lake, lock: Lock, name: str, pipeline: Path, terms: Ter
 
 
 def _rows(document: Document, archive: str, terms: Terms) -> Iterator[dict[str, Any]]:
-    for position, example in enumerate(examples(Reading(document, _pipeline(archive), terms))):
+    for position, example in enumerate(
+        examples(AnalysedDocument(document, _pipeline(archive), terms))
+    ):
         numbers = hashed(example.features).tolist()
         yield example._asdict() | {"position": position, "features": numbers}
 

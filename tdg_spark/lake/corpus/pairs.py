@@ -8,9 +8,9 @@ from typing import Any
 from pyspark.sql import functions as F
 
 from tdg_spark.core.documents import Document
-from tdg_spark.core.redaction import discreet
-from tdg_spark.lake.corpus.examples import Annotated
-from tdg_spark.lake.spark.execution import kept
+from tdg_spark.core.redaction import with_redacted_errors
+from tdg_spark.lake.corpus.examples import AnnotatedCorpus
+from tdg_spark.lake.spark.execution import persisted
 from tdg_spark.lake.store import schemas
 from tdg_spark.lake.store.locks import Lock
 from tdg_spark.lake.store.tables import Lake
@@ -33,12 +33,12 @@ def write_pairs(
     lake: Lake, lock: Lock, name: str, settings_for: Callable[[str], PairSettings]
 ) -> Summary:
     """Replace a corpus's pairs. `settings_for` is given the corpus's format."""
-    corpus = Annotated(lake, lock, name)
+    corpus = AnnotatedCorpus(lake, lock, name)
     settings = settings_for(corpus.source_format)
-    counted = corpus.documents("train").flatMap(discreet(lambda it: [count_labels(it)]))
+    counted = corpus.documents("train").flatMap(with_redacted_errors(lambda it: [count_labels(it)]))
     scheme = make_scheme(settings, counted.fold(Counter(), Counter.__add__))
     slots = corpus.rows(lambda document: _slots(document, scheme), schemas.NLI_SLOT)
-    with kept(slots):
+    with persisted(slots):
         pairs = slots.select("*", F.inline("pairs"))
         corpus.replace(lake.nli_pairs, pairs, scheme.model_dump_json())
         labels = pairs.groupBy("split", "label").count().collect()

@@ -12,7 +12,7 @@ from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.core.redaction import discreet
+from tdg_spark.core.redaction import with_redacted_errors
 from tdg_spark.lake.inference import worker
 from tdg_spark.lake.spark.shipping import ship
 from tdg_spark.lake.store import schemas
@@ -44,7 +44,7 @@ def with_parse(
     archive = _ship(notes.sparkSession.sparkContext, model, on_spans)
     job = worker.Job(archive, model.rerank, model.argmax, on_spans, day_first, token_budget)
 
-    @discreet
+    @with_redacted_errors
     def parse(batches: Iterator[tuple[pd.Series, pd.Series, pd.Series]]) -> Iterator[pd.DataFrame]:
         for texts, dates, spans in batches:
             run = job.start()

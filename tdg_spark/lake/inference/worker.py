@@ -87,7 +87,7 @@ def _link(linker: Linker, note: Input, token_budget: int | None) -> Parse:
     given = json.loads(note.given)
     origin = {name: given[name] for name in ("source_format", "header")}
     document = Document("", note.text, note.date, **origin, **records(given))
-    graph = linker.link(document.as_question(), token_budget)
+    graph = linker.link(document.without_gold(), token_budget)
     dated = (Span(key, EVENT, attributes={"doc_time_rel": it}) for key, it in graph.doc_time_rels)
     return Parse((), tuple(dated), graph.edges, (), graph.tlinks)
 

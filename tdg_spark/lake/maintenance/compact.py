@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from tdg_spark.lake.spark.execution import configured, side_by_side
+from tdg_spark.lake.spark.execution import configured, in_parallel
 from tdg_spark.lake.store.locks import Lock
-from tdg_spark.lake.store.sync_marker import Seal
+from tdg_spark.lake.store.sync_marker import SyncMarker
 from tdg_spark.lake.store.tables import Lake, Table
 
 _DELTA = "spark.databricks.delta"
@@ -29,8 +29,8 @@ class Compacted(NamedTuple):
 def compact_tables(
     lake: Lake, lock: Lock, tables: list[Table], keep_days: int, by_patient: bool
 ) -> Iterator[Compacted]:
-    seal = Seal(lake)
-    was_in_line = seal.is_intact()
+    marker = SyncMarker(lake)
+    was_in_sync = marker.is_current()
     for table in tables:
         lock.check()
         if (before := table.detail().numFiles) > 1:
@@ -42,8 +42,8 @@ def compact_tables(
         yield Compacted(lake.name_of(table), before, table.detail().numFiles)
     lock.check()
     vacuum(lake, tables, 24 * keep_days)
-    if was_in_line:
-        seal.renew()
+    if was_in_sync:
+        marker.update()
 
 
 def vacuum(lake: Lake, tables: list[Table], keep_hours: int) -> None:
@@ -57,4 +57,4 @@ def vacuum(lake: Lake, tables: list[Table], keep_hours: int) -> None:
         "spark.sql.sources.parallelPartitionDiscovery.parallelism": cores,
     }
     with configured(lake.spark, settings):
-        side_by_side(lake.spark, [partial(it.delta().vacuum, keep_hours) for it in tables])
+        in_parallel(lake.spark, [partial(it.delta().vacuum, keep_hours) for it in tables])

@@ -17,10 +17,10 @@ from tdg_spark.formats.corpora.review import DRAFT, drop_cases
 from tdg_spark.formats.corpora.thyme import patient_named_by
 from tdg_spark.lake.maintenance.compact import vacuum
 from tdg_spark.lake.parse.derive import derive
-from tdg_spark.lake.spark.execution import side_by_side
+from tdg_spark.lake.spark.execution import in_parallel
 from tdg_spark.lake.store.locks import Lock
 from tdg_spark.lake.store.storage import Storage
-from tdg_spark.lake.store.sync_marker import Seal
+from tdg_spark.lake.store.sync_marker import SyncMarker
 from tdg_spark.lake.store.tables import Lake, Table, is_uri, key_of, new_run_id
 from tdg_spark.lake.store.tombstones import add_tombstones
 
@@ -44,17 +44,17 @@ class Erasure:
         """The patients' current rows, in each table that has some."""
         tables = self._with_patients(self._lake.existing_tables())
         steps = [table.read().where(self._theirs()).count for table in tables]
-        counts = zip(tables, side_by_side(self._lake.spark, steps), strict=True)
+        counts = zip(tables, in_parallel(self._lake.spark, steps), strict=True)
         return {self._lake.name_of(table): count for table, count in counts if count}
 
     def run(self, lock: Lock) -> Erased:
-        lake, seal = self._lake, Seal(self._lake)
+        lake, marker = self._lake, SyncMarker(self._lake)
         tables = lake.existing_tables()
         add_tombstones(lake, self._keys, self._note_keys(tables))
         review_rows, faults = self._erase_documents(tables)
         if lake.notes in tables:
             self._erase_unowned_notes()
-            if not seal.is_intact():
+            if not marker.is_current():
                 # After that, or a crash, the other tables may hold rows that the notes do not.
                 lake.create(lake.parsed_tables())
                 derive(lake, new_run_id())
@@ -65,11 +65,11 @@ class Erasure:
                 lake.rejects.delete(named, key="origin")
         tables = lake.existing_tables()
         holders = self._with_patients(tables)
-        side_by_side(lake.spark, [partial(self._delete, table) for table in holders])
+        in_parallel(lake.spark, [partial(self._delete, table) for table in holders])
         lock.check()
         vacuum(lake, holders, keep_hours=0)
         if lake.notes in tables:
-            seal.renew()
+            marker.update()
         return Erased(review_rows, faults, self._strays(tables))
 
     def _theirs(self) -> Column:

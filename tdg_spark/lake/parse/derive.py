@@ -1,8 +1,8 @@
-"""Bringing the other parsed tables into line with `parsed/notes`.
+"""Bringing the other parsed tables into sync with `parsed/notes`.
 
 Delta has no transaction across tables, so `parsed/notes` is the record and the others follow it.
-`extend` adds one slice's notes to tables that were in line before it. `derive` assumes nothing and
-compares the tables, which mends an interrupted run, and a table that was deleted or restored.
+`extend` adds one slice's notes to tables that were in sync before it. `derive` assumes nothing and
+compares the tables, which repairs an interrupted run, and a table that was deleted or restored.
 """
 
 from collections import defaultdict
@@ -15,7 +15,7 @@ from pyspark.sql import functions as F
 
 from tdg_spark.lake.parse.patient_timeline import contributing, note_digest, patient_rows
 from tdg_spark.lake.parse.slices import Slice
-from tdg_spark.lake.spark.execution import detached, kept, side_by_side
+from tdg_spark.lake.spark.execution import in_parallel, persisted, without_lineage
 from tdg_spark.lake.store import schemas
 from tdg_spark.lake.store.tables import Lake
 
@@ -23,7 +23,7 @@ _PATIENTS = "patient_timeline"
 
 
 @dataclass(frozen=True)
-class Addition:
+class CommittedSlice:
     """The notes of a slice that a run committed, none of which moved to another patient.
 
     `filled` names the tables that they have rows for. The flags are true if they hold of any note.
@@ -36,10 +36,10 @@ class Addition:
     with_patient: bool
 
 
-def extend(lake: Lake, added: Addition) -> None:
+def extend(lake: Lake, added: CommittedSlice) -> None:
     notes = added.bounds.around(lake.notes.read())
     ours = added.bounds.of(notes).where(F.col("run_id") == added.run_id)
-    with kept(ours.drop("text")) as fresh:
+    with persisted(ours.drop("text")) as fresh:
         steps: list[Callable[[], None]] = []
         if added.with_patient and (added.amended or "timeline" in added.filled):
             steps.append(partial(_extend_patients, lake, notes, fresh, added.run_id))
@@ -48,7 +48,7 @@ def extend(lake: Lake, added: Addition) -> None:
                 steps.append(partial(table.replace, fresh, _items(fresh, name)))
             elif name in added.filled:
                 steps.append(partial(table.append, _items(fresh, name)))
-        side_by_side(lake.spark, steps)
+        in_parallel(lake.spark, steps)
 
 
 def _extend_patients(lake: Lake, notes: DataFrame, fresh: DataFrame, run_id: str) -> None:
@@ -62,14 +62,14 @@ def _extend_patients(lake: Lake, notes: DataFrame, fresh: DataFrame, run_id: str
 
 def derive(lake: Lake, run_id: str) -> None:
     notes = lake.notes.read()
-    with kept(_differing(lake, notes)) as differing:
+    with persisted(_differing(lake, notes)) as differing:
         run = F.when(F.col("table") != _PATIENTS, F.col("version")).alias("run_id")
         faults = defaultdict(list)
         for fault in differing.select("table", "held", run).distinct().collect():
             faults[fault.table].append(fault)
         if faults:
-            mend = partial(_mend, lake, notes, detached(differing), run_id)
-            side_by_side(lake.spark, [partial(mend, *each) for each in faults.items()])
+            repair = partial(_repair, lake, notes, without_lineage(differing), run_id)
+            in_parallel(lake.spark, [partial(repair, *each) for each in faults.items()])
 
 
 def _differing(lake: Lake, notes: DataFrame) -> DataFrame:
@@ -99,7 +99,7 @@ def _differing(lake: Lake, notes: DataFrame) -> DataFrame:
     return found.where(F.col("held") == F.col("only")).drop("only")
 
 
-def _mend(
+def _repair(
     lake: Lake, notes: DataFrame, differing: DataFrame, run_id: str, name: str, faults: list[Row]
 ) -> None:
     keys = differing.where(F.col("table") == name)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pyspark.sql import functions as F
 
 from tdg_spark.lake.inference.udf import time_model
-from tdg_spark.lake.parse.run import Request
-from tdg_spark.lake.parse.selection import outdated, surveyed
-from tdg_spark.lake.parse.slices import Work
-from tdg_spark.lake.sources.incremental import Increment
+from tdg_spark.lake.parse.run import ParseRequest
+from tdg_spark.lake.parse.selection import outdated, select_notes
+from tdg_spark.lake.parse.slices import PendingNotes
+from tdg_spark.lake.sources.incremental import SourceBatch
 from tdg_spark.lake.store.tables import Lake
 
 _SAMPLE_NOTES, _SAMPLE_CHARS = 20, 10_000
@@ -30,21 +30,21 @@ class Estimate:
     task_seconds: float = 0
 
 
-def estimate(lake: Lake, source: Increment | None, request: Request) -> Estimate:
+def estimate(lake: Lake, source: SourceBatch | None, request: ParseRequest) -> Estimate:
     found = Estimate()
     lake.notes.exists()  # Refuses a newer format.
     if source:
-        with surveyed(lake, source.notes) as survey:
-            found = Estimate(survey.read, survey.unchanged, survey.reasons)
+        with select_notes(lake, source.notes) as selection:
+            found = Estimate(selection.read, selection.unchanged, selection.reasons)
             if request.retire_share is not None:
-                found.retired = survey.missing(request.retire_share)[1]
-            found.parsed = _add(found, survey.pending, request)
+                found.retired = selection.missing(request.retire_share)[1]
+            found.parsed = _add(found, selection.pending, request)
     if request.reparse:
         found.reparsed = _add(found, outdated(lake, request.model.model_id), request)
     return found
 
 
-def _add(found: Estimate, work: Work, request: Request) -> int:
+def _add(found: Estimate, work: PendingNotes, request: ParseRequest) -> int:
     found.characters += work.chars
     found.slices += work.slice_count(request.slice_notes)
     if work.chars:

@@ -13,7 +13,7 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import to_arrow_schema
 
-from tdg_spark.core.redaction import discreet
+from tdg_spark.core.redaction import with_redacted_errors
 from tdg_spark.lake.spark.batching import Row, in_batches
 from tdg_spark.lake.store import schemas
 from tdg_spark.lake.store.rows import as_row
@@ -46,7 +46,7 @@ def patient_rows(notes: DataFrame, run_id: str) -> DataFrame:
     return together.mapInArrow(partial(_batches, run_id), schemas.PATIENT_TIMELINE)
 
 
-@discreet
+@with_redacted_errors
 def _batches(run_id: str, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     notes = (
         note

@@ -4,24 +4,26 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from tdg_spark.lake.parse.change_detection import file_key
-from tdg_spark.lake.parse.selection import Survey
+from tdg_spark.lake.parse.selection import Selection
 from tdg_spark.lake.sources.notes import PARTIAL, TABLE_ORIGIN
 from tdg_spark.lake.store.tables import Lake, hashed_key
 
 
-def replace_rejects(lake: Lake, survey: Survey, run_id: str) -> None:
+def replace_rejects(lake: Lake, selection: Selection, run_id: str) -> None:
     """A note or file that is read again loses its old rejects."""
-    rows = _as_rejects(survey.rejects(), run_id)
+    rows = _as_rejects(selection.rejects(), run_id)
     if not lake.rejects.is_blank():
         stored = lake.rejects.read()
-        if PARTIAL in survey.rows.columns:  # Rejects with no id stay, so they are not added again.
+        if (
+            PARTIAL in selection.rows.columns
+        ):  # Rejects with no id stay, so they are not added again.
             listed = stored.where(F.col("note_id").isNull()).select("origin")
             rows = rows.join(listed, "origin", how="left_anti")
-        stale = stored.join(_keys_read(survey.rows).distinct(), "note_key", how="left_semi")
+        stale = stored.join(_keys_read(selection.rows).distinct(), "note_key", how="left_semi")
         if not stale.isEmpty():
             lake.rejects.replace(stale, rows)
             return
-    if survey.reasons:
+    if selection.reasons:
         lake.rejects.append(rows)
 
 

@@ -11,16 +11,16 @@ from pyspark.sql import functions as F
 
 from tdg_spark.lake.inference.udf import with_parse
 from tdg_spark.lake.parse.ambiguous_dates import guessed_order
-from tdg_spark.lake.parse.derive import Addition, derive, extend
+from tdg_spark.lake.parse.derive import CommittedSlice, derive, extend
 from tdg_spark.lake.parse.rejects import add_failures, replace_rejects
-from tdg_spark.lake.parse.run_log import SUCCEEDED, TOO_MANY_REJECTS, Journal, Record
-from tdg_spark.lake.parse.selection import Survey, outdated, surveyed
-from tdg_spark.lake.parse.slices import Slice, Work, cut
-from tdg_spark.lake.sources.incremental import Increment
-from tdg_spark.lake.spark.execution import kept
+from tdg_spark.lake.parse.run_log import SUCCEEDED, TOO_MANY_REJECTS, RunLog, RunRecord
+from tdg_spark.lake.parse.selection import Selection, outdated, select_notes
+from tdg_spark.lake.parse.slices import PendingNotes, Slice, cut
+from tdg_spark.lake.sources.incremental import SourceBatch
+from tdg_spark.lake.spark.execution import persisted
 from tdg_spark.lake.store import schemas
 from tdg_spark.lake.store.locks import Lock
-from tdg_spark.lake.store.sync_marker import Seal
+from tdg_spark.lake.store.sync_marker import SyncMarker
 from tdg_spark.lake.store.tables import Lake
 from tdg_spark.parsers.loading import Model
 
@@ -29,7 +29,7 @@ Progress = Callable[[int, Callable[[], int]], AbstractContextManager[None]]
 
 
 @dataclass(frozen=True)
-class Request:
+class ParseRequest:
     """The flags of `tdg parse`. With no `retire_share`, nothing is retired."""
 
     model: Model
@@ -44,19 +44,19 @@ class Request:
 def parse_into(
     lake: Lake,
     lock: Lock,
-    source: Increment | None,
-    request: Request,
+    source: SourceBatch | None,
+    request: ParseRequest,
     progress: Progress,
     warn: Callable[[str], None],
-) -> Record:
+) -> RunRecord:
     """Parse a source's new and changed notes, and bring every table up to date."""
-    record, seal = Record(request.model.model_id), Seal(lake)
+    record, marker = RunRecord(request.model.model_id), SyncMarker(lake)
     with record.timing("write"):
-        in_line = seal.is_intact() or _prepare(lake)
-    with Journal(lake, lock, record) as journal:
-        run = _Run(lake, lock, request, record, journal, progress, warn)
-        if not in_line:
-            run.mend()
+        in_sync = marker.is_current() or _prepare(lake)
+    with RunLog(lake, lock, record) as run_log:
+        run = _Run(lake, lock, request, record, run_log, progress, warn)
+        if not in_sync:
+            run.repair()
         if source:
             run.take_in(source.notes)
         if request.reparse:
@@ -64,14 +64,14 @@ def parse_into(
         lock.check()
         too_many = record.reject_share > request.reject_share
         if source and not too_many:  # Otherwise a retry would pass over the rejects, and succeed.
-            source.advance()
+            source.commit()
         record.status = TOO_MANY_REJECTS if too_many else SUCCEEDED
-    seal.renew()
+    marker.update()
     return record
 
 
 def _prepare(lake: Lake) -> bool:
-    """Check, make or upgrade the tables. Returns whether they are all blank, and so in line."""
+    """Check, make or upgrade the tables. Returns whether they are all blank, and so in sync."""
     lake.create(lake.parsed_tables())
     return all(table.is_blank() for table in lake.parsed_tables())
 
@@ -80,13 +80,13 @@ def _prepare(lake: Lake) -> bool:
 class _Run:
     lake: Lake
     lock: Lock
-    request: Request
-    record: Record
-    journal: Journal
+    request: ParseRequest
+    record: RunRecord
+    run_log: RunLog
     progress: Progress
     warn: Callable[[str], None]
 
-    def mend(self) -> None:
+    def repair(self) -> None:
         with self.record.timing("write"):
             self.lock.check()
             derive(self.lake, self.record.run_id)
@@ -95,19 +95,19 @@ class _Run:
         record = self.record
         with ExitStack() as stack:
             with record.timing("read"):
-                survey = stack.enter_context(surveyed(self.lake, notes))
-            record.read, record.unchanged = survey.read, survey.unchanged
-            record.skipped, record.erased = survey.skipped, survey.erased
-            record.reasons.update(survey.reasons)
-            for name in survey.absent:
+                selection = stack.enter_context(select_notes(self.lake, notes))
+            record.read, record.unchanged = selection.read, selection.unchanged
+            record.skipped, record.erased = selection.skipped, selection.erased
+            record.reasons.update(selection.reasons)
+            for name in selection.absent:
                 self.warn(f"No note to be parsed has a {name}: if a column holds it, use --column.")
             with record.timing("write"):
                 self.lock.check()
-                self._retire(survey)
-                replace_rejects(self.lake, survey, record.run_id)
-            self.parse(survey.pending, again=False)
+                self._retire(selection)
+                replace_rejects(self.lake, selection, record.run_id)
+            self.parse(selection.pending, again=False)
 
-    def parse(self, work: Work, again: bool) -> None:
+    def parse(self, work: PendingNotes, again: bool) -> None:
         if not work.notes:
             return
         done = self.lake.spark.sparkContext.accumulator(0)
@@ -116,25 +116,27 @@ class _Run:
             for bounds, part in slices:
                 self._parse_slice(bounds, part, done, again)
 
-    def _retire(self, survey: Survey) -> None:
-        lake, gone = self.lake, survey.rows.where("disowned").select("note_key")
-        if count := survey.disowned:
+    def _retire(self, selection: Selection) -> None:
+        lake, gone = self.lake, selection.rows.where("disowned").select("note_key")
+        if count := selection.disowned:
             self.warn(f"{count} notes now belong to erased patients: run `tdg erase` again.")
         if self.request.retire_share is not None:
-            keys, missing = survey.missing(self.request.retire_share)
+            keys, missing = selection.missing(self.request.retire_share)
             gone, count = gone.union(keys), count + missing
             if not lake.rejects.is_blank():
-                lake.rejects.delete(survey.lacking(lake.rejects.read()))
+                lake.rejects.delete(selection.lacking(lake.rejects.read()))
         if count:
             lake.notes.delete(gone)
             self.record.retired = count
             derive(lake, self.record.run_id)
 
-    def _parse_slice(self, bounds: Slice, work: Work, done: Accumulator[int], again: bool) -> None:
+    def _parse_slice(
+        self, bounds: Slice, work: PendingNotes, done: Accumulator[int], again: bool
+    ) -> None:
         lake, request, record = self.lake, self.request, self.record
         notes = work.spread().withColumn("run_id", F.lit(record.run_id))
         results = with_parse(notes, request.model, request.day_first, request.token_budget, done)
-        with kept(results):
+        with persisted(results):
             with record.timing("parse"):
                 outcomes = _outcomes(results)
             parsed = outcomes.pop(None, None)
@@ -147,10 +149,12 @@ class _Run:
                     write(results.where(F.col("problem").isNull()).coalesce(work.files))
         self._count(parsed, Counter({key: it.notes for key, it in outcomes.items() if key}), again)
         if parsed and parsed.moved:
-            self.mend()
+            self.repair()
         elif parsed:
             filled = {name for name in schemas.DERIVED if parsed[name]}
-            added = Addition(record.run_id, bounds, filled, parsed.amended, parsed.with_patient)
+            added = CommittedSlice(
+                record.run_id, bounds, filled, parsed.amended, parsed.with_patient
+            )
             with record.timing("write"):
                 self.lock.check()
                 extend(lake, added)
@@ -164,7 +168,7 @@ class _Run:
             record.parsed += 0 if again else parsed.notes
             record.characters += parsed.chars
             record.guessed_dates += parsed.guessed
-        self.journal.save()
+        self.run_log.save()
 
 
 def _outcomes(results: DataFrame) -> dict[str | None, Row]:

@@ -29,7 +29,7 @@ def _now() -> str:
 
 
 @dataclass
-class Record:
+class RunRecord:
     """What a run has done so far. `skipped` counts FHIR resources that are not notes."""
 
     model: str
@@ -75,15 +75,15 @@ class Record:
         return {name: found[name] for name in schemas.RUNS.names}
 
 
-class Journal:
+class RunLog:
     """Adds a run's row when the run ends, well or not."""
 
-    def __init__(self, lake: Lake, lock: Lock, record: Record) -> None:
+    def __init__(self, lake: Lake, lock: Lock, record: RunRecord) -> None:
         self._lake, self._lock, self._record = lake, lock, record
         self._storage, self._path = Storage(lake.spark), f"{lake.root}/_state/unlisted_runs.json"
         self._earlier = (self._storage.read_json(self._path) or {}).get("runs", [])
 
-    def __enter__(self) -> "Journal":
+    def __enter__(self) -> "RunLog":
         self.save()
         return self
 

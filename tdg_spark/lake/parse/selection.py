@@ -10,9 +10,9 @@ from pyspark.sql import functions as F
 from tdg_spark.core.errors import TdgError
 from tdg_spark.formats.notes.raw_notes import NOT_A_NOTE
 from tdg_spark.lake.parse.change_detection import triage
-from tdg_spark.lake.parse.slices import Work
+from tdg_spark.lake.parse.slices import PendingNotes
 from tdg_spark.lake.sources.fhir_replacements import is_replaced
-from tdg_spark.lake.spark.execution import detached, kept
+from tdg_spark.lake.spark.execution import persisted, without_lineage
 from tdg_spark.lake.store.tables import Lake
 from tdg_spark.lake.store.tombstones import mark_erased
 
@@ -21,7 +21,7 @@ _NO_ID = "note_id is missing"
 _OPTIONAL = ("patient_id", "note_date")
 
 
-class Survey:
+class Selection:
     """The triaged `rows`, and their counts.
 
     `skipped` FHIR resources and the notes of `erased` patients are not among those `read`.
@@ -50,7 +50,7 @@ class Survey:
         self._unreadable = sum(group.notes - group.named for group in faults)
         pending = next((group for group in groups if group.pending), None)
         notes, chars = (pending.notes, pending.chars) if pending else (0, 0)
-        self.pending = Work(rows.where("pending"), notes, chars)
+        self.pending = PendingNotes(rows.where("pending"), notes, chars)
         self.absent = [name for name in _OPTIONAL if pending and chars and not pending[name]]
 
     def rejects(self) -> DataFrame:
@@ -79,22 +79,22 @@ class Survey:
 
 
 @contextmanager
-def surveyed(lake: Lake, notes: DataFrame) -> Iterator[Survey]:
+def select_notes(lake: Lake, notes: DataFrame) -> Iterator[Selection]:
     """Read the source once. The survey stays as it is while the lake is written."""
-    with kept(detached(_triaged(lake, notes))) as rows:
-        yield Survey(lake, rows)
+    with persisted(without_lineage(_triaged(lake, notes))) as rows:
+        yield Selection(lake, rows)
 
 
 def stored(lake: Lake) -> DataFrame:
     return lake.notes.no_rows() if lake.notes.is_blank() else lake.notes.read()
 
 
-def outdated(lake: Lake, model_id: str) -> Work:
+def outdated(lake: Lake, model_id: str) -> PendingNotes:
     """The lake's notes that another model parsed."""
     notes = stored(lake).where(F.col("model") != model_id).drop("model", "parse")
     count, chars = notes.agg(F.count("*"), F.sum(F.length("text"))).collect()[0]
     added = {"amended": F.lit(True), "moved": F.lit(False), "origin": F.lit("parsed/notes")}
-    return Work(notes.withColumns(added), count, chars or 0)
+    return PendingNotes(notes.withColumns(added), count, chars or 0)
 
 
 def _triaged(lake: Lake, notes: DataFrame) -> DataFrame:

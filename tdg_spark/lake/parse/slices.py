@@ -12,7 +12,7 @@ from itertools import pairwise
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from tdg_spark.lake.spark.execution import detached, kept
+from tdg_spark.lake.spark.execution import persisted, without_lineage
 from tdg_spark.lake.store.tables import KEY_CHARS
 
 NOTES_PER_CORE = 2000
@@ -26,7 +26,7 @@ _ROWS_PER_PARTITION = 1 << 33  # Of `monotonically_increasing_id`.
 
 
 @dataclass(frozen=True)
-class Work:
+class PendingNotes:
     """Rows to be parsed, with their number and their length in all."""
 
     rows: DataFrame
@@ -84,7 +84,9 @@ class Slice:
         return self.around(notes).where((_position() >= self.start) & (_position() < self.stop))
 
 
-def cut(work: Work, slice_notes: int | None) -> Generator[tuple[Slice, Work], None, None]:
+def cut(
+    work: PendingNotes, slice_notes: int | None
+) -> Generator[tuple[Slice, PendingNotes], None, None]:
     """Slices of about one size, judged from a sample. Their own sizes are estimates."""
     if (count := work.slice_count(slice_notes)) <= 1:
         yield Slice(), work
@@ -94,7 +96,7 @@ def cut(work: Work, slice_notes: int | None) -> Generator[tuple[Slice, Work], No
     starts = (positions[len(positions) * number // count] for number in range(1, count))
     slices = [Slice(*bounds) for bounds in pairwise([_FIRST, *starts, _PAST_LAST])]
     size = math.ceil(work.notes / count), work.chars // count
-    yield from ((each, Work(rows, *size)) for each, rows in _with_rows(slices, work.rows))
+    yield from ((each, PendingNotes(rows, *size)) for each, rows in _with_rows(slices, work.rows))
 
 
 def _with_rows(slices: list[Slice], rows: DataFrame) -> Iterator[tuple[Slice, DataFrame]]:
@@ -104,7 +106,7 @@ def _with_rows(slices: list[Slice], rows: DataFrame) -> Iterator[tuple[Slice, Da
         return
     size = math.ceil(len(slices) / _SCANS)
     for group in (slices[at : at + size] for at in range(0, len(slices), size)):
-        with kept(detached(Slice(group[0].start, group[-1].stop).of(rows))) as part:
+        with persisted(without_lineage(Slice(group[0].start, group[-1].stop).of(rows))) as part:
             yield from _with_rows(group, part)
 
 

@@ -10,37 +10,37 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.lake.sources.incremental import WHOLE, Follower, Increment
+from tdg_spark.lake.sources.incremental import WHOLE, IncrementalReader, SourceBatch
 from tdg_spark.lake.sources.notes import table_note_id
 
-_WAY = "change feed"
+_METHOD = "change feed"
 _ENABLED = "delta.enableChangeDataFeed"
 _REMEDY = "Run once with --from-start, which reads it whole and parses only what changed."
 
 
-def read_changes(follower: Follower) -> Increment:
+def read_changes(reader: IncrementalReader) -> SourceBatch:
     """Up to the version that the table has now. What is committed meanwhile waits its turn."""
-    spark, table = follower.spark, follower.table
-    table_id, version = _head(follower)
-    position = follower.position(_WAY)
+    spark, table = reader.spark, reader.table
+    table_id, version = _head(reader)
+    position = reader.position(_METHOD)
     if position is None:
-        rows, extent = table.read(spark.read.option("versionAsOf", version)), WHOLE
+        rows, description = table.read(spark.read.option("versionAsOf", version)), WHOLE
     elif position["table_id"] != table_id or position["version"] > version:
         raise TdgError(f"{table.name} was replaced since the last run. {_REMEDY}")
     elif position["version"] == version:
-        rows, extent = table.read(spark.read).limit(0), f"nothing: still at version {version}"
+        rows, description = table.read(spark.read).limit(0), f"nothing: still at version {version}"
     else:
         first = position["version"] + 1
-        rows, extent = _changes(follower, first, version), f"versions {first} to {version}"
-    advance = partial(follower.advance, _WAY, {"table_id": table_id, "version": version})
-    return Increment(follower.notes(rows, extent), extent, advance)
+        rows, description = _changes(reader, first, version), f"versions {first} to {version}"
+    commit = partial(reader.commit, _METHOD, {"table_id": table_id, "version": version})
+    return SourceBatch(reader.notes(rows, description), description, commit)
 
 
-def _head(follower: Follower) -> tuple[str, int]:
+def _head(reader: IncrementalReader) -> tuple[str, int]:
     """The id and the version of a table that keeps a change feed."""
-    name, is_path = follower.table.name, follower.table.is_path
+    name, is_path = reader.table.name, reader.table.is_path
     try:
-        delta = (DeltaTable.forPath if is_path else DeltaTable.forName)(follower.spark, name)
+        delta = (DeltaTable.forPath if is_path else DeltaTable.forName)(reader.spark, name)
     except AnalysisException:
         raise TdgError(
             f"{name} is not a Delta table, so it has no change feed: try --modified-column."
@@ -55,24 +55,24 @@ def _head(follower: Follower) -> tuple[str, int]:
     return detail.id, delta.history(1).collect()[0].version
 
 
-def _changes(follower: Follower, first: int, last: int) -> DataFrame:
+def _changes(reader: IncrementalReader, first: int, last: int) -> DataFrame:
     """Each changed note as the versions left it. One that they left deleted is not there.
 
     If an id's last change only took a row away, the table may hold another. Its ids alone are read
     to tell, and its text only if it does.
     """
-    reader = follower.spark.read.options(
+    change_reader = reader.spark.read.options(
         readChangeFeed=True, startingVersion=first, endingVersion=last, ignoreMissingFiles=False
     )
     try:
-        changes = follower.table.read(reader)
-        note_id = table_note_id(changes, follower.options)
+        changes = reader.table.read(change_reader)
+        note_id = table_note_id(changes, reader.options)
         removed = _last_removed(changes, note_id)
         any_removed = removed.count() > 0  # Opens every file, to find a vacuumed one here.
     except (PySparkException, Py4JJavaError) as error:
         condition = re.search(r"\[([A-Z_.]+)\]", str(error))
         raise TdgError(
-            f"Cannot read the changes of {follower.table.name} from version {first} "
+            f"Cannot read the changes of {reader.table.name} from version {first} "
             f"({condition[1] if condition else type(error).__name__}): they were vacuumed, the "
             f"feed was off for a time, or a column was dropped or renamed. {_REMEDY}"
         ) from None
@@ -81,7 +81,7 @@ def _changes(follower: Follower, first: int, last: int) -> DataFrame:
     written = final.where(F.col("_tdg_last") & _is_written())
     if not any_removed:
         return written
-    table = follower.table.read(follower.spark.read.option("versionAsOf", last))
+    table = reader.table.read(reader.spark.read.option("versionAsOf", last))
     left = table.join(removed, note_id == F.col("_tdg_id"), how="left_semi")
     return written if left.isEmpty() else written.unionByName(left, allowMissingColumns=True)
 

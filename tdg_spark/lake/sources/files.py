@@ -13,7 +13,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.core.redaction import discreet
+from tdg_spark.core.redaction import with_redacted_errors
 from tdg_spark.formats.notes.note_files import read_file
 from tdg_spark.formats.notes.parquet_notes import read_parquet
 from tdg_spark.formats.notes.raw_notes import RawNote, ReadOptions
@@ -71,7 +71,7 @@ class _Reader:
         rows = (row for batch in names for name in batch[0].to_pylist() for row in self._rows(name))
         return in_batches(rows, schema, _weight, _CHARS_PER_BATCH)
 
-    @discreet
+    @with_redacted_errors
     def _rows(self, name: str) -> Iterator[Row]:
         try:
             for note in self.notes(name):

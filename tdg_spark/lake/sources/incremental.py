@@ -23,15 +23,15 @@ WHOLE = "the whole source"
 
 
 @dataclass(frozen=True)
-class Increment:
-    """Notes as `read_notes` gives them, and their `extent` in words. `advance` once committed."""
+class SourceBatch:
+    """Notes as `read_notes` gives them."""
 
     notes: DataFrame
-    extent: str
-    advance: Callable[[], None]
+    description: str
+    commit: Callable[[], None]
 
 
-class Follower:
+class IncrementalReader:
     """One source's positions in one lake. Each way of reading it has its own."""
 
     def __init__(
@@ -51,29 +51,29 @@ class Follower:
         self.spark, self.table, self.options = lake.spark, table, options
         self._lake, self._storage, self._from_start = lake, Storage(lake.spark), from_start
 
-    def notes(self, rows: DataFrame, extent: str, problem: Column | None = None) -> DataFrame:
+    def notes(self, rows: DataFrame, description: str, problem: Column | None = None) -> DataFrame:
         """Some of the table's rows as notes, marked if they are not all of them."""
         notes = table_notes(rows, self.table.name, self.options, problem)
-        return notes if extent == WHOLE else notes.withColumn(PARTIAL, F.lit(True))
+        return notes if description == WHOLE else notes.withColumn(PARTIAL, F.lit(True))
 
-    def position(self, way: str) -> dict[str, Any] | None:
+    def position(self, method: str) -> dict[str, Any] | None:
         """None also if `parsed/notes` was deleted, and with it the notes before the position."""
         if self._from_start or self._lake.notes.is_blank():
             return None
-        found = self._storage.read_json(self._file(way))
+        found = self._storage.read_json(self._file(method))
         return found if found and found.get("notes_id") == self._lake.notes.delta_id() else None
 
-    def advance(self, way: str, position: dict[str, Any]) -> None:
+    def commit(self, method: str, position: dict[str, Any]) -> None:
         self._storage.write_json(
-            self._file(way), position | {"notes_id": self._lake.notes.delta_id()}
+            self._file(method), position | {"notes_id": self._lake.notes.delta_id()}
         )
 
-    def _file(self, way: str) -> str:
-        reading = [
+    def _file(self, method: str) -> str:
+        settings = [
             self.table.name,
-            way,
+            method,
             sorted(self.options.columns.items()),
             self.options.day_first,
         ]
-        key = hashlib.sha256(json.dumps(reading).encode()).hexdigest()[:32]
+        key = hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:32]
         return f"{self._lake.root}/_state/source-{key}.json"

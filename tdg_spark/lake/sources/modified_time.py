@@ -12,7 +12,7 @@ from pyspark.sql import functions as F
 from pyspark.sql import types as T
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.lake.sources.incremental import WHOLE, Follower, Increment
+from tdg_spark.lake.sources.incremental import WHOLE, IncrementalReader, SourceBatch
 from tdg_spark.lake.sources.notes import named, table_note_id
 
 OUTDATED = "note_id is given more than once, and another row was modified later"
@@ -20,26 +20,30 @@ _EPOCH = datetime.datetime(1970, 1, 1)
 """Earlier times are placeholders, and never the watermark."""
 
 
-def read_modified(follower: Follower, name: str, lookback: datetime.timedelta) -> Increment:
+def read_modified(
+    reader: IncrementalReader, name: str, lookback: datetime.timedelta
+) -> SourceBatch:
     """Rows from `lookback` before the watermark, that moment included, and rows with no time."""
-    rows = table = follower.table.read(follower.spark.read)
+    rows = table = reader.table.read(reader.spark.read)
     field = _field(rows, name)
-    column, way = named(field.name), f"{field.name} {field.dataType.simpleString()}"
-    position, extent = follower.position(way), WHOLE
+    column, method = named(field.name), f"{field.name} {field.dataType.simpleString()}"
+    position, description = reader.position(method), WHOLE
     watermark = datetime.datetime.fromisoformat(position["watermark"]) if position else None
     if watermark:
         since = watermark - lookback
         rows = rows.where((column >= _literal(since, field)) | column.isNull())
-        extent = f"rows modified since {since.isoformat(' ')}, or at no stated time"
+        description = f"rows modified since {since.isoformat(' ')}, or at no stated time"
     # Taken before the rows are read, so that none written meanwhile can fall behind it.
     reached = _latest(rows, field) or watermark or _EPOCH
-    note_id = table_note_id(rows, follower.options)
+    note_id = table_note_id(rows, reader.options)
     outdated = ~column.eqNullSafe(F.max(column).over(Window.partitionBy(note_id)))
     if watermark and not table.where(column.isNull()).isEmpty():
         rows = rows.join(_timed(table, column, note_id), note_id == F.col("_tdg_timed"), "left")
         outdated |= column.isNull() & F.col("_tdg_timed").isNotNull()
-    notes = follower.notes(rows, extent, F.when(note_id.isNotNull() & outdated, OUTDATED))
-    return Increment(notes, extent, partial(follower.advance, way, {"watermark": str(reached)}))
+    notes = reader.notes(rows, description, F.when(note_id.isNotNull() & outdated, OUTDATED))
+    return SourceBatch(
+        notes, description, partial(reader.commit, method, {"watermark": str(reached)})
+    )
 
 
 def _timed(table: DataFrame, column: Column, note_id: Column) -> DataFrame:

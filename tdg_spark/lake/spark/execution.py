@@ -12,7 +12,7 @@ _Result = TypeVar("_Result")
 
 
 @contextmanager
-def kept(frame: DataFrame) -> Iterator[DataFrame]:
+def persisted(frame: DataFrame) -> Iterator[DataFrame]:
     """Keep a frame on disk, so that it is planned and computed once however often it is used."""
     try:
         yield frame.persist(StorageLevel.DISK_ONLY)
@@ -36,14 +36,14 @@ def configured(spark: SparkSession, settings: Mapping[str, object]) -> Iterator[
                 spark.conf.set(key, old)
 
 
-def detached(frame: DataFrame) -> DataFrame:
+def without_lineage(frame: DataFrame) -> DataFrame:
     """The same rows from a plan that names no table, so that writing one does not drop them."""
     session, rows = frame.sparkSession, frame._jdf.queryExecution().toRdd()
     made = session._jsparkSession.internalCreateDataFrame(rows, frame._jdf.schema(), False)
     return DataFrame(made, session)
 
 
-def side_by_side(spark: SparkSession, steps: Sequence[Callable[[], _Result]]) -> list[_Result]:
+def in_parallel(spark: SparkSession, steps: Sequence[Callable[[], _Result]]) -> list[_Result]:
     """Run independent steps in threads. All have ended before any one's error is raised."""
     inheriting = inheritable_thread_target(spark)
     with ThreadPoolExecutor(max(len(steps), 1)) as pool:

@@ -26,7 +26,7 @@ class Commit(NamedTuple):
 
 
 @contextmanager
-def reaching(location: str) -> Iterator[None]:
+def storage_errors(location: str) -> Iterator[None]:
     try:
         yield
     except Py4JJavaError as error:
@@ -49,7 +49,7 @@ class Storage:
         self._arrays = getattr(jvm, "org.apache.commons.lang3.ArrayUtils")
 
     def last_commit(self, table: str) -> Commit | None:
-        with reaching(table):
+        with storage_errors(table):
             filesystem, log = self._open(f"{table}/_delta_log")
             if not filesystem.exists(log):
                 return None
@@ -64,13 +64,13 @@ class Storage:
         last = self.last_commit(table)
         if last is None or last.version > 0 or last.size > _CREATION_BYTES:
             return last is None
-        with reaching(table):
+        with storage_errors(table):
             actions = self._read(f"{table}/_delta_log/{0:020}.json").splitlines()
         return not any("add" in json.loads(action) for action in actions)
 
     def read_json(self, location: str) -> dict[str, Any] | None:
         """None for a file that is missing, or that a crash left half written."""
-        with reaching(location):
+        with storage_errors(location):
             filesystem, path = self._open(location)
             if not filesystem.exists(path):
                 return None
@@ -81,14 +81,14 @@ class Storage:
         return content if isinstance(content, dict) else None
 
     def write_json(self, location: str, content: dict[str, Any]) -> None:
-        with reaching(location):
+        with storage_errors(location):
             filesystem, path = self._open(location)
             with closing(filesystem.create(path, True)) as file:
                 file.write(json.dumps(content).encode())
 
     def create_json(self, location: str, content: dict[str, Any]) -> bool:
         """Write a file unless it is there. Returns whether this call made it."""
-        with reaching(location):
+        with storage_errors(location):
             filesystem, path = self._open(location)
             builder = filesystem.createFile(path).overwrite(False).recursive()
             try:
@@ -102,14 +102,14 @@ class Storage:
 
     def names(self, folder: str) -> list[str]:
         """Those in a small folder, which may be missing."""
-        with reaching(folder):
+        with storage_errors(folder):
             filesystem, path = self._open(folder)
             found = filesystem.listStatus(path) if filesystem.exists(path) else ()
             return [file.getPath().getName() for file in found]
 
     def files(self, folder: str, passing_over: Container[str]) -> Iterator[str]:
         """Their paths within a folder, at any depth, but not below folders of some names."""
-        with reaching(folder):
+        with storage_errors(folder):
             filesystem, path = self._open(folder)
             found = [(it.getPath().getName(), it.isFile()) for it in filesystem.listStatus(path)]
         for name, is_file in found:
@@ -119,7 +119,7 @@ class Storage:
                 yield from (f"{name}/{it}" for it in self.files(f"{folder}/{name}", passing_over))
 
     def delete(self, location: str) -> None:
-        with reaching(location):
+        with storage_errors(location):
             filesystem, path = self._open(location)
             filesystem.delete(path, False)
 

@@ -1,7 +1,7 @@
-"""A record that a run left the parsed tables in line, so that the next need not compare them.
+"""A record that a run left the parsed tables in sync, so that the next need not compare them.
 
 It names each table's last commit. Any later commit, by a run that crashed or by anyone else,
-breaks it. So does a release with other columns. Deleting the file costs one comparison.
+outdates it. So does a release with other columns. Deleting the file costs one comparison.
 """
 
 import hashlib
@@ -11,16 +11,16 @@ from tdg_spark.lake.store.storage import Storage
 from tdg_spark.lake.store.tables import FORMAT_VERSION, Lake
 
 
-class Seal:
+class SyncMarker:
     def __init__(self, lake: Lake) -> None:
         self._tables, self._storage = lake.parsed_tables(), Storage(lake.spark)
         self._path = f"{lake.root}/_state/in_line.json"
         self._found = self._storage.read_json(self._path)
 
-    def is_intact(self) -> bool:
+    def is_current(self) -> bool:
         return self._found is not None and self._found == self._now()
 
-    def renew(self) -> None:
+    def update(self) -> None:
         if (now := self._now()) != self._found:
             self._storage.write_json(self._path, now)
 

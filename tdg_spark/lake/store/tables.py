@@ -19,9 +19,9 @@ from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, StructType
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.lake.spark.execution import side_by_side
+from tdg_spark.lake.spark.execution import in_parallel
 from tdg_spark.lake.store import schemas
-from tdg_spark.lake.store.storage import Storage, reaching
+from tdg_spark.lake.store.storage import Storage, storage_errors
 
 FORMAT_VERSION = 1
 _VERSION_PROPERTY = "tdg.format.version"
@@ -52,7 +52,7 @@ def absolute(location: str) -> str:
 
 
 def is_delta(spark: SparkSession, location: str) -> bool:
-    with reaching(location):
+    with storage_errors(location):
         return DeltaTable.isDeltaTable(spark, location)
 
 
@@ -199,7 +199,7 @@ class Lake:
         """Never none, so that a mistyped --lake is not taken for a lake with nothing to do."""
         examples = [self.nli_pairs, self.features, self.terms]
         tables = [*self.parsed_tables(), *self.corpus_tables(), *examples, self.erased]
-        found = side_by_side(self.spark, [table.exists for table in tables])
+        found = in_parallel(self.spark, [table.exists for table in tables])
         if not any(found):
             raise TdgError(f"{self.root} holds no tables: check --lake.")
         return list(compress(tables, found))
@@ -209,7 +209,7 @@ class Lake:
 
     def create(self, tables: list[Table]) -> None:
         """Check the tables that are there, then add the others and any new columns."""
-        found = side_by_side(self.spark, [table.exists for table in tables])
+        found = in_parallel(self.spark, [table.exists for table in tables])
         missing = [table for table, exists in zip(tables, found, strict=True) if not exists]
         for table in missing:
             if not is_uri(self.root):
@@ -220,4 +220,4 @@ class Lake:
                         f"Cannot make a lake in {self.root}: {error.strerror}."
                     ) from None
         steps = [it.create if it in missing else it.add_new_columns for it in tables]
-        side_by_side(self.spark, steps)
+        in_parallel(self.spark, steps)

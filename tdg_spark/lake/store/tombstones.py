@@ -11,8 +11,8 @@ def add_tombstones(lake: Lake, patient_keys: list[str], note_keys: DataFrame) ->
     lake.create([lake.erased])
     keys = F.explode(F.array(*map(F.lit, patient_keys))).alias("patient_key")
     patients = lake.spark.range(1, numPartitions=1).select(keys)
-    stones = patients.unionByName(note_keys, allowMissingColumns=True)
-    fresh = stones.subtract(lake.erased.read().select(*stones.columns))
+    tombstones = patients.unionByName(note_keys, allowMissingColumns=True)
+    fresh = tombstones.subtract(lake.erased.read().select(*tombstones.columns))
     lake.erased.append(fresh.withColumn("run_id", F.lit(new_run_id())).coalesce(1))
 
 
@@ -21,6 +21,6 @@ def mark_erased(lake: Lake, rows: DataFrame) -> DataFrame:
     if lake.erased.is_blank() or not lake.erased.exists():
         return rows.withColumn("erased", F.lit(False))
     keys = F.concat(F.lit("patient "), "patient_key"), F.concat(F.lit("note "), "note_key")
-    stones = lake.erased.read().select(F.explode(F.array(*keys)).alias("stone")).distinct()
-    met = rows.join(stones, F.coalesce(*keys) == F.col("stone"), how="left")
-    return met.withColumn("erased", F.col("stone").isNotNull()).drop("stone")
+    tombstones = lake.erased.read().select(F.explode(F.array(*keys)).alias("tombstone")).distinct()
+    met = rows.join(tombstones, F.coalesce(*keys) == F.col("tombstone"), how="left")
+    return met.withColumn("erased", F.col("tombstone").isNotNull()).drop("tombstone")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.parsers.checkpoints import Point
+from tdg_spark.parsers.checkpoints import MetricPoint
 from tdg_spark.parsers.ensemble.settings import Recipe
 from tdg_spark.parsers.folder import (
     MANIFEST,
@@ -22,7 +22,7 @@ from tdg_spark.parsers.onepass.settings import Shape
 _CANDIDATES = ("times_before", "times_after", "events_before", "events_after")
 
 
-class Gathering:
+class EnsembleBuilder:
     """Stands where another kind of parser has its training. There is nothing to learn."""
 
     def __init__(self, recipe: Recipe, output: Path) -> None:
@@ -32,7 +32,7 @@ class Gathering:
             _check(member, self._members[0], output.resolve())
         _check_output(output)
 
-    def fit(self) -> Iterator[Point]:
+    def fit(self) -> Iterator[MetricPoint]:
         return iter(())
 
     def parser(self) -> Linker:

@@ -18,7 +18,7 @@ from tdg_spark.core.labels import (
     pair_key,
 )
 from tdg_spark.core.records import Edge
-from tdg_spark.parsers.nli.settings import PairSettings, Reach, Scheme, Templates
+from tdg_spark.parsers.nli.settings import CandidateWindow, PairSettings, Scheme, Templates
 from tdg_spark.parsers.nli.verbaliser import TEMPLATES, Node
 from tdg_spark.text.sentences import sentences_of
 
@@ -106,7 +106,7 @@ def open_slots(
     """
     doctime, *nodes = _nodes(document)
     by_id = {node.span_id: node for node in (doctime, *nodes)}
-    twin = twins(document)
+    twin = duplicate_spans(document)
     times = [node for node in nodes if node.kind == TIMEX3 and node.span_id not in twin]
     events = [node for node in nodes if node.kind == EVENT]
     stay = _stay_dates(document, times)
@@ -134,7 +134,7 @@ def open_slots(
             yield OpenSlot(child, slot, candidates)
 
 
-def twins(document: Document) -> dict[str, str]:
+def duplicate_spans(document: Document) -> dict[str, str]:
     """For a section time on the offsets of a TIMEX3, that time's id. Only the time is a parent."""
     times = {span.pieces: span.span_id for span in document.spans if span.kind == TIMEX3}
     sections = (span for span in document.spans if span.kind == SECTIONTIME)
@@ -147,19 +147,19 @@ def _stay_dates(document: Document, times: list[Node]) -> list[Node]:
     return [node for node in times if document.source_format == "i2b2" and node.pieces in marked]
 
 
-def _within(reach: Reach, child: Node, pool: list[Node]) -> list[Node]:
+def _within(window: CandidateWindow, child: Node, pool: list[Node]) -> list[Node]:
     """The nodes of a pool, which is in the text's order, that a child can reach."""
     at = bisect.bisect_left(pool, child.position, key=lambda node: node.position)
     following = at + (pool[at : at + 1] == [child])
     first, stop = 0, len(pool)
-    if reach.sentences_before is not None:
-        first = bisect.bisect_left(pool, child.sentence - reach.sentences_before, key=_sentence)
-    if reach.sentences_after is not None:
-        stop = bisect.bisect_right(pool, child.sentence + reach.sentences_after, key=_sentence)
-    if reach.nodes_before is not None:
-        first = max(first, at - reach.nodes_before)
-    if reach.nodes_after is not None:
-        stop = min(stop, following + reach.nodes_after)
+    if window.sentences_before is not None:
+        first = bisect.bisect_left(pool, child.sentence - window.sentences_before, key=_sentence)
+    if window.sentences_after is not None:
+        stop = bisect.bisect_right(pool, child.sentence + window.sentences_after, key=_sentence)
+    if window.nodes_before is not None:
+        first = max(first, at - window.nodes_before)
+    if window.nodes_after is not None:
+        stop = min(stop, following + window.nodes_after)
     return pool[first:at] + pool[following:stop]
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import coarsen
-from tdg_spark.parsers.nli.candidates import Candidate, OpenSlot, open_slots, twins
+from tdg_spark.parsers.nli.candidates import Candidate, OpenSlot, duplicate_spans, open_slots
 from tdg_spark.parsers.nli.settings import Scheme
 from tdg_spark.parsers.nli.verbaliser import TEMPLATES, Premise, Verbaliser
 
@@ -44,7 +44,7 @@ def sample_pairs(document: Document, scheme: Scheme) -> Iterator[Sample]:
     settings = scheme.settings
     words = Verbaliser(document.note, settings.templates)
     gold = {(edge.child_id, edge.slot): edge for edge in document.edges}
-    twin = twins(document)
+    twin = duplicate_spans(document)
     for slot in open_slots(document, scheme):
         if (edge := gold.get((slot.child.span_id, slot.slot))) is None:
             continue

@@ -9,7 +9,7 @@ from tdg_spark.parsers.recipes import NeuralRecipe, Strict
 Templates = Literal["news", "clinical"]
 
 
-class Reach(Strict):
+class CandidateWindow(Strict):
     """How far from the child a parent may lie, in sentences and in nodes of the parent's kind.
 
     None sets no limit.
@@ -30,8 +30,8 @@ class PairSettings(Strict):
     """
 
     templates: Templates
-    times: Reach
-    events: Reach
+    times: CandidateWindow
+    events: CandidateWindow
     neutrals: NonNegativeInt = 3
     contradictions: NonNegativeInt = 3
     min_label_share: float = Field(default=0, ge=0, le=0.25)
@@ -39,10 +39,12 @@ class PairSettings(Strict):
     seed: int = 42
 
 
-_CLINICAL_REACH = Reach(sentences_before=6, sentences_after=4)
+_CLINICAL_WINDOW = CandidateWindow(sentences_before=6, sentences_after=4)
 PUBLISHED: dict[Templates, PairSettings] = {
-    "news": PairSettings(templates="news", times=Reach(), events=Reach(sentences_after=2)),
-    "clinical": PairSettings(templates="clinical", times=_CLINICAL_REACH, events=_CLINICAL_REACH),
+    "news": PairSettings(
+        templates="news", times=CandidateWindow(), events=CandidateWindow(sentences_after=2)
+    ),
+    "clinical": PairSettings(templates="clinical", times=_CLINICAL_WINDOW, events=_CLINICAL_WINDOW),
 }
 
 

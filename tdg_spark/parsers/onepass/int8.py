@@ -17,9 +17,9 @@ _LARGEST = 63
 
 
 class Int8Layers:
-    """Maps a window's embeddings to the outputs of the last `kept` layers."""
+    """Maps a window's embeddings to the outputs of the last `outputs_kept` layers."""
 
-    def __init__(self, encoder: BertModel, kept: int) -> None:
+    def __init__(self, encoder: BertModel, outputs_kept: int) -> None:
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
         states = ["embedded"]
@@ -28,7 +28,7 @@ class Int8Layers:
         sizes: list[int | str] = [1, "tokens", encoder.config.hidden_size]
         source, *outputs = (
             helper.make_tensor_value_info(name, TensorProto.FLOAT, sizes)
-            for name in (states[0], *states[-kept:])
+            for name in (states[0], *states[-outputs_kept:])
         )
         graph = helper.make_graph(self._nodes, "layers", [source], outputs, self._constants)
         versions = [helper.make_opsetid("", 18), helper.make_opsetid(_FUSED, 1)]

@@ -13,7 +13,7 @@ from tdg_spark.parsers.onepass.settings import Shape
 from tdg_spark.parsers.onepass.windows import Batch
 
 
-class Memory:
+class LayerCache:
     """One float16 file a window. Epochs, seeds, processes and a resumed run all share them."""
 
     def __init__(self, folder: Path, shape: Shape, tuned_layers: int = 0) -> None:
@@ -22,7 +22,7 @@ class Memory:
         self._settings = shape.model_dump_json(include=settings).encode() + bytes(tuned_layers)
         folder.mkdir(parents=True, exist_ok=True)
 
-    def recall(self, window: Batch, encode: Callable[[Batch], Tensor]) -> Tensor:
+    def get(self, window: Batch, encode: Callable[[Batch], Tensor]) -> Tensor:
         """What `encode` gives for a batch of one window."""
         parts = (part.cpu().numpy().tobytes() for part in (window.tokens, window.first))
         path = self._folder / f"{hashlib.sha256(self._settings + b''.join(parts)).hexdigest()}.npy"

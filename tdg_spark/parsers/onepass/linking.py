@@ -11,18 +11,18 @@ from tdg_spark.core.labels import DEPEND_ON, INVERSE
 from tdg_spark.core.records import Edge, Span
 from tdg_spark.core.sets import DisjointSets
 from tdg_spark.parsers.onepass.candidates import DOCTIME_NODE, FIRST_MENTION, Slots
-from tdg_spark.parsers.onepass.slot_scores import Opinion, log_mean
+from tdg_spark.parsers.onepass.slot_scores import SlotScores, log_mean
 from tdg_spark.parsers.onepass.tags import KINDS
 
 DIGITS = 4
 
 
-class Linking:
-    """Decides by the mean of the opinions, whose labels and candidates are the same."""
+class GraphDecoder:
+    """Decides by the mean of its members' scores, whose labels and candidates are the same."""
 
-    def __init__(self, opinions: Sequence[Opinion]) -> None:
-        self._opinions, self._inventory = opinions, opinions[0].inventory
-        mentions = opinions[0].mentions
+    def __init__(self, members: Sequence[SlotScores]) -> None:
+        self._members, self._inventory = members, members[0].inventory
+        mentions = members[0].mentions
         self.attributes: list[dict[str, str]] = [{} for _ in mentions]
         self._certainty = [1.0] * len(mentions)  # Of each one's DocTimeRel.
         for kind in self._inventory.attributes:
@@ -31,8 +31,8 @@ class Linking:
 
     def scores(self) -> Iterator[tuple[Slots, Tensor]]:
         """Each group of slots, with [slots, candidates, labels] logs of mean probabilities."""
-        for group, slots in enumerate(self._opinions[0].slots):
-            each = [opinion.of_links(opinion.slots[group]) for opinion in self._opinions]
+        for group, slots in enumerate(self._members[0].slots):
+            each = [scores.of_links(scores.slots[group]) for scores in self._members]
             yield slots, log_mean(torch.stack(each))
 
     def edges(self, spans: Sequence[Span]) -> list[Edge]:
@@ -44,7 +44,7 @@ class Linking:
 
     def _describe(self, kind: str, rows: list[int]) -> None:
         for name, values in self._inventory.attributes[kind].items():
-            each = [opinion.of_attribute(kind, name, rows) for opinion in self._opinions]
+            each = [scores.of_attribute(kind, name, rows) for scores in self._members]
             best, picks = torch.stack(each).mean(dim=0).max(dim=1)
             for row, probability, pick in zip(rows, best.tolist(), picks.tolist(), strict=True):
                 self.attributes[row][name] = values[pick]

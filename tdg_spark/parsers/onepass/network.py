@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from transformers import PreTrainedModel
 
 from tdg_spark.parsers.onepass.heads import Heads
-from tdg_spark.parsers.onepass.layer_cache import Memory
+from tdg_spark.parsers.onepass.layer_cache import LayerCache
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
 from tdg_spark.parsers.onepass.windows import Batch
 
@@ -17,7 +17,7 @@ from tdg_spark.parsers.onepass.windows import Batch
 class Network(nn.Module):
     """A pretrained encoder, which also sees each word's layout, under the heads.
 
-    `int8`, if set, stands in for the encoder's layers, and `memory` for those that are frozen.
+    `int8`, if set, stands in for the encoder's layers, and `cache` for those that are frozen.
     """
 
     def __init__(self, encoder: PreTrainedModel, shape: Shape, inventory: Inventory) -> None:
@@ -25,13 +25,13 @@ class Network(nn.Module):
         self.encoder = encoder
         self.heads = Heads(encoder, shape, inventory)
         self.int8: Callable[[Tensor], list[Tensor]] | None = None
-        self.memory: Memory | None = None
+        self.cache: LayerCache | None = None
         self._averaged = shape.averaged_layers
 
     def forward(self, batch: Batch) -> Tensor:
         """[words, hidden] for the batch's words: the mean of each one's first and last token."""
-        if self.memory:
-            return torch.cat([self._remembered(self.memory, each) for each in batch.windows()])
+        if self.cache:
+            return torch.cat([self._cached(self.cache, each) for each in batch.windows()])
         return (
             torch.cat([*map(self._encode, batch.windows())]) if self.int8 else self._encode(batch)
         )
@@ -40,11 +40,11 @@ class Network(nn.Module):
         """Those of a BERT, RoBERTa or DeBERTa-v3 encoder."""
         return list(self.encoder.get_submodule("encoder.layer").children())
 
-    def _remembered(self, memory: Memory, window: Batch) -> Tensor:
-        if not memory.tuned_layers:
-            return memory.recall(window, self._encode)
-        frozen, tuned = self.layers()[: -memory.tuned_layers], self.layers()[-memory.tuned_layers :]
-        state = memory.recall(window, lambda it: self._through(frozen, self._first_state(it))[-1])
+    def _cached(self, cache: LayerCache, window: Batch) -> Tensor:
+        if not cache.tuned_layers:
+            return cache.get(window, self._encode)
+        frozen, tuned = self.layers()[: -cache.tuned_layers], self.layers()[-cache.tuned_layers :]
+        state = cache.get(window, lambda it: self._through(frozen, self._first_state(it))[-1])
         return _word_vectors(self._through(tuned, state)[-self._averaged :], window)
 
     def _through(self, layers: list[nn.Module], state: Tensor) -> list[Tensor]:

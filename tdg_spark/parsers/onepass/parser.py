@@ -15,14 +15,14 @@ from tdg_spark.core.documents import Document, Graph
 from tdg_spark.core.labels import DEPEND_ON, DOCTIME, Slot
 from tdg_spark.core.limits import NOTE_CHARS, NOTE_SPANS
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span
-from tdg_spark.core.redaction import discreet
+from tdg_spark.core.redaction import with_redacted_errors
 from tdg_spark.parsers.devices import token_budget_for
 from tdg_spark.parsers.interface import Parser
 from tdg_spark.parsers.onepass.heads import end_vectors
-from tdg_spark.parsers.onepass.linking import DIGITS, Linking
+from tdg_spark.parsers.onepass.linking import DIGITS, GraphDecoder
 from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
-from tdg_spark.parsers.onepass.slot_scores import Opinion
+from tdg_spark.parsers.onepass.slot_scores import SlotScores
 from tdg_spark.parsers.onepass.tags import KINDS, Mention, from_tags, given_mentions
 from tdg_spark.parsers.onepass.windows import Reader, Words, cut_batches, cut_windows
 from tdg_spark.text.people import about_the_patient
@@ -57,7 +57,7 @@ class OnePassParser(Parser):
         self.overlap = self.device.type != "cpu"
         self._cpu_heads = copy.deepcopy(network.heads).cpu() if self.overlap else network.heads
 
-    @discreet
+    @with_redacted_errors
     def parse_many(
         self, notes: Iterable[Note], *, day_first: bool = False, token_budget: int | None = None
     ) -> Iterator[Parse]:
@@ -77,27 +77,27 @@ class OnePassParser(Parser):
     def shortlist(self, document: Document, size: int) -> dict[tuple[str, Slot], list[str | None]]:
         """The likeliest parents for each slot of a document's own spans. None is ROOT."""
         assert document.doctime is not None
-        given, opinion = self._weigh_given(document)
+        given, slot_scores = self._score_given(document)
         ids, found = [None, *(span.span_id for span in (document.doctime, *given))], {}
-        for slots, joint in Linking([opinion]).scores() if opinion else ():
+        for slots, joint in GraphDecoder([slot_scores]).scores() if slot_scores else ():
             scores = joint.logsumexp(dim=2).numpy()
             for child, parents, row in zip(slots.children, slots.parents, scores, strict=True):
                 best = (at for at in np.argsort(-row)[:size] if np.isfinite(row[at]))
                 found[ids[child], slots.slot] = [ids[parents[at]] for at in best]
         return found
 
-    def _weigh_given(self, document: Document) -> tuple[list[Span], Opinion | None]:
-        """A document's spans in the text, and if there are any, the opinion of them."""
+    def _score_given(self, document: Document) -> tuple[list[Span], SlotScores | None]:
+        """A document's spans in the text, and if there are any, their scores."""
         words, given, mentions = given_mentions(document, self._reader)
         if not mentions:
             return given, None
         windows = cut_windows(0, words, self.shape.window_tokens)
         batches = (self._reader.collate([words], [window]) for window in windows)
         vectors = torch.cat([self.network(batch.to(self.device)) for batch in batches])
-        return given, self._weigh(words, mentions, end_vectors(vectors, mentions))
+        return given, self._score(words, mentions, end_vectors(vectors, mentions))
 
-    def _weigh(self, words: Words, mentions: list[Mention], ends: Tensor) -> Opinion:
-        return Opinion(self._cpu_heads, self.shape, self._inventory, words, mentions, ends.cpu())
+    def _score(self, words: Words, mentions: list[Mention], ends: Tensor) -> SlotScores:
+        return SlotScores(self._cpu_heads, self.shape, self._inventory, words, mentions, ends.cpu())
 
     def _groups(self, notes: Iterable[Note], size: int) -> Iterator[_Group]:
         """The notes, tokenised, in groups of about `size` characters."""
@@ -159,28 +159,28 @@ class OnePassParser(Parser):
         found.sort(key=lambda pair: pair[0].first)
         mentions = [mention for mention, _ in found]
         ends = torch.stack([vector for _, vector in found])
-        linking = Linking([self._weigh(words, mentions, ends)])
+        decoder = GraphDecoder([self._score(words, mentions, ends)])
         own = about_the_patient(words.text, words.sentences)
-        for mention, predicted in zip(mentions, linking.attributes, strict=True):
+        for mention, predicted in zip(mentions, decoder.attributes, strict=True):
             if "experiencer" in predicted and words.sentence[mention.first] in own:
                 predicted["experiencer"] = "PATIENT"
-        spans = [_DOCTIME, *_spans(words, mentions, linking.attributes)]
-        return build_parse(note, words.sentences, spans, linking.edges(spans), day_first)
+        spans = [_DOCTIME, *_spans(words, mentions, decoder.attributes)]
+        return build_parse(note, words.sentences, spans, decoder.edges(spans), day_first)
 
 
 @torch.inference_mode()
 def link_together(parsers: Sequence[OnePassParser], document: Document) -> Graph:
     """The graph over a document's own spans, by the models' mean probabilities."""
     assert document.doctime is not None
-    weighed = [parser._weigh_given(document) for parser in parsers]
+    scored = [parser._score_given(document) for parser in parsers]
     edges = []
-    if opinions := [opinion for _, opinion in weighed if opinion]:
-        linking = Linking(opinions)
+    if members := [slot_scores for _, slot_scores in scored if slot_scores]:
+        decoder = GraphDecoder(members)
         spans = (
             dataclasses.replace(span, attributes=predicted)
-            for span, predicted in zip(weighed[0][0], linking.attributes, strict=True)
+            for span, predicted in zip(scored[0][0], decoder.attributes, strict=True)
         )
-        edges = linking.edges([document.doctime, *spans])
+        edges = decoder.edges([document.doctime, *spans])
     linked = {edge.child_id for edge in edges}
     unplaced = (span.span_id for span in document.spans if span.span_id not in linked)
     return Graph((*edges, *(Edge(span_id, "timex", None, DEPEND_ON) for span_id in unplaced)))

@@ -13,8 +13,8 @@ from tdg_spark.parsers.onepass.tags import Mention
 from tdg_spark.parsers.onepass.windows import Words
 
 
-class Opinion:
-    """One note's mentions, of which there is at least one, under one model's heads."""
+class SlotScores:
+    """One model's scores for the slots and attributes of a note's mentions, at least one."""
 
     def __init__(
         self,

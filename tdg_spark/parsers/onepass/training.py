@@ -24,11 +24,11 @@ from tdg_spark.parsers.onepass.examples import (
     take_inventory,
 )
 from tdg_spark.parsers.onepass.heads import end_vectors
-from tdg_spark.parsers.onepass.layer_cache import Memory
+from tdg_spark.parsers.onepass.layer_cache import LayerCache
 from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.parser import OnePassParser
 from tdg_spark.parsers.onepass.settings import Inventory, Recipe
-from tdg_spark.parsers.onepass.warm_start import inherit
+from tdg_spark.parsers.onepass.warm_start import warm_start
 from tdg_spark.parsers.onepass.weights import WHOLE, is_plain_stack, load_encoder, save_model
 from tdg_spark.parsers.onepass.windows import Reader, Window, count_words, cut_batches, cut_windows
 from tdg_spark.text.sentences import sentences_of
@@ -62,10 +62,10 @@ class OnePassTask(nn.Module):
             inject_adapter_in_model(adapters, encoder)
         self._network = Network(encoder, recipe.shape, self._inventory)
         if base:
-            inherit(base, self._network, self._adapters(), self._inventory)
+            warm_start(base, self._network, self._adapters(), self._inventory)
         if not rank:
             self._network.heads.layout.requires_grad_(False)
-            self._network.memory = Memory(scratch, recipe.shape, recipe.tuned_layers)
+            self._network.cache = LayerCache(scratch, recipe.shape, recipe.tuned_layers)
         if recipe.tuned_layers and not is_plain_stack(encoder.config):
             raise TdgError("`tuned_layers` is for BERT, RoBERTa and DeBERTa-v3 encoders.")
         if recipe.tuned_layers > encoder.config.num_hidden_layers:
@@ -163,7 +163,7 @@ class OnePassTask(nn.Module):
     def _word_vectors(self, examples: list[Example]) -> list[Tensor]:
         """Each note's word vectors. In tuning, windows vary, so a sentence meets new neighbours."""
         notes, longest = [example.words for example in examples], self._recipe.shape.window_tokens
-        limit = longest if self._network.memory else random.randint(max(longest // 3, 32), longest)
+        limit = longest if self._network.cache else random.randint(max(longest // 3, 32), longest)
         windows = [each for i, words in enumerate(notes) for each in cut_windows(i, words, limit)]
         device = self._network.heads.roots.device
         found: dict[Window, Tensor] = {}

@@ -14,7 +14,7 @@ from tdg_spark.parsers.onepass.weights import is_whole, read_weights
 
 
 @torch.no_grad()
-def inherit(
+def warm_start(
     base: ModelFolder, network: Network, adapters: dict[str, Tensor], inventory: Inventory
 ) -> None:
     """Copy every weight of `base`. Only the outputs for new labels and attributes start afresh."""

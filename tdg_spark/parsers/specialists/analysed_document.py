@@ -78,7 +78,7 @@ class Extent:
 Item = Word | Extent
 
 
-class Reading:
+class AnalysedDocument:
     """`items` is the hybrid text: each extent in place of its words.
 
     `same` maps every span's id to the id of the extent on its offsets, as i2b2 marks an admission

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tdg_spark.core.labels import AFTER, BEFORE
-from tdg_spark.parsers.specialists.analysed_document import Extent, Reading
+from tdg_spark.parsers.specialists.analysed_document import AnalysedDocument, Extent
 
 _THIS = r"(?:this|that|these|which|it)"
 _CUES = {
@@ -40,21 +40,21 @@ class Cued(NamedTuple):
     cue: str
 
 
-def cued_pairs(reading: Reading) -> Iterator[Cued]:
-    for earlier, later in pairwise(reading.events_by_sentence()):
-        one, two = (reading.sentences[each[0].sentence] for each in (earlier, later))
+def cued_pairs(analysed: AnalysedDocument) -> Iterator[Cued]:
+    for earlier, later in pairwise(analysed.events_by_sentence()):
+        one, two = (analysed.sentences[each[0].sentence] for each in (earlier, later))
         if later[0].sentence != earlier[0].sentence + 1 or one.section != two.section:
             continue
-        second = _main(reading, later)
-        start = reading.sentence_starts[second.sentence]
+        second = _main(analysed, later)
+        start = analysed.sentence_starts[second.sentence]
         # The event may be part of the cue, as in "this was attributed to".
-        stop = second.stop + 2 * (reading.words[start].lower in ("this", "that", "these", "it"))
-        opening = " ".join(word.lower for word in reading.words[start:stop])
+        stop = second.stop + 2 * (analysed.words[start].lower in ("this", "that", "these", "it"))
+        opening = " ".join(word.lower for word in analysed.words[start:stop])
         for label, cues in _CUES.items():
             if cue := cues.search(_NOT_CUES.sub("", opening)):
-                yield Cued(_main(reading, earlier[::-1]), second, label, cue[0])
+                yield Cued(_main(analysed, earlier[::-1]), second, label, cue[0])
                 break
 
 
-def _main(reading: Reading, events: list[Extent]) -> Extent:
-    return min(events, key=lambda event: len(reading.ancestors(reading.head(event))))
+def _main(analysed: AnalysedDocument, events: list[Extent]) -> Extent:
+    return min(events, key=lambda event: len(analysed.ancestors(analysed.head(event))))

@@ -7,7 +7,7 @@ from tdg_spark.core import labels
 from tdg_spark.core.closure import Closure, as_i2b2
 from tdg_spark.core.labels import INVERSE
 from tdg_spark.parsers.specialists import sectime
-from tdg_spark.parsers.specialists.analysed_document import Extent, Reading
+from tdg_spark.parsers.specialists.analysed_document import AnalysedDocument, Extent
 from tdg_spark.parsers.specialists.causal import cued_pairs
 from tdg_spark.parsers.specialists.features import Features
 from tdg_spark.parsers.specialists.local import local_features, local_pairs
@@ -32,64 +32,64 @@ class Example(NamedTuple):
     features: Features
 
 
-def examples(reading: Reading) -> Iterator[Example]:
+def examples(analysed: AnalysedDocument) -> Iterator[Example]:
     """Every candidate of every specialist. Structural features use the gold's nearer links."""
-    gold = _Gold(reading)
+    gold = _Gold(analysed)
     decided: dict[tuple[int, int], str] = {}
-    for first, second in local_pairs(reading):
+    for first, second in local_pairs(analysed):
         label, flipped = gold.between(first, second)
-        features = local_features(reading, first, second, decided)
+        features = local_features(analysed, first, second, decided)
         yield Example("local", *_ids(first, second), label, flipped, features)
         if label != NONE:
             decided[first.rank, second.rank] = label
-    yield from _sectime(reading, gold)
-    for first, second in overlap_pairs(reading):
+    yield from _sectime(analysed, gold)
+    for first, second in overlap_pairs(analysed):
         label, flipped = gold.between(first, second)
         label = label if label in (labels.OVERLAP, labels.SIMULTANEOUS) else OTHER
-        features = overlap_features(reading, first, second)
+        features = overlap_features(analysed, first, second)
         yield Example("overlap", *_ids(first, second), label, flipped, features)
-    for first, second in narrative_pairs(reading):
-        features = narrative_features(reading, first, second)
+    for first, second in narrative_pairs(analysed):
+        features = narrative_features(analysed, first, second)
         yield Example("narrative", *_ids(first, second), *gold.between(first, second), features)
-    for first, second, label, cue in cued_pairs(reading):
+    for first, second, label, cue in cued_pairs(analysed):
         source, target = _ids(first, second)
         verdict = RIGHT if gold.closure.entails((source, label, target)) else WRONG
         yield Example("causal", source, target, verdict, False, {"cues": [cue]})
 
 
 class _Gold:
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, analysed: AnalysedDocument) -> None:
         self.links: dict[tuple[str, str], tuple[str, bool]] = {}
-        for source, label, target, _ in reading.document.relations():
-            source, target = reading.same[source], reading.same[target]
+        for source, label, target, _ in analysed.document.relations():
+            source, target = analysed.same[source], analysed.same[target]
             self.links.setdefault((source, target), (label, False))
             self.links.setdefault((target, source), (INVERSE[label], True))
         stated = ((one, label, two) for (one, two), (label, _) in self.links.items())
-        is_i2b2 = reading.document.source_format == "i2b2"
+        is_i2b2 = analysed.document.source_format == "i2b2"
         self.closure = Closure(map(as_i2b2, stated) if is_i2b2 else stated)
 
     def between(self, first: Extent, second: Extent) -> tuple[str, bool]:
         return self.links.get(_ids(first, second), (NONE, False))
 
 
-def _sectime(reading: Reading, gold: _Gold) -> Iterator[Example]:
-    document = reading.document
-    dates = sectime.stay_dates(reading, by_heading=document.source_format == "i2b2")
+def _sectime(analysed: AnalysedDocument, gold: _Gold) -> Iterator[Example]:
+    document = analysed.document
+    dates = sectime.stay_dates(analysed, by_heading=document.source_format == "i2b2")
     assert document.doctime is not None
     doctime = document.doctime.span_id
     on_doctime = {edge.child_id: edge.label for edge in document.edges if edge.parent_id == doctime}
-    for event in (extent for extent in reading.extents if extent.is_event):
+    for event in (extent for extent in analysed.extents if extent.is_event):
         event_id = event.span.span_id
         if dates:
             name, date_id = _stay_class(event_id, dates, gold)
-            features = sectime.sectime_features(reading, event)
+            features = sectime.sectime_features(analysed, event)
             yield Example("sectime", event_id, date_id, name, False, features)
             continue
         relation = event.span.attributes.get("doc_time_rel") or INVERSE.get(
             on_doctime.get(event_id, "")
         )
         if relation in INVERSE:
-            features = sectime.doctime_features(reading, event)
+            features = sectime.doctime_features(analysed, event)
             yield Example(DOCTIME_TASK, event_id, doctime, relation, False, features)
 
 

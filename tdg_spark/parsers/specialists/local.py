@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from tdg_spark.parsers.specialists.analysed_document import Extent, Item, Reading, Word
+from tdg_spark.parsers.specialists.analysed_document import AnalysedDocument, Extent, Item, Word
 from tdg_spark.parsers.specialists.features import Features, binned, named, ngrams
 from tdg_spark.parsers.specialists.roles import paired, role
 
@@ -28,19 +28,21 @@ class Context(NamedTuple):
     after_second: list[Item]
 
 
-def local_pairs(reading: Reading) -> Iterator[tuple[Extent, Extent]]:
+def local_pairs(analysed: AnalysedDocument) -> Iterator[tuple[Extent, Extent]]:
     """Each sentence's pairs in the text's order, nearest first."""
-    for extents in reading.by_sentence.values():
+    for extents in analysed.by_sentence.values():
         for gap in range(1, min(len(extents), _FURTHEST + 1)):
             yield from zip(extents, extents[gap:], strict=False)
 
 
-def local_features(reading: Reading, first: Extent, second: Extent, decided: Decided) -> Features:
-    around = context(reading, first, second)
-    literal = reading.items[first.item + 1 : second.item]
+def local_features(
+    analysed: AnalysedDocument, first: Extent, second: Extent, decided: Decided
+) -> Features:
+    around = context(analysed, first, second)
+    literal = analysed.items[first.item + 1 : second.item]
     kinds, types = f"{first.ctype} {second.ctype}", f"{first.symbol} {second.symbol}"
-    words = [[word.lower for word in reading.words_of(each)] for each in (first, second)]
-    tags = [[word.tag for word in reading.words_of(each)] for each in (first, second)]
+    words = [[word.lower for word in analysed.words_of(each)] for each in (first, second)]
+    tags = [[word.tag for word in analysed.words_of(each)] for each in (first, second)]
     joined = not _skip_coordinates([*literal, second])
     return {
         "ngrams": [*_hybrid(around, first, second, words, _word), *_attributes(first, second)],
@@ -52,23 +54,23 @@ def local_features(reading: Reading, first: Extent, second: Extent, decided: Dec
             *_hybrid(around, first, second, tags, _tag),
             *_sequences([_tag(item) for item in around.between], first, second),
         ],
-        "dependency": _dependency(reading, first, second, kinds),
-        "lexicon": _lexicon(reading, around, first, second, kinds),
-        "semantic": _semantic(reading, around, first, second),
+        "dependency": _dependency(analysed, first, second, kinds),
+        "lexicon": _lexicon(analysed, around, first, second, kinds),
+        "semantic": _semantic(analysed, around, first, second),
         "structural": _structural(first.rank, second.rank, decided),
-        "roles": _roles(reading, first, second),
+        "roles": _roles(analysed, first, second),
     }
 
 
-def context(reading: Reading, first: Extent, second: Extent) -> Context:
+def context(analysed: AnalysedDocument, first: Extent, second: Extent) -> Context:
     def beside(extent: Extent, step: int) -> list[Item]:
         at = extent.item
-        near = reading.items[max(at - _LOOK_AROUND, 0) : at][::-1]
-        near = reading.items[at + 1 : at + 1 + _LOOK_AROUND] if step > 0 else near
+        near = analysed.items[max(at - _LOOK_AROUND, 0) : at][::-1]
+        near = analysed.items[at + 1 : at + 1 + _LOOK_AROUND] if step > 0 else near
         own = list(takewhile(lambda item: item.sentence == extent.sentence, near))
         return _skip_coordinates(own)[:_WINDOW][::step]
 
-    between = _skip_coordinates(reading.items[first.item + 1 : second.item + 1])[:-1]
+    between = _skip_coordinates(analysed.items[first.item + 1 : second.item + 1])[:-1]
     between = _skip_coordinates(between[::-1])[::-1]
     return Context(
         beside(first, -1), beside(first, 1), between, beside(second, -1), beside(second, 1)
@@ -146,10 +148,10 @@ def _counts(between: Sequence[Item], kinds: str) -> list[str]:
     return [*plain, *(f"{each} {kinds}" for each in plain)]
 
 
-def _dependency(reading: Reading, first: Extent, second: Extent, kinds: str) -> list[str]:
+def _dependency(analysed: AnalysedDocument, first: Extent, second: Extent, kinds: str) -> list[str]:
     """The path between the two heads, through their lowest common ancestor."""
-    rising, falling = (reading.ancestors(reading.head(extent)) for extent in (first, second))
-    words = reading.words
+    rising, falling = (analysed.ancestors(analysed.head(extent)) for extent in (first, second))
+    words = analysed.words
     found = [f"E1 is={words[rising[0]].relation}", f"E2 is={words[falling[0]].relation}"]
     for name, path in (("E1", rising), ("E2", falling)):
         found += named(f"{name} depends on", (words[at].lower for at in path[1:2]))
@@ -175,11 +177,11 @@ def _dependency(reading: Reading, first: Extent, second: Extent, kinds: str) -> 
 
 
 def _lexicon(
-    reading: Reading, around: Context, first: Extent, second: Extent, kinds: str
+    analysed: AnalysedDocument, around: Context, first: Extent, second: Extent, kinds: str
 ) -> list[str]:
     """As the n-grams, with each word of the lexicon replaced by its class."""
     places = dict(zip(Context._fields, around, strict=True))
-    places |= {"E1": [*reading.words_of(first)], "E2": [*reading.words_of(second)]}
+    places |= {"E1": [*analysed.words_of(first)], "E2": [*analysed.words_of(second)]}
     found = []
     for place, items in places.items():
         classes = [item.temporal for item in items if isinstance(item, Word) and item.temporal]
@@ -190,9 +192,11 @@ def _lexicon(
     return found
 
 
-def _semantic(reading: Reading, around: Context, first: Extent, second: Extent) -> list[str]:
+def _semantic(
+    analysed: AnalysedDocument, around: Context, first: Extent, second: Extent
+) -> list[str]:
     one, two = (
-        sorted({kind for word in reading.words_of(extent) for kind in word.types})
+        sorted({kind for word in analysed.words_of(extent) for kind in word.types})
         for extent in (first, second)
     )
     between = (kind for item in around.between if isinstance(item, Word) for kind in item.types)
@@ -202,14 +206,14 @@ def _semantic(reading: Reading, around: Context, first: Extent, second: Extent) 
     return found
 
 
-def _roles(reading: Reading, first: Extent, second: Extent) -> list[str]:
-    one, two = role(reading, first), role(reading, second)
+def _roles(analysed: AnalysedDocument, first: Extent, second: Extent) -> list[str]:
+    one, two = role(analysed, first), role(analysed, second)
     found = list(paired(one, two))
     is_next = second.rank == first.rank + 1
     for name in ("place", "relation", "tag", "type"):
         found.append(f"{name}s={one[name]}, {two[name]}, neighbours {is_next}")
-    for extent in reading.extents[first.rank + 1 : second.rank]:
-        found += named("between", (extent.symbol, reading.words[reading.head(extent)].relation))
+    for extent in analysed.extents[first.rank + 1 : second.rank]:
+        found += named("between", (extent.symbol, analysed.words[analysed.head(extent)].relation))
     return found
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from rapidfuzz.distance import Levenshtein
 
-from tdg_spark.parsers.specialists.analysed_document import Extent, Reading, Word
+from tdg_spark.parsers.specialists.analysed_document import AnalysedDocument, Extent, Word
 from tdg_spark.parsers.specialists.features import Features, binned, named, ngrams, word_shape
 
 T = TypeVar("T")
@@ -18,7 +18,7 @@ _READ_BETWEEN = 10
 _SIZES, _LONGEST_CROSSED = range(1, 6), 8
 
 
-def overlap_pairs(reading: Reading) -> Iterator[tuple[Extent, Extent]]:
+def overlap_pairs(analysed: AnalysedDocument) -> Iterator[tuple[Extent, Extent]]:
     """Blocking, so that an event has at most 13 candidates however long the note is.
 
     They are the last 4 events of earlier sentences, and for each of its last 3 content words, the
@@ -27,25 +27,25 @@ def overlap_pairs(reading: Reading) -> Iterator[tuple[Extent, Extent]]:
     recent: deque[Extent] = deque(maxlen=_NEIGHBOURS)
     namesakes: dict[str, deque[Extent]] = defaultdict(lambda: deque(maxlen=_NAMESAKES))
     waiting: list[Extent] = []
-    for event in (extent for extent in reading.extents if extent.is_event):
+    for event in (extent for extent in analysed.extents if extent.is_event):
         if waiting and waiting[0].sentence != event.sentence:
             for earlier in waiting:
                 recent.append(earlier)
-                for key in _keys(reading, earlier):
+                for key in _keys(analysed, earlier):
                     namesakes[key].append(earlier)
             waiting = []
         waiting.append(event)
-        found = {*recent, *(each for key in _keys(reading, event) for each in namesakes[key])}
+        found = {*recent, *(each for key in _keys(analysed, event) for each in namesakes[key])}
         yield from ((earlier, event) for earlier in sorted(found, key=lambda each: each.rank))
 
 
-def overlap_features(reading: Reading, first: Extent, second: Extent) -> Features:
-    one, two = reading.string(first), reading.string(second)
-    base = list(_base(reading, first, second))
+def overlap_features(analysed: AnalysedDocument, first: Extent, second: Extent) -> Features:
+    one, two = analysed.string(first), analysed.string(second)
+    base = list(_base(analysed, first, second))
     strings = list(
-        _matching(reading, first)
+        _matching(analysed, first)
         if one == two
-        else _differing(*map(reading.words_of, (first, second)))
+        else _differing(*map(analysed.words_of, (first, second)))
     )
     conditions = (
         f"sentences apart={binned(second.sentence - first.sentence)}",
@@ -56,30 +56,30 @@ def overlap_features(reading: Reading, first: Extent, second: Extent) -> Feature
     return {"base": base, "strings": strings, "copies": copies}
 
 
-def _keys(reading: Reading, event: Extent) -> list[str]:
-    words = reading.words_of(event)
+def _keys(analysed: AnalysedDocument, event: Extent) -> list[str]:
+    words = analysed.words_of(event)
     content = [word for word in words[:-1] if word.tag.startswith(("NN", "VB", "JJ"))]
     return list(dict.fromkeys(word.lower[:6] for word in [*content, words[-1]][-_KEYS:]))
 
 
-def _base(reading: Reading, first: Extent, second: Extent) -> Iterator[str]:
+def _base(analysed: AnalysedDocument, first: Extent, second: Extent) -> Iterator[str]:
     yield "bias"
     for name, extent in (("E1", first), ("E2", second)):
         yield from named(name, _described(extent))
         yield f"{name} length={binned(extent.stop - extent.first)}"
-        yield f"{name} section={reading.location(extent)}"
-        before = reading.words[max(extent.first - 2, 0) : extent.first]
+        yield f"{name} section={analysed.location(extent)}"
+        before = analysed.words[max(extent.first - 2, 0) : extent.first]
         yield from _both_ways(f"before {name}", before)
-        yield from _both_ways(f"after {name}", reading.words[extent.stop : extent.stop + 2])
-    yield f"sections={reading.location(first)} {reading.location(second)}"
+        yield from _both_ways(f"after {name}", analysed.words[extent.stop : extent.stop + 2])
+    yield f"sections={analysed.location(first)} {analysed.location(second)}"
     yield f"extents between={binned(second.rank - first.rank - 1)}"
-    extents = _ends(reading.extents, first.rank + 1, second.rank)
+    extents = _ends(analysed.extents, first.rank + 1, second.rank)
     yield from named("between", dict.fromkeys(it for each in extents for it in _described(each)))
-    yield from dict.fromkeys(_both_ways("between", _ends(reading.words, first.stop, second.first)))
+    yield from dict.fromkeys(_both_ways("between", _ends(analysed.words, first.stop, second.first)))
 
 
-def _matching(reading: Reading, event: Extent) -> Iterator[str]:
-    string, shapes = reading.string(event), [word_shape(w.text) for w in reading.words_of(event)]
+def _matching(analysed: AnalysedDocument, event: Extent) -> Iterator[str]:
+    string, shapes = analysed.string(event), [word_shape(w.text) for w in analysed.words_of(event)]
     yield f"string={string}"
     yield f"capitals={' '.join(shapes)}"
     for size in _SIZES:

@@ -7,7 +7,7 @@ from functools import partial
 from tdg_spark.core import labels
 from tdg_spark.core.documents import Document, Graph
 from tdg_spark.parsers.specialists import sectime
-from tdg_spark.parsers.specialists.analysed_document import Extent, Reading
+from tdg_spark.parsers.specialists.analysed_document import AnalysedDocument, Extent
 from tdg_spark.parsers.specialists.causal import cued_pairs
 from tdg_spark.parsers.specialists.examples import DOCTIME_TASK, OTHER, RIGHT
 from tdg_spark.parsers.specialists.features import Features
@@ -39,46 +39,46 @@ class SpecialistParser:
 
     def explain(self, document: Document) -> list[Proposal]:
         """The links that are kept, most confident first."""
-        reading = Reading(document, self.pipeline, self.terms)
+        analysed = AnalysedDocument(document, self.pipeline, self.terms)
         specialists = self.local, self.sectime, self.overlap, self.causal, self.narrative
-        proposals = (each for propose in specialists for each in propose(reading))
+        proposals = (each for propose in specialists for each in propose(analysed))
         return merge(proposals, self.is_i2b2)
 
-    def local(self, reading: Reading) -> Iterator[Proposal]:
+    def local(self, analysed: AnalysedDocument) -> Iterator[Proposal]:
         decided: dict[tuple[int, int], str] = {}
-        for first, second in local_pairs(reading) if "local" in self.classifiers else ():
-            features = local_features(reading, first, second, decided)
+        for first, second in local_pairs(analysed) if "local" in self.classifiers else ():
+            features = local_features(analysed, first, second, decided)
             if found := self._best("local", first, second, features):
                 decided[first.rank, second.rank] = found.label
                 yield self._as_written(found)
 
-    def overlap(self, reading: Reading) -> Iterator[Proposal]:
-        for first, second in overlap_pairs(reading) if "overlap" in self.classifiers else ():
-            features = overlap_features(reading, first, second)
+    def overlap(self, analysed: AnalysedDocument) -> Iterator[Proposal]:
+        for first, second in overlap_pairs(analysed) if "overlap" in self.classifiers else ():
+            features = overlap_features(analysed, first, second)
             if found := self._best("overlap", first, second, features):
                 yield self._as_written(found)
 
-    def narrative(self, reading: Reading) -> Iterator[Proposal]:
-        for first, second in narrative_pairs(reading) if "narrative" in self.classifiers else ():
+    def narrative(self, analysed: AnalysedDocument) -> Iterator[Proposal]:
+        for first, second in narrative_pairs(analysed) if "narrative" in self.classifiers else ():
             if found := self._best(
-                "narrative", first, second, narrative_features(reading, first, second)
+                "narrative", first, second, narrative_features(analysed, first, second)
             ):
                 yield self._as_written(found)
 
-    def sectime(self, reading: Reading) -> Iterator[Proposal]:
-        dates = sectime.stay_dates(reading, by_heading=True)
-        for event in (extent for extent in reading.extents if extent.is_event):
+    def sectime(self, analysed: AnalysedDocument) -> Iterator[Proposal]:
+        dates = sectime.stay_dates(analysed, by_heading=True)
+        for event in (extent for extent in analysed.extents if extent.is_event):
             if dates and "sectime" in self.classifiers:
-                yield from self._against_stay(reading, event, dates)
+                yield from self._against_stay(analysed, event, dates)
             elif DOCTIME_TASK in self.classifiers:
-                yield from self._against_doctime(reading, event)
+                yield from self._against_doctime(analysed, event)
 
-    def causal(self, reading: Reading) -> Iterator[Proposal]:
+    def causal(self, analysed: AnalysedDocument) -> Iterator[Proposal]:
         """The rules' confidence is the share of their links that held in training."""
         if "causal" not in self.classifiers:
             return
         confidence = self.classifiers["causal"].probabilities({"cues": []})[RIGHT]
-        for first, second, label, cue in cued_pairs(reading):
+        for first, second, label, cue in cued_pairs(analysed):
             if confidence >= self.recipe.causal_threshold:
                 ends = first.span.span_id, label, second.span.span_id
                 found = Proposal(*ends, confidence, "causal", partial(_cue_as_reason, cue))
@@ -102,9 +102,12 @@ class SpecialistParser:
         return found.reverse() if flipped else found
 
     def _against_stay(
-        self, reading: Reading, event: Extent, dates: Mapping[str, list[str]]
+        self, analysed: AnalysedDocument, event: Extent, dates: Mapping[str, list[str]]
     ) -> Iterator[Proposal]:
-        classifier, features = self.classifiers["sectime"], sectime.sectime_features(reading, event)
+        classifier, features = (
+            self.classifiers["sectime"],
+            sectime.sectime_features(analysed, event),
+        )
         confidence, name = max((p, name) for name, p in classifier.probabilities(features).items())
         label, date = sectime.CLASSES.get(name, (NONE, sectime.EMPTY))
         if date in dates:
@@ -113,12 +116,12 @@ class SpecialistParser:
                 event.span.span_id, label, dates[date][0], confidence, "sectime", reasons
             )
 
-    def _against_doctime(self, reading: Reading, event: Extent) -> Iterator[Proposal]:
-        assert reading.document.doctime is not None
+    def _against_doctime(self, analysed: AnalysedDocument, event: Extent) -> Iterator[Proposal]:
+        assert analysed.document.doctime is not None
         classifier = self.classifiers[DOCTIME_TASK]
-        features = sectime.doctime_features(reading, event)
+        features = sectime.doctime_features(analysed, event)
         confidence, label = max((p, name) for name, p in classifier.probabilities(features).items())
-        ends = event.span.span_id, label, reading.document.doctime.span_id
+        ends = event.span.span_id, label, analysed.document.doctime.span_id
         yield Proposal(
             *ends, confidence, DOCTIME_TASK, partial(classifier.reasons, features, label)
         )

@@ -5,17 +5,17 @@ They take few values, so that a small corpus can teach them.
 
 from collections.abc import Iterator, Mapping
 
-from tdg_spark.parsers.specialists.analysed_document import Extent, Reading
+from tdg_spark.parsers.specialists.analysed_document import AnalysedDocument, Extent
 from tdg_spark.parsers.specialists.features import binned
 
 _LISTED = ("conj", "appos", "compound")
 
 
-def role(reading: Reading, extent: Extent) -> dict[str, str]:
-    words, path = reading.words, reading.ancestors(reading.head(extent))
+def role(analysed: AnalysedDocument, extent: Extent) -> dict[str, str]:
+    words, path = analysed.words, analysed.ancestors(analysed.head(extent))
     head = words[path[0]]
     first_listed = next((words[at] for at in path if words[at].relation not in _LISTED), head)
-    events = reading.events_in(extent.sentence)
+    events = analysed.events_in(extent.sentence)
     place = "time"
     if extent.is_event:
         place = "first" if extent is events[0] else "last" if extent is events[-1] else "middle"

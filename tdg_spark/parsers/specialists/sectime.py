@@ -8,7 +8,7 @@ from collections import defaultdict
 from itertools import takewhile
 
 from tdg_spark.core.labels import AFTER, BEFORE, OVERLAP, SECTIONTIME, TIMEX3
-from tdg_spark.parsers.specialists.analysed_document import Extent, Reading
+from tdg_spark.parsers.specialists.analysed_document import AnalysedDocument, Extent
 from tdg_spark.parsers.specialists.features import Features, named
 from tdg_spark.text.sections import section_kind
 
@@ -28,13 +28,13 @@ _LEAD_INS = {
 _LEAD_IN_CHARS = 60
 
 
-def stay_dates(reading: Reading, by_heading: bool) -> dict[str, list[str]]:
+def stay_dates(analysed: AnalysedDocument, by_heading: bool) -> dict[str, list[str]]:
     """The spans that stand for the admission and for the discharge, the one to link to first.
 
     They are a time that overlaps the marked section time, that itself, and a time after a heading.
     """
-    document, found = reading.document, defaultdict[str, list[str]](list)
-    times = [extent.span for extent in reading.extents if not extent.is_event]
+    document, found = analysed.document, defaultdict[str, list[str]](list)
+    times = [extent.span for extent in analysed.extents if not extent.is_event]
     for span in document.spans:
         name = span.attributes.get("type", "").title()
         if span.kind == SECTIONTIME and name in _LEAD_INS:
@@ -44,7 +44,7 @@ def stay_dates(reading: Reading, by_heading: bool) -> dict[str, list[str]]:
                 for time in times
                 if time.kind == TIMEX3 and time.bounds[0] < end and start < time.bounds[1]
             )
-            found[name].append(reading.same[span.span_id])
+            found[name].append(analysed.same[span.span_id])
     for time in times if by_heading else ():
         start = time.bounds[0]
         for name, lead_in in _LEAD_INS.items():
@@ -53,18 +53,18 @@ def stay_dates(reading: Reading, by_heading: bool) -> dict[str, list[str]]:
     return dict(found)
 
 
-def sectime_features(reading: Reading, event: Extent) -> Features:
+def sectime_features(analysed: AnalysedDocument, event: Extent) -> Features:
     """The six templates. The classifier joins each with the class."""
-    number = reading.line_number(event)
-    place, line = f"Loc={reading.location(event)}", f"LineNo={number if number < 6 else '6+'}"
-    string = f"Str={reading.string(event)}"
+    number = analysed.line_number(event)
+    place, line = f"Loc={analysed.location(event)}", f"LineNo={number if number < 6 else '6+'}"
+    string = f"Str={analysed.string(event)}"
     return {"templates": ["Bias", place, line, string, f"{place} {line}", f"{place} {string}"]}
 
 
-def doctime_features(reading: Reading, event: Extent) -> Features:
+def doctime_features(analysed: AnalysedDocument, event: Extent) -> Features:
     """Ours: the templates, with the section, the governing verb and the words before."""
-    words, head = reading.words, reading.head(event)
-    verb = next((at for at in reading.ancestors(head) if words[at].tag.startswith("V")), head)
+    words, head = analysed.words, analysed.head(event)
+    verb = next((at for at in analysed.ancestors(head) if words[at].tag.startswith("V")), head)
     helpers = (
         word.lower
         for word in words[max(verb - 4, 0) : verb]
@@ -78,4 +78,4 @@ def doctime_features(reading: Reading, event: Extent) -> Features:
     found += [f"tag={words[head].tag}", *named("before", (word.lower for word in before[:3]))]
     found += named("cue", (word.temporal for word in before if word.temporal))
     found += (f"{name}={value}" for name, value in event.attributes.items())
-    return sectime_features(reading, event) | {"tense": found}
+    return sectime_features(analysed, event) | {"tense": found}

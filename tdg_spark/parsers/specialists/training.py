@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.labels import OVERLAP, SIMULTANEOUS
-from tdg_spark.parsers.checkpoints import Point
+from tdg_spark.parsers.checkpoints import MetricPoint
 from tdg_spark.parsers.specialists.examples import DOCTIME_TASK, OTHER, RIGHT, WRONG
 from tdg_spark.parsers.specialists.features import HASH_BITS
 from tdg_spark.parsers.specialists.linear import Linear
@@ -39,7 +39,7 @@ class SpecialistLearner:
         self._parser = dataclasses.replace(untrained, classifiers=self._classifiers)
         self.facts: dict[str, float] = {"terms": len(untrained.terms.hashes)}
 
-    def fit(self) -> Iterator[Point]:
+    def fit(self) -> Iterator[MetricPoint]:
         recipe, metrics = self._parser.recipe, dict[str, float]()
         for task in TASKS:
             if ("sectime" if task == DOCTIME_TASK else task) not in recipe.without:
@@ -49,7 +49,7 @@ class SpecialistLearner:
                     metrics[f"{task}_rows"] = len(rows)
         if not any(metrics.values()):
             raise TdgError("There is nothing to learn from: check the train split and `without`.")
-        yield Point(1, 1, metrics, is_epoch=True)
+        yield MetricPoint(1, 1, metrics, is_epoch=True)
 
     def parser(self) -> SpecialistParser:
         return self._parser

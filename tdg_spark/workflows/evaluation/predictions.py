@@ -74,8 +74,8 @@ def link_all(linker: Linker, gold: Sequence[Document]) -> list[Document]:
 
 
 def _linked(linker: Linker, gold: Sequence[Document]) -> Iterator[_Found]:
-    for question in map(Document.as_question, gold):
-        yield question, question.spans, linker.link(question)
+    for bare in map(Document.without_gold, gold):
+        yield bare, bare.spans, linker.link(bare)
 
 
 def _from_executors(
@@ -100,7 +100,7 @@ def _from_executors(
             yield document, spans, graph
         else:
             relations = tuple((span.span_id, span.attributes["doc_time_rel"]) for span in spans)
-            yield document, document.as_question().spans, graph._replace(doc_time_rels=relations)
+            yield document, document.without_gold().spans, graph._replace(doc_time_rels=relations)
 
 
 def _as_documents(gold: Sequence[Document], found: Iterable[_Found]) -> list[Document]:

@@ -10,7 +10,7 @@ from tdg_spark.core.errors import TdgError
 from tdg_spark.formats.corpora.corpus_files import CorpusOptions, find_units, read_unit
 from tdg_spark.formats.corpora.exports import file_name
 from tdg_spark.formats.corpora.tdg import on_text_of
-from tdg_spark.formats.corpora.validation import Reading
+from tdg_spark.formats.corpora.validation import LoadedDocument
 
 
 def read_predictions(
@@ -45,7 +45,7 @@ def read_predictions(
 
 def read_files(
     path: Path, corpus_format: str, with_text: bool = True
-) -> Iterator[Reading | Reject]:
+) -> Iterator[LoadedDocument | Reject]:
     """A corpus on this machine. Only offsets are scored, so a system's text need not be read."""
     from tdg_spark.lake.store.listing import list_files
 

@@ -41,7 +41,7 @@ def score_on(dev: Sequence[Document], linker: Linker, parser: str) -> Scored:
     return Scored(headline, predicted, details)
 
 
-def judge(
+def log_final_scores(
     folder: ModelFolder, dev: Sequence[Document], run: "Run", epoch: int
 ) -> tuple[dict[str, float], str | None]:
     """Log and give a saved model's scores, and a warning if they are missing or poor."""

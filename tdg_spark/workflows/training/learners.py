@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Protocol
 from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
 from tdg_spark.formats.corpora.markup import read_folder
-from tdg_spark.parsers.checkpoints import Checkpoint, Point
+from tdg_spark.parsers.checkpoints import Checkpoint, MetricPoint
 from tdg_spark.parsers.ensemble import settings as ensemble
-from tdg_spark.parsers.ensemble.builder import Gathering
+from tdg_spark.parsers.ensemble.builder import EnsembleBuilder
 from tdg_spark.parsers.folder import STARTER, find_encoder, open_folder
 from tdg_spark.parsers.interface import Linker
 from tdg_spark.parsers.nli import settings as nli
@@ -33,14 +33,14 @@ class Learner(Protocol):
 
     facts: dict[str, float]
 
-    def fit(self) -> Iterator[Point]: ...
+    def fit(self) -> Iterator[MetricPoint]: ...
 
     def parser(self) -> Linker: ...
 
     def save(self, path: Path) -> None: ...
 
 
-class MarkedUp:
+class MarkupFolder:
     """A folder of marked-up notes, as a source of documents."""
 
     def __init__(self, folder: Path | None) -> None:
@@ -68,19 +68,19 @@ def choose_recipes(
 
 def make_learner(
     recipe: BaseRecipe,
-    source: "Snapshot | MarkedUp",
+    source: "Snapshot | MarkupFolder",
     checkpoint: Checkpoint,
     max_steps: int | None,
     scratch: Path,
 ) -> Learner:
     if isinstance(recipe, nli.Recipe):
-        assert not isinstance(source, MarkedUp)
+        assert not isinstance(source, MarkupFolder)
         return _nli(recipe, source, checkpoint, max_steps)
     if isinstance(recipe, specialists.Recipe):
-        assert not isinstance(source, MarkedUp)
+        assert not isinstance(source, MarkupFolder)
         return _specialists(recipe, source, checkpoint.folder)
     if isinstance(recipe, ensemble.Recipe):
-        return Gathering(recipe, checkpoint.folder)
+        return EnsembleBuilder(recipe, checkpoint.folder)
     assert isinstance(recipe, onepass.Recipe)
     if not (documents := source.documents("train")):
         raise TdgError("The corpus has no document with text in its train split.")
@@ -90,9 +90,9 @@ def make_learner(
         encoder = find_encoder(recipe.shape.encoder, recipe.shape.encoder_revision)
 
     from tdg_spark.parsers.onepass.training import OnePassTask
-    from tdg_spark.parsers.trainer import Fitting
+    from tdg_spark.parsers.trainer import Trainer
 
-    return Fitting(OnePassTask(documents, recipe, encoder, scratch), recipe, checkpoint, max_steps)
+    return Trainer(OnePassTask(documents, recipe, encoder, scratch), recipe, checkpoint, max_steps)
 
 
 def _specialists(recipe: specialists.Recipe, source: "Snapshot", scratch: Path) -> Learner:
@@ -133,8 +133,8 @@ def _nli(
         )
 
     from tdg_spark.parsers.nli.training import COLUMNS, NliTask
-    from tdg_spark.parsers.trainer import Fitting
+    from tdg_spark.parsers.trainer import Trainer
 
     wanted = f"split = 'train' AND draw < {recipe.slot_share:.12f}"
     pairs = source.spool("nli_pairs", COLUMNS, wanted, checkpoint.folder)
-    return Fitting(NliTask(pairs, scheme, recipe), recipe, checkpoint, max_steps)
+    return Trainer(NliTask(pairs, scheme, recipe), recipe, checkpoint, max_steps)

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 
 from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
-from tdg_spark.parsers.checkpoints import Checkpoint, Point
+from tdg_spark.parsers.checkpoints import Checkpoint, MetricPoint
 from tdg_spark.parsers.folder import CARD, open_folder
 from tdg_spark.parsers.recipes import BaseRecipe
 from tdg_spark.workflows.training import dev_scores
-from tdg_spark.workflows.training.learners import Learner, MarkedUp, make_learner
+from tdg_spark.workflows.training.learners import Learner, MarkupFolder, make_learner
 from tdg_spark.workflows.training.model_card import model_card
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _SCRATCH = "checkpoint.vectors"
 
 
 @dataclass(frozen=True)
-class Request:
+class TrainingRequest:
     """The flags of `tdg train` that hold for each seed."""
 
     parser: str
@@ -45,7 +45,7 @@ class Request:
         return self.name or (self.corpus.resolve().name if self.corpus else "starter")
 
 
-def train_all(request: Request, recipes: Sequence[BaseRecipe], output: Path) -> list[float]:
+def train_all(request: TrainingRequest, recipes: Sequence[BaseRecipe], output: Path) -> list[float]:
     """Train each seed on the same table versions, and give their dev scores."""
     done, scratch = [], output / _SCRATCH
     for recipe in recipes:
@@ -70,7 +70,9 @@ def _is_first_process() -> bool:
     return os.environ.get("RANK", "0") == "0"
 
 
-def _train(request: Request, recipe: BaseRecipe, checkpoint: Checkpoint, scratch: Path) -> None:
+def _train(
+    request: TrainingRequest, recipe: BaseRecipe, checkpoint: Checkpoint, scratch: Path
+) -> None:
     """Of several processes, only the first scores and logs."""
     settings, output = checkpoint.identity["recipe"], checkpoint.folder
     source = _source(request, checkpoint)
@@ -102,7 +104,7 @@ def _train(request: Request, recipe: BaseRecipe, checkpoint: Checkpoint, scratch
         _fit(learner, checkpoint, run, request, dev)
         learner.save(output)
         folder = open_folder(output)
-        final, warning = dev_scores.judge(folder, dev, run, _epochs_done(checkpoint))
+        final, warning = dev_scores.log_final_scores(folder, dev, run, _epochs_done(checkpoint))
         if final:
             print(f"dev: {_line(final)}")
         card = model_card(folder, facts | learner.facts, settings, final, warning)
@@ -115,9 +117,9 @@ def _train(request: Request, recipe: BaseRecipe, checkpoint: Checkpoint, scratch
         print(f"Warning: {warning}", file=sys.stderr)
 
 
-def _source(request: Request, checkpoint: Checkpoint) -> "Snapshot | MarkedUp":
+def _source(request: TrainingRequest, checkpoint: Checkpoint) -> "Snapshot | MarkupFolder":
     if request.lake is None or request.name is None:
-        return MarkedUp(request.corpus)
+        return MarkupFolder(request.corpus)
     from tdg_spark.lake.corpus.snapshots import Snapshot
 
     if checkpoint.step and not request.versions.items() <= checkpoint.versions.items():
@@ -128,7 +130,11 @@ def _source(request: Request, checkpoint: Checkpoint) -> "Snapshot | MarkedUp":
 
 
 def _fit(
-    learner: Learner, checkpoint: Checkpoint, run: "Run", request: Request, dev: list[Document]
+    learner: Learner,
+    checkpoint: Checkpoint,
+    run: "Run",
+    request: TrainingRequest,
+    dev: list[Document],
 ) -> None:
     """Log the curves. The last epoch is scored later, from the folder, as users will load it."""
     if checkpoint.run_id:
@@ -153,7 +159,7 @@ def _epochs_done(checkpoint: Checkpoint) -> int:
     return sum(point.is_epoch for point in checkpoint.history)
 
 
-def _progress(point: Point) -> str:
+def _progress(point: MetricPoint) -> str:
     return (
         f"{'epoch' if point.is_epoch else 'step'} {point.at}/{point.total}: {_line(point.metrics)}"
     )

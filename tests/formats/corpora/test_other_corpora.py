@@ -63,8 +63,8 @@ def test_news_keeps_its_rows_and_its_cycle():
 
 def test_a_bad_row_or_article_is_rejected_and_the_rest_go_on():
     bad_row = NEWS.replace("1_6_6\tafter", "x").replace("1_1_1\tafter", "9_9_9\tafter")
-    reading, broken = read_tdg("f", bad_row + NEWS.replace("EDGE_LIST", ""))
-    assert [reject.annotation_id for reject in reading.rejects] == ["row 6"]
+    loaded, broken = read_tdg("f", bad_row + NEWS.replace("EDGE_LIST", ""))
+    assert [reject.annotation_id for reject in loaded.rejects] == ["row 6"]
     assert broken == Reject("12", "the article has no EDGE_LIST line")
 
 

@@ -9,7 +9,7 @@ from deltalake import DeltaTable
 from pyspark.sql.types import StructType
 
 import tdg_spark
-from tdg_spark.lake.parse.slices import Work
+from tdg_spark.lake.parse.slices import PendingNotes
 from tdg_spark.lake.store.tables import Lake, Table
 
 pytestmark = pytest.mark.usefixtures("spark")
@@ -157,9 +157,9 @@ def test_a_patients_timeline(lake, tdg):
 @pytest.mark.parametrize(("written", "read"), [("anafora", "thyme"), ("i2b2",) * 2, ("tdg",) * 2])
 def test_parsed_notes_are_exported(lake, tdg, rows, read_corpus, tmp_path, written, read):
     tdg("export", "--lake", lake, "--format", written, "--output", tmp_path / "out")
-    readings = read_corpus(tmp_path / "out", read)
-    assert [each.rejects for each in readings] == [()] * 4  # The blank note is left out.
-    spans = [span for each in readings for span in each.document.spans if span.kind == "EVENT"]
+    loaded = read_corpus(tmp_path / "out", read)
+    assert [each.rejects for each in loaded] == [()] * 4  # The blank note is left out.
+    spans = [span for each in loaded for span in each.document.spans if span.kind == "EVENT"]
     assert sorted(span.text for span in spans) == sorted(
         row["event"] for row in rows(lake, "parsed/timeline")
     )
@@ -169,7 +169,7 @@ def test_the_models_tasks_are_of_one_size(spark):
     notes = spark.range(200, numPartitions=1).selectExpr(
         "string(id) AS note_key", "repeat('x', int(id * 37 % 200)) AS text"
     )
-    tasks = Work(notes, 200, 600_000).spread().selectExpr("spark_partition_id()", "*")
+    tasks = PendingNotes(notes, 200, 600_000).spread().selectExpr("spark_partition_id()", "*")
     sizes = Counter()
     for task, _, text in (found := tasks.collect()):
         sizes[task] += len(text)

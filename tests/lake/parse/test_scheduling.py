@@ -97,7 +97,7 @@ def test_parsing_again_never_guesses_the_order_of_a_date(lake, tdg, source, tmp_
 def test_many_slices_hold_each_note_once(spark, monkeypatch):
     monkeypatch.setattr(slices, "_SCANS", 2)
     keys = "md5(string(id)) AS note_key", "IF(id % 5 = 0, NULL, md5(string(id % 7))) AS patient_key"
-    work = slices.Work(spark.range(50).selectExpr("id", *keys), notes=50, chars=0)
+    work = slices.PendingNotes(spark.range(50).selectExpr("id", *keys), notes=50, chars=0)
     parts = [[row.id for row in part.rows.collect()] for _, part in slices.cut(work, 10)]
     assert list(map(len, parts)) == [10] * 5
     assert sorted(note for part in parts for note in part) == list(range(50))

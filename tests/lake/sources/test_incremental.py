@@ -8,7 +8,7 @@ from deltalake import DeltaTable, write_deltalake
 from tdg_spark.core.errors import TdgError
 from tdg_spark.formats.notes.raw_notes import ReadOptions
 from tdg_spark.lake.sources.change_feed import read_changes
-from tdg_spark.lake.sources.incremental import Follower
+from tdg_spark.lake.sources.incremental import IncrementalReader
 from tdg_spark.lake.sources.modified_time import OUTDATED, read_modified
 from tdg_spark.lake.spark.execution import configured
 from tdg_spark.lake.store.tables import Lake, Table
@@ -23,9 +23,9 @@ def add(path, configuration=None, **texts):
     write_deltalake(path, notes, mode="append", configuration=configuration)
 
 
-def taken(increment):
-    found = sorted((row.note_id, row.problem or row.text) for row in increment.notes.collect())
-    increment.advance()
+def taken(batch):
+    found = sorted((row.note_id, row.problem or row.text) for row in batch.notes.collect())
+    batch.commit()
     return found
 
 
@@ -35,15 +35,17 @@ def source(tmp_path):
 
 
 @pytest.fixture
-def follow(spark, tmp_path, source):
+def reader_for(spark, tmp_path, source):
     add(tmp_path / "lake/parsed/notes", earlier="A lake with no notes has no positions.")
     lake = Lake(spark, str(tmp_path / "lake"))
-    return lambda name=source, **flags: Follower(lake, str(name), None, ReadOptions(), **flags)
+    return lambda name=source, **flags: IncrementalReader(
+        lake, str(name), None, ReadOptions(), **flags
+    )
 
 
-def test_the_feed_gives_each_note_as_it_was_left(follow, source, spark):
+def test_the_feed_gives_each_note_as_it_was_left(reader_for, source, spark):
     add(source, FEED, a="kept", b="a long first draft", c="deleted later")
-    first = read_changes(follow())
+    first = read_changes(reader_for())
     add(source, d="committed during the run", e="short-lived")
     assert [key for key, _ in taken(first)] == ["a", "b", "c"]
     for text in ("a second draft", "final"):
@@ -52,60 +54,60 @@ def test_the_feed_gives_each_note_as_it_was_left(follow, source, spark):
     add(source, a="corrected")
     DeltaTable(source).delete("text = 'kept'")
     changed = [("a", "corrected"), ("b", "final"), ("d", "committed during the run")]
-    assert taken(read_changes(follow())) == changed
-    assert taken(read_changes(follow())) == []
+    assert taken(read_changes(reader_for())) == changed
+    assert taken(read_changes(reader_for())) == []
 
 
-def test_a_position_goes_with_the_notes_that_it_was_made_for(follow, source, tmp_path):
+def test_a_position_goes_with_the_notes_that_it_was_made_for(reader_for, source, tmp_path):
     add(source, FEED, a="one")
-    follow().advance("way", {"version": 3})
-    assert follow().position("way")["version"] == 3
+    reader_for().commit("way", {"version": 3})
+    assert reader_for().position("way")["version"] == 3
     shutil.rmtree(tmp_path / "lake/parsed/notes")
     add(tmp_path / "lake/parsed/notes", other="From another source.")
-    assert follow().position("way") is None
+    assert reader_for().position("way") is None
 
 
-def test_the_feed_of_a_catalogue_table(follow, source, spark, request):
+def test_the_feed_of_a_catalogue_table(reader_for, source, spark, request):
     add(source, FEED, a="one")
     spark.sql(f"CREATE TABLE followed USING delta LOCATION '{source}'")
     request.addfinalizer(lambda: spark.sql("DROP TABLE followed"))
-    assert taken(read_changes(follow("followed"))) == [("a", "one")]
+    assert taken(read_changes(reader_for("followed"))) == [("a", "one")]
     add(source, b="two")
-    assert taken(read_changes(follow("followed"))) == [("b", "two")]
+    assert taken(read_changes(reader_for("followed"))) == [("b", "two")]
 
 
-def test_a_feed_that_cannot_be_followed_names_the_remedy(follow, source, spark, tmp_path):
+def test_a_feed_that_cannot_be_followed_names_the_remedy(reader_for, source, spark, tmp_path):
     (tmp_path / "a.txt").write_text("Cough.")
     with pytest.raises(TdgError, match="only a Delta or catalogue table"):
-        follow(tmp_path / "a.txt")
+        reader_for(tmp_path / "a.txt")
     spark.range(1).createOrReplaceTempView("plain_view")
     with pytest.raises(TdgError, match="try --modified-column"):
-        read_changes(follow("plain_view"))
+        read_changes(reader_for("plain_view"))
     add(source, a="one")
     with pytest.raises(TdgError, match=r"ALTER TABLE .*enableChangeDataFeed = true"):
-        read_changes(follow())
+        read_changes(reader_for())
     DeltaTable(source).alter.set_table_properties(FEED)
-    read_changes(follow()).advance()
+    read_changes(reader_for()).commit()
     add(source, b="two")
     DeltaTable(source).delete("note_id = 'b'")
     DeltaTable(source).vacuum(0, dry_run=False, enforce_retention_duration=False)
     with pytest.raises(TdgError, match=r"vacuumed.*--from-start"):
-        read_changes(follow())
+        read_changes(reader_for())
     DeltaTable(source).create_checkpoint()
     for version in range(3):
         (source / f"_delta_log/{version:020}.json").unlink()
     with pytest.raises(TdgError, match=r"vacuumed.*--from-start"):
-        read_changes(follow())
+        read_changes(reader_for())
     shutil.rmtree(source)
     for name in "xyz":
         add(source, FEED, **{name: "new"})
     with pytest.raises(TdgError, match=r"was replaced.*--from-start"):
-        read_changes(follow())
-    assert len(taken(read_changes(follow(from_start=True)))) == 3
+        read_changes(reader_for())
+    assert len(taken(read_changes(reader_for(from_start=True)))) == 3
 
 
 @pytest.mark.parametrize("kind", [pa.timestamp("us", "UTC"), pa.timestamp("us"), pa.date32()])
-def test_a_modified_column(follow, source, spark, request, kind):
+def test_a_modified_column(reader_for, source, spark, request, kind):
     def add_at(*rows):
         ids, times = zip(*rows, strict=True)
         columns = {"note_id": ids, "text": ["x"] * len(ids), "Changed": pa.array(times).cast(kind)}
@@ -113,25 +115,25 @@ def test_a_modified_column(follow, source, spark, request, kind):
 
     always = [("future", datetime.datetime(9999, 1, 1)), ("never", None), ("old", None)]
     add_at(("old", NOON - 72 * HOUR), ("seen", NOON), *always)
-    first = taken(read_modified(follow(), "changed", HOUR))
+    first = taken(read_modified(reader_for(), "changed", HOUR))
     assert (len(first), [key for key, text in first if text == OUTDATED]) == (5, ["old"])
     add_at(("tie", NOON), ("late", NOON - HOUR), ("too late", NOON - 48 * HOUR))
     add_at(("seen", NOON + 24 * HOUR))
     spark.conf.set("spark.sql.session.timeZone", "America/Los_Angeles")
     request.addfinalizer(lambda: spark.conf.set("spark.sql.session.timeZone", "UTC"))
-    increment = read_modified(follow(), "changed", HOUR)
+    batch = read_modified(reader_for(), "changed", HOUR)
     with configured(spark, {"spark.sql.maxPlanStringLength": 1_000_000}):
-        plan = increment.notes._jdf.queryExecution().executedPlan().toString()
+        plan = batch.notes._jdf.queryExecution().executedPlan().toString()
     assert "PushedFilters: [Or(GreaterThanOrEqual(Changed" in plan
     read = [(key, "x") for key in ("future", "late", "never", "seen", "tie")]
-    assert taken(increment) == sorted([*read, ("seen", OUTDATED), ("old", OUTDATED)])
+    assert taken(batch) == sorted([*read, ("seen", OUTDATED), ("old", OUTDATED)])
 
 
-def test_a_wrong_modified_column(follow, source):
+def test_a_wrong_modified_column(reader_for, source):
     add(source, a="one")
     for name, message in [("changed", "has no column changed"), ("text", "needs a timestamp")]:
         with pytest.raises(TdgError, match=message):
-            read_modified(follow(), name, HOUR)
+            read_modified(reader_for(), name, HOUR)
 
 
 def test_the_position_advances_only_with_the_notes(tdg, spark, source, tmp_path, monkeypatch, rows):

@@ -5,7 +5,7 @@ import pytest
 from tdg_spark.core.conversion import convert
 from tdg_spark.parsers.nli.candidates import count_labels, make_scheme, open_slots
 from tdg_spark.parsers.nli.pairs import sample_pairs
-from tdg_spark.parsers.nli.settings import PUBLISHED, Reach, Recipe
+from tdg_spark.parsers.nli.settings import PUBLISHED, CandidateWindow, Recipe
 from tdg_spark.parsers.nli.verbaliser import TEMPLATES, Verbaliser
 from tdg_spark.parsers.recipes import read_recipes
 
@@ -184,7 +184,7 @@ def test_constraints_grow_with_the_training_data(marked):
 
 def test_a_parent_beyond_the_window_is_counted_and_not_learnt(marked):
     document = marked("[a] [b] [c]", [("c", "event", "a", "BEFORE")])
-    settings = PUBLISHED["news"].model_copy(update={"events": Reach(nodes_before=1)})
+    settings = PUBLISHED["news"].model_copy(update={"events": CandidateWindow(nodes_before=1)})
     (sample,) = sample_pairs(document, make_scheme(settings, {}))
     assert (sample.reached, {pair.label for pair in sample.pairs}) == (False, {"contradiction"})
 

@@ -51,8 +51,8 @@ def test_an_articles_paragraphs_come_from_its_header(reader):
         'filename:<doc id="1"><paragraph:1_3>:SNT_LIST\nMay 1 , 2010\nA .\nB .\nC .\n'
         "EDGE_LIST\n0_0_3\tTimex\t-1_-1_-1\tDepend-on\n"
     )
-    (reading,) = read_tdg("train", article)
-    words, _, _ = given_mentions(reading.document.as_question(), reader)
+    (loaded,) = read_tdg("train", article)
+    words, _, _ = given_mentions(loaded.document.without_gold(), reader)
     assert words.opens_paragraph.tolist() == [False, True, False, True]
 
 

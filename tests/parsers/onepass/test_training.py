@@ -12,7 +12,7 @@ from tdg_spark.parsers.folder import open_folder
 from tdg_spark.parsers.onepass.settings import Recipe
 from tdg_spark.parsers.onepass.training import OnePassTask
 from tdg_spark.parsers.recipes import read_recipes
-from tdg_spark.parsers.trainer import Fitting
+from tdg_spark.parsers.trainer import Trainer
 
 NOTE = "date: 2020-05-01\n\nA [biopsy|B #b in:t] on {3/4/2020|DATE #t}, then a [fever|B after:b]."
 FROZEN = {"adapter_rank": 0, "word_dropout": 0, "excerpt_share": 0, "head_lr": 0.01}
@@ -52,7 +52,7 @@ def test_a_frozen_encoder_reads_each_window_once_and_its_model_needs_no_memory(t
     learner, recipe = task(tmp_path, shape=shape, epochs=30, **FROZEN)
     passes = []
     learner.parser().network.encoder.register_forward_hook(lambda *_: passes.append(1))
-    list(Fitting(learner, recipe, Checkpoint(tmp_path, {}), None).fit())
+    list(Trainer(learner, recipe, Checkpoint(tmp_path, {}), None).fit())
     assert len(passes) == len(list((tmp_path / "vectors").iterdir())) == 1
 
     learner.save(tmp_path / "model")
@@ -68,7 +68,7 @@ def test_tuned_layers_change_alone_and_load_as_they_were_trained(tmp_path):
     learner, recipe = task(tmp_path, shape=shape, epochs=3, tuned_layers=1, **FROZEN)
     trained = learner.parser().network.encoder
     before = {name: weight.clone() for name, weight in trained.named_parameters()}
-    list(Fitting(learner, recipe, Checkpoint(tmp_path, {}), None).fit())
+    list(Trainer(learner, recipe, Checkpoint(tmp_path, {}), None).fit())
     changed = [name for name, it in trained.named_parameters() if not it.equal(before[name])]
     assert {name[: len("encoder.layer.2")] for name in changed} == {"encoder.layer.2"}
 
@@ -87,7 +87,7 @@ def test_a_deberta_tuned_in_two_parts_links_alike_when_it_runs_whole(tmp_path, t
     learner, recipe = task(
         tmp_path, encoder=encoder, shape=shape, epochs=2, tuned_layers=tuned, **FROZEN
     )
-    list(Fitting(learner, recipe, Checkpoint(tmp_path, {}), None).fit())
+    list(Trainer(learner, recipe, Checkpoint(tmp_path, {}), None).fit())
     learner.save(tmp_path / "model")
     parsers = learner.parser(), tdg_spark.load(tmp_path / "model", device="cpu")
     parted, whole = ([edge.confidence for edge in it.link(note).edges] for it in parsers)

@@ -6,7 +6,7 @@ from tdg_spark import TdgError
 from tdg_spark.formats.corpora.i2b2 import read_i2b2
 from tdg_spark.parsers.spacy_files import find_pipeline
 from tdg_spark.parsers.specialists import sectime
-from tdg_spark.parsers.specialists.analysed_document import Reading
+from tdg_spark.parsers.specialists.analysed_document import AnalysedDocument
 from tdg_spark.parsers.specialists.causal import cued_pairs
 from tdg_spark.parsers.specialists.examples import examples
 from tdg_spark.parsers.specialists.features import binned, hashed, number, word_shape
@@ -23,11 +23,13 @@ TERMS = Terms.of([("Chest pain", "Symptom"), ("pain", "Finding"), ("aspirin", "D
 @pytest.fixture(scope="module")
 def read(marked):
     pipeline = Pipeline(find_pipeline())
-    return lambda source: Reading(marked(source), pipeline, TERMS)
+    return lambda source: AnalysedDocument(marked(source), pipeline, TERMS)
 
 
-def local(reading, first=0, second=-1, decided=None):
-    return local_features(reading, reading.extents[first], reading.extents[second], decided or {})
+def local(analysed, first=0, second=-1, decided=None):
+    return local_features(
+        analysed, analysed.extents[first], analysed.extents[second], decided or {}
+    )
 
 
 def values(features, prefix):
@@ -39,19 +41,19 @@ def ids(pairs):
 
 
 def test_an_extent_is_one_item_of_a_bigram(read):
-    reading = read("[Pain] persists status post [multiple angioplasty stents|e TREATMENT]")
-    ngrams = local(reading)["ngrams"]
+    analysed = read("[Pain] persists status post [multiple angioplasty stents|e TREATMENT]")
+    ngrams = local(analysed)["ngrams"]
     assert values(ngrams, "bigram before E2=")[-1] == "post <event::treatment>"
     assert "post multiple" not in " ".join(ngrams)
 
 
 def test_the_four_words_before_e4(read):
-    reading = read("[e1] was admitted to the hospital after the patient felt [e2], [e3], and [e4]")
-    features = local(reading)
+    analysed = read("[e1] was admitted to the hospital after the patient felt [e2], [e3], and [e4]")
+    features = local(analysed)
     assert values(features["ngrams"], "before E2=") == ["after", "the", "patient", "felt"]
     assert values(features["pos"], "before E2=") == ["IN", "DT", "NN", "VBD"]
     assert features["conjunctions"] == []
-    assert "joined event event" in local(reading, 1)["conjunctions"]
+    assert "joined event event" in local(analysed, 1)["conjunctions"]
 
 
 @pytest.mark.parametrize(
@@ -78,9 +80,9 @@ def test_the_other_local_families(read):
 
 
 def test_nearer_links_are_features_of_further_ones(read):
-    reading = read("[a] then [b] then [c]\n[d]")
-    assert ids(local_pairs(reading)) == [("a", "b"), ("b", "c"), ("a", "c")]
-    structural = local(reading, 0, 2, {(0, 1): "BEFORE", (1, 2): "OVERLAP"})["structural"]
+    analysed = read("[a] then [b] then [c]\n[d]")
+    assert ids(local_pairs(analysed)) == [("a", "b"), ("b", "c"), ("a", "c")]
+    structural = local(analysed, 0, 2, {(0, 1): "BEFORE", (1, 2): "OVERLAP"})["structural"]
     assert "through=BEFORE OVERLAP" in structural
 
 
@@ -92,11 +94,11 @@ def test_the_lexicon(read):
 
 
 def test_the_six_sectime_templates(read):
-    reading = read(
+    analysed = read(
         "Admission Date : {1/2/2020|in}\n[Fever]\nSee the hospital course below.\n"
         "[Cough]\n\nHOSPITAL  COURSE :\nA [Chest CT]\nDischarge Date :\n{1/5/2020|out}"
     )
-    _, _, cough, scan, _ = (sectime.sectime_features(reading, it) for it in reading.extents)
+    _, _, cough, scan, _ = (sectime.sectime_features(analysed, it) for it in analysed.extents)
     assert cough["templates"][1:3] == ["Loc=history", "LineNo=4"]
     assert scan["templates"] == [
         "Bias",
@@ -106,7 +108,7 @@ def test_the_six_sectime_templates(read):
         "Loc=course LineNo=6+",
         "Loc=course Str=chest ct",
     ]
-    assert sectime.stay_dates(reading, by_heading=True) == {
+    assert sectime.stay_dates(analysed, by_heading=True) == {
         "Admission": ["in"],
         "Discharge": ["out"],
     }
@@ -122,7 +124,7 @@ def test_a_section_time_need_not_have_its_times_offsets(root):
         [
             each[1:4]
             for each in examples(
-                Reading(read_i2b2("d", it).document, Pipeline(find_pipeline()), TERMS)
+                AnalysedDocument(read_i2b2("d", it).document, Pipeline(find_pipeline()), TERMS)
             )
             if each.specialist == "sectime"
         ]
@@ -132,9 +134,9 @@ def test_a_section_time_need_not_have_its_times_offsets(root):
 
 
 def test_table_a2(read):
-    reading = read("High [pCO2|a TEST] today.\nThe [pCO2|b TEST] fell.\nA [blood gas|c TEST].")
-    a, b, c = reading.extents
-    same, different = overlap_features(reading, a, b), overlap_features(reading, a, c)
+    analysed = read("High [pCO2|a TEST] today.\nThe [pCO2|b TEST] fell.\nA [blood gas|c TEST].")
+    a, b, c = analysed.extents
+    same, different = overlap_features(analysed, a, b), overlap_features(analysed, a, c)
     assert {"string=pco2", "capitals=aAA0", "prefix=pc", "suffix=2"} <= set(same["strings"])
     assert {"cross=pco2 | blood gas", "edit distance=2"} <= set(different["strings"])
     assert {"between shape=aAA0", "extents between=1", "before E1=high"} <= set(different["base"])
@@ -148,10 +150,10 @@ def test_table_a2(read):
 
 def test_candidates_grow_with_the_length_of_a_note(read):
     lines = [f"[pain|p{n}] and [swelling|s{n}]" for n in range(200)]
-    reading = read("\n".join(["[old angioplasty|first]", *lines, "[angioplasties|last]"]))
-    pairs = ids(overlap_pairs(reading))
-    assert ("first", "last") in pairs and len(pairs) < 6 * len(reading.extents)
-    assert len(ids(narrative_pairs(reading))) < 3 * len(reading.extents)
+    analysed = read("\n".join(["[old angioplasty|first]", *lines, "[angioplasties|last]"]))
+    pairs = ids(overlap_pairs(analysed))
+    assert ("first", "last") in pairs and len(pairs) < 6 * len(analysed.extents)
+    assert len(ids(narrative_pairs(analysed))) < 3 * len(analysed.extents)
 
 
 @pytest.mark.parametrize(
