@@ -15,7 +15,7 @@ Texts = dict[tuple[str, str], str]
 
 
 def read_texts(corpora: Path) -> Texts:
-    texts = {}
+    texts: Texts = {}
     for source, (note_id, text) in _COLUMNS.items():
         for path in sorted((corpora / "notes" / source).glob("*.csv")):
             with path.open(encoding="utf-8-sig", newline="") as file:

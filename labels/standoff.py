@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterator
-from os.path import commonprefix
+from itertools import zip_longest
 
 from labels.codes import TIME_CLASSES, Record, faults
 from labels.sources import Texts, text_hash
@@ -105,7 +105,8 @@ def _marks(body: str, text: str) -> list[list[int | str]]:
 
 def _check_copy(copy: str, original: str) -> None:
     if copy != original:
-        at = max(len(commonprefix([copy, original])) - 20, 0)
+        pairs = enumerate(zip_longest(copy, original))
+        at = max(next(at for at, (ours, theirs) in pairs if ours != theirs) - 20, 0)
         raise BadLabels(f"the note has {original[at : at + 50]!r}, not {copy[at : at + 50]!r}")
 
 
