@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from tdg_spark.commands.setup import RepositoryFlag, S3Flag
-from tdg_spark.tracking.models import open_model
 
 
 def bundle(
@@ -25,18 +24,7 @@ def bundle(
     repository: RepositoryFlag = None,
 ) -> None:
     """Gather jars and models for a site with no internet, where `tdg setup --from` takes them."""
-    from tdg_spark.lake.spark import java
-    from tdg_spark.workflows import bundling as bundles
-    from tdg_spark.workflows.training.learners import choose_recipes
+    from tdg_spark.workflows.bundling import write_bundle
 
-    recipes = [choose_recipes(None, path, None)[1][0] for path in [None, *(recipe or [])]]
-    models = [open_model(each) for each in model or []]
-    with bundles.writing(output) as folder:
-        for jars in [java.delta_jars(), *([java.s3_jars()] if s3 else [])]:
-            bundles.add_jars(folder, jars, repository)
-        for each in recipes:
-            bundles.add_starting_point(folder, each)
-        bundles.add_pipeline(folder, needed=any(map(bundles.needs_spacy, recipes)))
-        for whole in models:
-            bundles.add_model(folder, whole)
+    write_bundle(output, s3, recipe or [], model or [], repository)
     print(f"Copy {output} to the site, and run `tdg setup --from` on it there")

@@ -17,9 +17,8 @@ from tdg_spark.commands.flags import (
     TaggerFlag,
     not_blank,
 )
-from tdg_spark.core.errors import TdgError
-from tdg_spark.core.evaluation import paired_bootstrap
-from tdg_spark.workflows.evaluation.predictions import choose, predict
+from tdg_spark.workflows.evaluation.comparison import alias_to_move, compare_models
+from tdg_spark.workflows.evaluation.predictions import choose_or_rules
 
 
 def compare(
@@ -54,27 +53,20 @@ def compare(
         raise typer.BadParameter("it goes with --promote.", param_hint="--alias")
     if metric == "span_f1" and not end_to_end:
         raise typer.BadParameter("span_f1 goes with --end-to-end.", param_hint="--metric")
-    models = [choose(champion, end_to_end), choose(challenger, end_to_end, tagger, rerank)]
-    version = models[1].folder.uri if models[1] else None
+    old, new = (
+        choose_or_rules(champion, end_to_end),
+        choose_or_rules(challenger, end_to_end, tagger, rerank),
+    )
+    version = new.folder.uri if new else None
     if promote:
-        alias = _alias_to_move(champion, version, alias)
+        alias = alias_to_move(champion, version, alias)
 
-    from tdg_spark.lake.corpus.queries import corpus_documents
-    from tdg_spark.lake.spark.session import start_spark
-    from tdg_spark.lake.store.tables import Lake
+    from tdg_spark.workflows.evaluation.scoring import GoldSplit
 
     assert name is not None
-    source = Lake(start_spark(), lake)
-    gold = list(corpus_documents(source, name, split))
-    (old_id, old), (new_id, new) = (
-        predict(source, name, split, gold, model, end_to_end, device) for model in models
+    old_id, new_id, found, promoted = compare_models(
+        GoldSplit(lake, name, split), old, new, metric, end_to_end, device, alias
     )
-    found = paired_bootstrap(gold, old, new, metric)
-    promoted = None
-    if alias and version and found.wins:
-        from tdg_spark.tracking.registry import set_alias
-
-        promoted = set_alias(version, alias)
     if as_json:
         head = {"corpus": name, "split": split, "metric": metric}
         head |= {"champion": old_id, "challenger": new_id, "promoted": promoted}
@@ -87,15 +79,3 @@ def compare(
     print(f"Lead {found.lead:+.3f}, 95% interval {low:+.3f} to {high:+.3f}, p {found.p_value:.3f}")
     verdict = "The challenger wins." if found.wins else "The challenger is not shown to be better."
     print(f"{verdict} {promoted} is now {version}." if promoted else verdict)
-
-
-def _alias_to_move(champion: str, version: str | None, given: str | None) -> str:
-    """Unless one is named, only the alias of the very model that was beaten may move."""
-    from tdg_spark.tracking.registry import is_registered
-
-    if version is None or not is_registered(version):
-        raise TdgError("Only a registered challenger, such as models:/tdg/2, can be promoted.")
-    name, _, held = champion.partition("@")
-    if alias := given or (held if name == version.rpartition("/")[0] else None):
-        return alias
-    raise TdgError("The champion is no alias of the challenger's model: name one with --alias.")

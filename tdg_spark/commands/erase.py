@@ -7,6 +7,7 @@ import typer
 
 from tdg_spark.commands.flags import WAIT_MINUTES, LakeFlag, WaitFlag
 from tdg_spark.core.errors import TdgError
+from tdg_spark.core.ids import normalise_id
 
 _STRAYS_SHOWN = 20
 _OUT_OF_REACH = """\
@@ -26,7 +27,8 @@ def erase(
     wait_minutes: WaitFlag = WAIT_MINUTES,
 ) -> None:
     """Remove a patient from a lake for good, with every table's older versions."""
-    if not all(ids := {each.strip() for each in patient}):
+    ids = {each.strip() for each in patient}
+    if not all(map(normalise_id, ids)):
         raise typer.BadParameter("it is empty.", param_hint="--patient")
 
     from tdg_spark.lake.maintenance.erase import Erasure

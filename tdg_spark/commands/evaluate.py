@@ -7,7 +7,6 @@ from typing import Annotated, Any
 
 import typer
 
-from tdg_spark.commands import export
 from tdg_spark.commands.flags import (
     DeviceFlag,
     EndToEndFlag,
@@ -21,10 +20,10 @@ from tdg_spark.commands.flags import (
     TaggerFlag,
     not_blank,
 )
-from tdg_spark.core import evaluation
 from tdg_spark.formats.corpora.exports import check_output
-from tdg_spark.workflows.evaluation.predictions import choose, predict
+from tdg_spark.workflows.evaluation.predictions import choose_or_rules
 from tdg_spark.workflows.evaluation.system_files import read_predictions
+from tdg_spark.workflows.exporting import export_documents
 
 
 def evaluate(
@@ -66,38 +65,26 @@ def evaluate(
         raise typer.BadParameter("it takes the place of a model.", param_hint="--system")
     if predictions:
         check_output(predictions, overwrite)
-    chosen = None if system else choose(model, end_to_end, tagger, rerank, argmax)
+    chosen = None if system else choose_or_rules(model, end_to_end, tagger, rerank, argmax)
 
-    from tdg_spark.lake.corpus.queries import corpus_documents
-    from tdg_spark.lake.spark.session import start_spark
-    from tdg_spark.lake.store.tables import Lake
+    from tdg_spark.workflows.evaluation.scoring import GoldSplit
 
     assert name is not None
-    tables = Lake(start_spark(), lake)
-    gold = list(corpus_documents(tables, name, split))
-    is_news = gold[0].source_format == "tdg"
+    gold = GoldSplit(lake, name, split)
+    is_news = gold.documents[0].source_format == "tdg"
     files_format = files_format or (ExportFormat.TDG if is_news else ExportFormat.ANAFORA)
     if system:
         if files_format is ExportFormat.TDG and not is_news:
             raise typer.BadParameter("TDG files lack this corpus's offsets.", param_hint="--format")
         reader = "thyme" if files_format is ExportFormat.ANAFORA else files_format.value
-        source, (predicted, rejects) = str(system), read_predictions(gold, system, reader)
+        source, (predicted, rejects) = str(system), read_predictions(gold.documents, system, reader)
         for doc_id, reason, annotation_id in rejects:
             print(f"Not scored: {doc_id} {annotation_id or '(whole)'}: {reason}", file=sys.stderr)
     else:
-        source, predicted = predict(tables, name, split, gold, chosen, end_to_end, device)
+        source, predicted = gold.predict(chosen, end_to_end, device)
     if predictions:
-        export.write(predicted, files_format, predictions, "system", by_split=False)
-    scores = {
-        "corpus": name,
-        "split": split,
-        "model": source,
-        "spans": "predicted" if system or end_to_end else "gold",
-        **evaluation.evaluate(gold, {each.doc_id: each for each in predicted}),
-    }
-    if scores["spans"] == "gold" and not (chosen and chosen.folder.parser == "specialists"):
-        # A graph gives DocTimeRel only for the events that hang on DocTime.
-        scores["details"].pop("doc_time_rel", None)
+        export_documents(predicted, files_format.value, predictions, "system", by_split=False)
+    scores = gold.score(source, predicted, not (system or end_to_end), chosen)
     print(json.dumps(scores, indent=2) if as_json else "\n".join(_lines(scores)))
 
 

@@ -1,6 +1,5 @@
 """`tdg export`."""
 
-import dataclasses
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
@@ -17,8 +16,8 @@ from tdg_spark.commands.flags import (
     not_blank,
 )
 from tdg_spark.core.documents import Document
-from tdg_spark.formats.corpora.exports import check_output, write_documents
-from tdg_spark.text.sentences import sentences_of
+from tdg_spark.formats.corpora.exports import check_output
+from tdg_spark.workflows.exporting import export_documents
 
 
 class OutputFormat(StrEnum):
@@ -80,16 +79,18 @@ def export(
         documents = corpus_documents(source, name, split)
     else:
         documents = as_documents(chosen_notes(source, patient or [], limit))
-    _export_documents(documents, ExportFormat(output_format), place, is_gold=bool(name))
+    _export_files(documents, ExportFormat(output_format), place, is_gold=bool(name))
 
 
-def _export_documents(
+def _export_files(
     documents: Iterable[Document], to: ExportFormat, output: Path, is_gold: bool
 ) -> None:
     one_file = to is ExportFormat.TDG and output.suffix.lower() in (".txt", ".tdg")
     if to is ExportFormat.TDG and not (is_gold or one_file):
         output = output / "notes.txt"
-    count = write(documents, to, output, "gold" if is_gold else "system", is_gold and not one_file)
+    count = export_documents(
+        documents, to.value, output, "gold" if is_gold else "system", is_gold and not one_file
+    )
     print(f"Wrote {count} documents to {output}")
 
 
@@ -113,12 +114,3 @@ def _export_omop(
             "hash, and term_modifiers gives it as source_note_id"
         )
     print(f"Wrote {written.events} rows of NOTE_NLP to {output}")
-
-
-def write(
-    documents: Iterable[Document], to: ExportFormat, output: Path, annotator: str, by_split: bool
-) -> int:
-    """Write documents, with the sentences that the TDG format needs."""
-    if to is ExportFormat.TDG:
-        documents = (dataclasses.replace(d, sentences=tuple(sentences_of(d))) for d in documents)
-    return write_documents(documents, to.value, output, annotator, by_split)

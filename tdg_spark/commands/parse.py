@@ -26,7 +26,7 @@ from tdg_spark.formats.notes.raw_notes import COLUMNS, ReadOptions
 from tdg_spark.tracking.models import choose_model
 
 if TYPE_CHECKING:
-    from tdg_spark.lake.sources.incremental import SourceBatch
+    from tdg_spark.lake.sources.notes import SourceBatch
     from tdg_spark.lake.store.tables import Lake
 
 
@@ -118,18 +118,18 @@ def parse(
     ] = False,
 ) -> None:
     """Parse new and changed notes into a lake."""
-    _check_following(change_feed, modified_column, lookback_hours, from_start)
-    following = change_feed or modified_column is not None
-    if notes is None and (following or retire_missing or not reparse):
+    _check_incremental(change_feed, modified_column, lookback_hours, from_start)
+    incremental = change_feed or modified_column is not None
+    if notes is None and (incremental or retire_missing or not reparse):
         raise typer.BadParameter("only --reparse can do without it.", param_hint="--notes")
-    retire_share = _retire_share(retire_missing, max_retire_share, following and not from_start)
+    retire_share = _retire_share(retire_missing, max_retire_share, incremental and not from_start)
     options = ReadOptions(_columns(column or []), encoding, day_first)
     chosen = choose_model(model, tagger, rerank)
 
     from tdg_spark.lake.parse.ambiguous_dates import holds_ambiguous_dates
     from tdg_spark.lake.parse.dry_run import estimate
     from tdg_spark.lake.parse.run import ParseRequest, parse_into
-    from tdg_spark.lake.parse.selection import stored
+    from tdg_spark.lake.parse.selection import stored_notes
     from tdg_spark.lake.spark.session import start_spark
     from tdg_spark.lake.store.locks import locked
     from tdg_spark.lake.store.tables import Lake
@@ -141,11 +141,11 @@ def parse(
         if not target.notes.exists():
             raise TdgError(f"{target.root} holds no parsed notes: check --lake.")
         read = None
-    elif following:
-        read = _follow(target, notes, kind, options, modified_column, hours, from_start)
+    elif incremental:
+        read = _incremental(target, notes, kind, options, modified_column, hours, from_start)
     else:
         read = _whole(target, notes, kind, options)
-    if reparse and day_first is None and holds_ambiguous_dates(stored(target)):
+    if reparse and day_first is None and holds_ambiguous_dates(stored_notes(target)):
         raise TdgError(
             "The lake's notes hold dates such as 03/04/2024: give --reparse the order that they "
             "are in, with --day-first or --month-first."
@@ -168,14 +168,13 @@ def parse(
 
 
 def _whole(lake: "Lake", notes: str, kind: str | None, options: ReadOptions) -> _Read:
-    from tdg_spark.lake.sources.incremental import WHOLE, SourceBatch
-    from tdg_spark.lake.sources.notes import read_notes
+    from tdg_spark.lake.sources.notes import SourceBatch, read_notes
 
     found = read_notes(lake.spark, notes, kind, options)
-    return lambda: SourceBatch(found, WHOLE, lambda: None)
+    return lambda: SourceBatch(found)
 
 
-def _follow(
+def _incremental(
     lake: "Lake",
     notes: str,
     kind: str | None,
@@ -203,7 +202,7 @@ def warn(message: str) -> None:
     typer.echo(message, err=True)
 
 
-def _check_following(feed: bool, column: str | None, hours: int | None, from_start: bool) -> None:
+def _check_incremental(feed: bool, column: str | None, hours: int | None, from_start: bool) -> None:
     if feed and column:
         raise typer.BadParameter("give it or --modified-column.", param_hint="--change-feed")
     if hours is not None and not column:

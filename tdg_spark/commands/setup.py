@@ -36,12 +36,12 @@ def setup(
         raise typer.BadParameter(advice, param_hint="--from")
 
     from tdg_spark.lake.spark import java
-    from tdg_spark.workflows.bundling import install
+    from tdg_spark.workflows.bundling import install_bundle
 
     java.check_java()
     folder = jars or java.spark_jars()
     if source:
-        install(source, folder)
+        install_bundle(source, folder)
         return
     for wanted in [java.delta_jars(), *([java.s3_jars()] if s3 else [])]:
         if not wanted.are_in(folder):

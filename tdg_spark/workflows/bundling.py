@@ -26,12 +26,30 @@ from tdg_spark.parsers.onepass import settings as onepass
 from tdg_spark.parsers.recipes import BaseRecipe
 from tdg_spark.parsers.spacy_files import find_pipeline
 from tdg_spark.parsers.specialists import settings as specialists
+from tdg_spark.tracking.models import open_model
+from tdg_spark.workflows.training.learners import choose_recipes
 
 _JARS, _HUB, _SPACY, _MODELS, _SUMS = "jars", "hub", "spacy", "models", "SHA256SUMS"
 
 
+def write_bundle(
+    output: Path, s3: bool, recipe_files: list[Path], models: list[str], repository: str | None
+) -> None:
+    """Delta's jars and the starter's encoder, with what some recipes and models need."""
+    recipes = [choose_recipes(None, path, None)[1][0] for path in [None, *recipe_files]]
+    model_folders = list(map(open_model, models))
+    with _writing(output) as folder:
+        for jars in [java.delta_jars(), *([java.s3_jars()] if s3 else [])]:
+            _add_jars(folder, jars, repository)
+        for recipe in recipes:
+            _add_starting_point(folder, recipe)
+        _add_pipeline(folder, needed=any(isinstance(it, specialists.Recipe) for it in recipes))
+        for model in model_folders:
+            _add_model(folder, model)
+
+
 @contextmanager
-def writing(folder: Path) -> Iterator[Path]:
+def _writing(folder: Path) -> Iterator[Path]:
     """A failure leaves the folder empty, so that the command can be run again."""
     with _file_errors(f"Cannot write {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
@@ -48,7 +66,7 @@ def writing(folder: Path) -> Iterator[Path]:
             raise
 
 
-def add_jars(folder: Path, jars: java.Jars, repository: str | None) -> None:
+def _add_jars(folder: Path, jars: java.Jars, repository: str | None) -> None:
     """From this environment's Spark, if `tdg setup` put them there."""
     if jars.are_in(java.spark_jars()) and jars.files(java.spark_jars()):
         jars.copy(java.spark_jars(), folder / _JARS)
@@ -57,7 +75,7 @@ def add_jars(folder: Path, jars: java.Jars, repository: str | None) -> None:
     print(f"Added {jars.name}'s jars")
 
 
-def add_starting_point(folder: Path, recipe: BaseRecipe) -> None:
+def _add_starting_point(folder: Path, recipe: BaseRecipe) -> None:
     """The encoder or checkpoint that a recipe names, as the hub's cache holds it, with no links."""
     if isinstance(recipe, onepass.Recipe):
         name, revision = recipe.shape.encoder, recipe.shape.encoder_revision
@@ -84,11 +102,7 @@ def add_starting_point(folder: Path, recipe: BaseRecipe) -> None:
     print(f"Added {name} for the recipe {recipe.name}")
 
 
-def needs_spacy(recipe: BaseRecipe) -> bool:
-    return isinstance(recipe, specialists.Recipe)
-
-
-def add_pipeline(folder: Path, needed: bool) -> None:
+def _add_pipeline(folder: Path, needed: bool) -> None:
     """spaCy's pipeline, as a package even if TDG_SPACY names a bare folder."""
     try:
         pipeline = find_pipeline()
@@ -104,7 +118,7 @@ def add_pipeline(folder: Path, needed: bool) -> None:
     print(f"Added spaCy's {name}")
 
 
-def add_model(folder: Path, model: ModelFolder) -> None:
+def _add_model(folder: Path, model: ModelFolder) -> None:
     """With its own encoder or pipeline, under its name and digest."""
     target = folder / _MODELS / re.sub(r"[^\w-]+", "-", model.model_id.partition(" (")[0])
     for name, path in model.files(whole=True).items():
@@ -113,7 +127,7 @@ def add_model(folder: Path, model: ModelFolder) -> None:
     print(f"Added {model.model_id} as {target}")
 
 
-def install(bundle: Path, jars_folder: Path) -> None:
+def install_bundle(bundle: Path, jars_folder: Path) -> None:
     """Nothing is changed unless the bundle is whole, and for this release."""
     _check(bundle)
     wanted = [java.delta_jars()]

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import webencodings
 
+from tdg_spark.core.row_status import RowStatus
 from tdg_spark.formats.notes.html_text import declared_charset, html_to_text
-from tdg_spark.formats.notes.raw_notes import NOT_A_NOTE, REPLACES, WITHDRAWN, RawNote
+from tdg_spark.formats.notes.raw_notes import RawNote
 
 _PLAIN = "text/plain"
 _MEDIA_TYPES = (_PLAIN, "text/html", "application/xhtml+xml")
@@ -34,13 +35,13 @@ def read_record(record: _Resource) -> Iterator[RawNote]:
     ids = {url: note_id for url, note_id, _ in entries if url and note_id}
     for _, note_id, resource in entries:
         if resource["resourceType"] != "DocumentReference":
-            yield RawNote(problem=NOT_A_NOTE)
+            yield RawNote(kind=RowStatus.NOT_A_NOTE)
             continue
         note = _note(note_id, resource)
         yield note
         targets = {ids.get(each) or _document_id(each) for each in _replaced(resource)}
         for target in sorted(filter(None, targets - {note_id})):
-            yield RawNote(note_id, note.patient_id, text=target, problem=REPLACES)
+            yield RawNote(note_id, note.patient_id, kind=RowStatus.REPLACEMENT, replaces=target)
 
 
 def _entries(record: _Resource) -> list[tuple[str | None, str | None, _Resource]]:
@@ -62,7 +63,7 @@ def _note(note_id: str | None, resource: _Resource) -> RawNote:
     """
     note = RawNote(note_id, _patient(_string(resource, "subject", "reference")))
     if "entered-in-error" in (resource.get("status"), resource.get("docStatus")):
-        return note._replace(problem=WITHDRAWN if note_id else None)
+        return note._replace(kind=RowStatus.WITHDRAWN)
     problem, blank = _NO_ATTACHMENT, None
     for attachment in sorted(_attachments(resource), key=lambda each: _MEDIA_TYPES.index(each[0])):
         try:

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dateutil import parser as dates
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.limits import ID_CHARS, NOTE_CHARS, Limit
+from tdg_spark.core.row_status import RowStatus
 
 COLUMNS = {
     "note_id": ("note_id",),
@@ -23,12 +24,7 @@ COLUMNS = {
 
 REQUIRED = ("note_id", "text")
 
-WITHDRAWN = "entered in error"
-"""In place of a problem, on a note that its source has withdrawn."""
-REPLACES = "replaces another note"
-"""In place of a problem, on an extra row whose `text` is the id of a note that this one retires."""
 
-NOT_A_NOTE = "not a DocumentReference"
 UNDECODABLE = (
     "the bytes are not valid text: give the file's encoding, as in --encoding windows-1252"
 )
@@ -42,7 +38,13 @@ NULL_WORDS = ("", "null", "none", "na", "n/a", "nan", "nat", "\\n")
 
 _ORACLE_OR_SAS_MOMENT = re.compile(r"^(\d\d-?[A-Za-z]{3}-?(?:\d\d){1,2})[ :]\d\d?[.:]\d\d.*")
 _DATE_CHARS = Limit(200, BAD_DATE)
-_LIMITS = dict(zip(COLUMNS, (ID_CHARS, ID_CHARS, _DATE_CHARS, NOTE_CHARS), strict=True))
+_LIMITS = {
+    "note_id": ID_CHARS,
+    "patient_id": ID_CHARS,
+    "note_date": _DATE_CHARS,
+    "text": NOTE_CHARS,
+    "replaces": ID_CHARS,
+}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -56,7 +58,10 @@ class ReadOptions:
 
 
 class RawNote(NamedTuple):
-    """A note as read. `problem` says why it cannot be parsed, and never quotes it."""
+    """A row as read. `problem` says why it is rejected, and never quotes it.
+
+    `kind` is what the source says that the row is. Only FHIR has other kinds than NOTE.
+    """
 
     note_id: str | None = None
     patient_id: str | None = None
@@ -64,6 +69,12 @@ class RawNote(NamedTuple):
     text: str | None = None
     problem: str | None = None
     line: int | None = None
+    kind: RowStatus = RowStatus.NOTE
+    replaces: str | None = None
+
+    @property
+    def status(self) -> RowStatus:
+        return RowStatus.REJECTED if self.problem else self.kind
 
     @classmethod
     def of(cls, cells: Mapping[str, str | None]) -> "RawNote":
@@ -79,10 +90,11 @@ class RawNote(NamedTuple):
 
     def checked(self) -> "RawNote":
         """The same note, or a reject without the cells that are too long or did not decode."""
-        faults = {name: it for name in COLUMNS if (it := _fault(name, getattr(self, name) or ""))}
+        faults = {name: it for name in _LIMITS if (it := _fault(name, getattr(self, name) or ""))}
         if not faults:
             return self
-        return self._replace(**dict.fromkeys(faults), problem=next(iter(faults.values())))
+        emptied: dict[str, Any] = dict.fromkeys(faults)
+        return self._replace(**emptied, problem=next(iter(faults.values())))
 
 
 def _fault(column: str, cell: str) -> str | None:

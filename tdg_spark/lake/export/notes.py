@@ -8,7 +8,7 @@ from pyspark.sql import functions as F
 from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake.store.rows import parsed_document
-from tdg_spark.lake.store.tables import Lake, hashed_key
+from tdg_spark.lake.store.tables import Lake, patient_key
 
 
 def chosen_notes(lake: Lake, patients: Sequence[str], limit: int | None) -> DataFrame:
@@ -19,8 +19,8 @@ def chosen_notes(lake: Lake, patients: Sequence[str], limit: int | None) -> Data
     if not lake.notes.exists():
         raise TdgError(f"There is no table {lake.notes.path}: run `tdg parse` first.")
     notes = lake.notes.read().where(F.length("text") > 0)
-    if wanted := sorted({patient.strip() for patient in patients}):
-        notes = notes.where(F.col("patient_key").isin([hashed_key(F.lit(p)) for p in wanted]))
+    if wanted := sorted(set(map(patient_key, patients))):
+        notes = notes.where(F.col("patient_key").isin(wanted))
         if absent := len(wanted) - notes.select("patient_key").distinct().count():
             raise TdgError(f"{lake.root} holds no notes for {absent} of the patients given.")
     if limit is None:

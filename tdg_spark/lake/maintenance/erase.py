@@ -13,6 +13,7 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from tdg_spark.core.errors import TdgError
+from tdg_spark.core.ids import normalise_id
 from tdg_spark.formats.corpora.review import DRAFT, drop_cases
 from tdg_spark.formats.corpora.thyme import patient_named_by
 from tdg_spark.lake.maintenance.compact import vacuum
@@ -36,8 +37,8 @@ class Erased(NamedTuple):
 class Erasure:
     def __init__(self, lake: Lake, patient_ids: Collection[str]) -> None:
         self._lake = lake
-        # A source's ids lose a trailing ".0", and a corpus's do not.
-        self._ids = {*patient_ids, *(re.sub(r"^(\d+)\.0$", r"\1", it) for it in patient_ids)}
+        # A corpus keeps its ids as its files write them.
+        self._ids = {*patient_ids, *map(normalise_id, patient_ids)}
         self._keys = sorted(map(key_of, self._ids))
 
     def count(self) -> dict[str, int]:

@@ -1,10 +1,10 @@
-"""Which of the notes read are to be parsed, which are unchanged, and which are rejected."""
+"""Which of the rows read are to be parsed, which are unchanged, and which lose to another."""
 
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from tdg_spark.formats.notes.raw_notes import WITHDRAWN
-from tdg_spark.lake.sources.fhir_replacements import retire, weigh_claims, with_claims
+from tdg_spark.core.row_status import RowStatus
+from tdg_spark.lake.sources.validation import has_status, rejected_if
 from tdg_spark.lake.store.tables import hashed_key
 
 DUPLICATE = "note_id is given more than once, and another row won"
@@ -16,45 +16,57 @@ def file_key() -> Column:
     return hashed_key(F.concat_ws("", F.lit("\n"), source))
 
 
-def triage(notes: DataFrame, stored: DataFrame) -> DataFrame:
-    """Add the keys, `content_hash` and `pending`. Only a pending note keeps its text.
-
-    A note that is withdrawn or replaced is made empty, which removes the rows that it had.
-    """
-    keyed = notes.withColumn("note_key", F.coalesce(hashed_key(F.col("note_id")), file_key()))
-    ranked = _one_row_an_id(weigh_claims(with_claims(keyed, stored)))
-    # An unchanged note loses its text here, so that the next shuffle does not carry it.
-    known = stored.select("note_key", F.col("content_hash").alias("stored_hash"))
-    changed = F.col("problem").isNull() & ~F.col("content_hash").eqNullSafe(F.col("stored_hash"))
-    light = ranked.join(known, "note_key", how="left").withColumn(
-        "text", F.when(changed, F.col("text"))
-    )
-    added = {
-        "patient_key": hashed_key(F.col("patient_id")),
-        "text": F.when(F.col("pending"), F.col("text")),
-    }
-    retired = retire(light.drop("stored_hash"), stored).withColumns(added)
-    return retired.select(*keyed.columns, "patient_key", "content_hash", "pending")
-
-
-def _one_row_an_id(notes: DataFrame) -> DataFrame:
-    """Add `content_hash`, and reject all but one of the usable rows with one id.
+def deduplicate(notes: DataFrame) -> DataFrame:
+    """Add `note_key` and `content_hash`, and reject all but one of the usable rows with one id.
 
     A withdrawal wins, then the latest `note_date`, the longest text and the greatest
     `content_hash`. So the winner does not depend on the order of files or rows.
+    A `withdrawn` note is made empty, which removes the rows that it had.
     """
-    withdrawn = F.col("problem").eqNullSafe(WITHDRAWN)
+    withdrawn, usable = has_status(RowStatus.WITHDRAWN), _is_usable()
+    keyed = notes.withColumns(
+        {
+            "note_key": F.coalesce(hashed_key(F.col("note_id")), file_key()),
+            "withdrawn": withdrawn,
+            "text": F.when(withdrawn, "").otherwise(F.col("text")),
+        }
+    )
     content = F.to_json(F.array("text", F.col("note_date").cast("string"), "patient_id"))
-    emptied = notes.withColumn("text", F.when(withdrawn, "").otherwise(F.col("text")))
     rivals = Window.partitionBy("note_key").orderBy(
         ~withdrawn,
-        F.col("problem").isNotNull(),
+        ~usable,
         F.col("note_date").desc_nulls_last(),
         F.length("text").desc(),
         F.col("content_hash").desc(),
         "origin",
     )
-    lost = F.when(F.row_number().over(rivals) > 1, DUPLICATE)
-    return emptied.withColumn("content_hash", F.sha2(content, 256)).withColumn(
-        "problem", F.coalesce(F.when(~withdrawn, F.col("problem")), lost)
+    lost = F.when(usable & (F.row_number().over(rivals) > 1), DUPLICATE)
+    return (
+        keyed.withColumn("content_hash", F.sha2(content, 256))
+        .withColumn("problem", F.coalesce("problem", lost))
+        .withColumn("status", rejected_if(F.col("problem")))
     )
+
+
+def compare_with_lake(rows: DataFrame, stored: DataFrame) -> DataFrame:
+    """Make each usable row PENDING or UNCHANGED. Only a pending one keeps its text.
+
+    Add `patient_key`, whether a note is `amended`, being in the lake already, and whether it has
+    `moved` from its patient.
+    """
+    old = stored.select("note_key", F.struct("content_hash", "patient_key").alias("old"))
+    changed = _is_usable() & ~F.col("content_hash").eqNullSafe(F.col("old.content_hash"))
+    patient, old_patient = hashed_key(F.col("patient_id")), F.col("old.patient_key")
+    status = F.when(changed, RowStatus.PENDING).when(_is_usable(), RowStatus.UNCHANGED)
+    added = {
+        "status": status.otherwise(F.col("status")),
+        "text": F.when(changed, F.col("text")),
+        "patient_key": patient,
+        "amended": F.col("old").isNotNull(),
+        "moved": old_patient.isNotNull() & ~old_patient.eqNullSafe(patient),
+    }
+    return rows.join(old, "note_key", how="left").withColumns(added).drop("old")
+
+
+def _is_usable() -> Column:
+    return has_status(RowStatus.NOTE, RowStatus.WITHDRAWN, RowStatus.PENDING, RowStatus.UNCHANGED)

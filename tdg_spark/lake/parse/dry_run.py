@@ -7,9 +7,9 @@ from pyspark.sql import functions as F
 
 from tdg_spark.lake.inference.udf import time_model
 from tdg_spark.lake.parse.run import ParseRequest
-from tdg_spark.lake.parse.selection import outdated, select_notes
+from tdg_spark.lake.parse.selection import select_notes, select_outdated
 from tdg_spark.lake.parse.slices import PendingNotes
-from tdg_spark.lake.sources.incremental import SourceBatch
+from tdg_spark.lake.sources.notes import SourceBatch
 from tdg_spark.lake.store.tables import Lake
 
 _SAMPLE_NOTES, _SAMPLE_CHARS = 20, 10_000
@@ -34,13 +34,13 @@ def estimate(lake: Lake, source: SourceBatch | None, request: ParseRequest) -> E
     found = Estimate()
     lake.notes.exists()  # Refuses a newer format.
     if source:
-        with select_notes(lake, source.notes) as selection:
+        with select_notes(lake, source) as selection:
             found = Estimate(selection.read, selection.unchanged, selection.reasons)
             if request.retire_share is not None:
-                found.retired = selection.missing(request.retire_share)[1]
+                found.retired = selection.to_retire(request.retire_share)[1]
             found.parsed = _add(found, selection.pending, request)
     if request.reparse:
-        found.reparsed = _add(found, outdated(lake, request.model.model_id), request)
+        found.reparsed = _add(found, select_outdated(lake, request.model.model_id), request)
     return found
 
 

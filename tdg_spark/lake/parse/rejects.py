@@ -5,7 +5,7 @@ from pyspark.sql import functions as F
 
 from tdg_spark.lake.parse.change_detection import file_key
 from tdg_spark.lake.parse.selection import Selection
-from tdg_spark.lake.sources.notes import PARTIAL, TABLE_ORIGIN
+from tdg_spark.lake.sources.tables import TABLE_ORIGIN
 from tdg_spark.lake.store.tables import Lake, hashed_key
 
 
@@ -14,12 +14,10 @@ def replace_rejects(lake: Lake, selection: Selection, run_id: str) -> None:
     rows = _as_rejects(selection.rejects(), run_id)
     if not lake.rejects.is_blank():
         stored = lake.rejects.read()
-        if (
-            PARTIAL in selection.rows.columns
-        ):  # Rejects with no id stay, so they are not added again.
+        if not selection.is_whole:  # Rejects with no id stay, so they are not added again.
             listed = stored.where(F.col("note_id").isNull()).select("origin")
             rows = rows.join(listed, "origin", how="left_anti")
-        stale = stored.join(_keys_read(selection.rows).distinct(), "note_key", how="left_semi")
+        stale = stored.join(_keys_read(selection).distinct(), "note_key", how="left_semi")
         if not stale.isEmpty():
             lake.rejects.replace(stale, rows)
             return
@@ -38,9 +36,10 @@ def _as_rejects(rows: DataFrame, run_id: str) -> DataFrame:
     return rows.withColumnRenamed("problem", "reason").withColumn("run_id", F.lit(run_id))
 
 
-def _keys_read(read: DataFrame) -> DataFrame:
+def _keys_read(selection: Selection) -> DataFrame:
     """The keys of the notes, and of the files and tables that were read whole."""
-    if PARTIAL in read.columns:
+    read = selection.rows
+    if not selection.is_whole:
         return read.where(F.col("note_id").isNotNull()).select("note_key")
     # An earlier release gave a table's rows no origin.
     unnamed = F.when(F.col("origin").startswith(TABLE_ORIGIN), hashed_key(F.lit("\n")))

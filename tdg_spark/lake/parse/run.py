@@ -14,9 +14,9 @@ from tdg_spark.lake.parse.ambiguous_dates import guessed_order
 from tdg_spark.lake.parse.derive import CommittedSlice, derive, extend
 from tdg_spark.lake.parse.rejects import add_failures, replace_rejects
 from tdg_spark.lake.parse.run_log import SUCCEEDED, TOO_MANY_REJECTS, RunLog, RunRecord
-from tdg_spark.lake.parse.selection import Selection, outdated, select_notes
+from tdg_spark.lake.parse.selection import Selection, select_notes, select_outdated
 from tdg_spark.lake.parse.slices import PendingNotes, Slice, cut
-from tdg_spark.lake.sources.incremental import SourceBatch
+from tdg_spark.lake.sources.notes import SourceBatch
 from tdg_spark.lake.spark.execution import persisted
 from tdg_spark.lake.store import schemas
 from tdg_spark.lake.store.locks import Lock
@@ -58,9 +58,9 @@ def parse_into(
         if not in_sync:
             run.repair()
         if source:
-            run.take_in(source.notes)
+            run.ingest(source)
         if request.reparse:
-            run.parse(outdated(lake, record.model), again=True)
+            run.parse(select_outdated(lake, record.model), again=True)
         lock.check()
         too_many = record.reject_share > request.reject_share
         if source and not too_many:  # Otherwise a retry would pass over the rejects, and succeed.
@@ -91,15 +91,15 @@ class _Run:
             self.lock.check()
             derive(self.lake, self.record.run_id)
 
-    def take_in(self, notes: DataFrame) -> None:
+    def ingest(self, source: SourceBatch) -> None:
         record = self.record
         with ExitStack() as stack:
             with record.timing("read"):
-                selection = stack.enter_context(select_notes(self.lake, notes))
+                selection = stack.enter_context(select_notes(self.lake, source))
             record.read, record.unchanged = selection.read, selection.unchanged
             record.skipped, record.erased = selection.skipped, selection.erased
             record.reasons.update(selection.reasons)
-            for name in selection.absent:
+            for name in selection.empty_columns:
                 self.warn(f"No note to be parsed has a {name}: if a column holds it, use --column.")
             with record.timing("write"):
                 self.lock.check()
@@ -117,14 +117,14 @@ class _Run:
                 self._parse_slice(bounds, part, done, again)
 
     def _retire(self, selection: Selection) -> None:
-        lake, gone = self.lake, selection.rows.where("disowned").select("note_key")
-        if count := selection.disowned:
+        lake, gone = self.lake, selection.rows.where("moved_to_erased").select("note_key")
+        if count := selection.moved_to_erased:
             self.warn(f"{count} notes now belong to erased patients: run `tdg erase` again.")
         if self.request.retire_share is not None:
-            keys, missing = selection.missing(self.request.retire_share)
+            keys, missing = selection.to_retire(self.request.retire_share)
             gone, count = gone.union(keys), count + missing
             if not lake.rejects.is_blank():
-                lake.rejects.delete(selection.lacking(lake.rejects.read()))
+                lake.rejects.delete(selection.not_in_source(lake.rejects.read()))
         if count:
             lake.notes.delete(gone)
             self.record.retired = count

@@ -10,8 +10,9 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.lake.sources.incremental import WHOLE, IncrementalReader, SourceBatch
-from tdg_spark.lake.sources.notes import table_note_id
+from tdg_spark.lake.sources.incremental import IncrementalReader
+from tdg_spark.lake.sources.notes import WHOLE, SourceBatch
+from tdg_spark.lake.sources.tables import table_note_id
 
 _METHOD = "change feed"
 _ENABLED = "delta.enableChangeDataFeed"
@@ -33,7 +34,7 @@ def read_changes(reader: IncrementalReader) -> SourceBatch:
         first = position["version"] + 1
         rows, description = _changes(reader, first, version), f"versions {first} to {version}"
     commit = partial(reader.commit, _METHOD, {"table_id": table_id, "version": version})
-    return SourceBatch(reader.notes(rows, description), description, commit)
+    return SourceBatch(reader.notes(rows), description, commit)
 
 
 def _head(reader: IncrementalReader) -> tuple[str, int]:

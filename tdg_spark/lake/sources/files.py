@@ -75,9 +75,14 @@ class _Reader:
     def _rows(self, name: str) -> Iterator[Row]:
         try:
             for note in self.notes(name):
-                yield note._asdict() | {"origin": f"{name}:{note.line}" if note.line else name}
+                yield _as_row(note, name)
         except TdgError as error:
-            yield {"problem": str(error), "origin": name}
+            yield _as_row(RawNote(problem=str(error)), name)
+
+
+def _as_row(note: RawNote, file: str) -> Row:
+    origin = f"{file}:{note.line}" if note.line else file
+    return note._asdict() | {"status": note.status, "origin": origin}
 
 
 def _weight(row: Row) -> int:

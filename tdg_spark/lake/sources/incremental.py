@@ -6,33 +6,20 @@ source is read whole, which costs time and loses nothing.
 
 import hashlib
 import json
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from pyspark.sql import Column, DataFrame
-from pyspark.sql import functions as F
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.formats.notes.raw_notes import ReadOptions
-from tdg_spark.lake.sources.notes import PARTIAL, SourceTable, find_source, table_notes
+from tdg_spark.lake.sources.locate import SourceTable, find_source
+from tdg_spark.lake.sources.tables import table_notes
 from tdg_spark.lake.store.storage import Storage
 from tdg_spark.lake.store.tables import Lake
 
-WHOLE = "the whole source"
-
-
-@dataclass(frozen=True)
-class SourceBatch:
-    """Notes as `read_notes` gives them."""
-
-    notes: DataFrame
-    description: str
-    commit: Callable[[], None]
-
 
 class IncrementalReader:
-    """One source's positions in one lake. Each way of reading it has its own."""
+    """One source's positions in one lake. Each method of reading it has its own."""
 
     def __init__(
         self,
@@ -51,10 +38,9 @@ class IncrementalReader:
         self.spark, self.table, self.options = lake.spark, table, options
         self._lake, self._storage, self._from_start = lake, Storage(lake.spark), from_start
 
-    def notes(self, rows: DataFrame, description: str, problem: Column | None = None) -> DataFrame:
-        """Some of the table's rows as notes, marked if they are not all of them."""
-        notes = table_notes(rows, self.table.name, self.options, problem)
-        return notes if description == WHOLE else notes.withColumn(PARTIAL, F.lit(True))
+    def notes(self, rows: DataFrame, problem: Column | None = None) -> DataFrame:
+        """Some of the table's rows as notes."""
+        return table_notes(rows, self.table.name, self.options, problem)
 
     def position(self, method: str) -> dict[str, Any] | None:
         """None also if `parsed/notes` was deleted, and with it the notes before the position."""

@@ -12,8 +12,9 @@ from pyspark.sql import functions as F
 from pyspark.sql import types as T
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.lake.sources.incremental import WHOLE, IncrementalReader, SourceBatch
-from tdg_spark.lake.sources.notes import named, table_note_id
+from tdg_spark.lake.sources.incremental import IncrementalReader
+from tdg_spark.lake.sources.notes import WHOLE, SourceBatch
+from tdg_spark.lake.sources.tables import named, table_note_id
 
 OUTDATED = "note_id is given more than once, and another row was modified later"
 _EPOCH = datetime.datetime(1970, 1, 1)
@@ -40,7 +41,7 @@ def read_modified(
     if watermark and not table.where(column.isNull()).isEmpty():
         rows = rows.join(_timed(table, column, note_id), note_id == F.col("_tdg_timed"), "left")
         outdated |= column.isNull() & F.col("_tdg_timed").isNotNull()
-    notes = reader.notes(rows, description, F.when(note_id.isNotNull() & outdated, OUTDATED))
+    notes = reader.notes(rows, F.when(note_id.isNotNull() & outdated, OUTDATED))
     return SourceBatch(
         notes, description, partial(reader.commit, method, {"watermark": str(reached)})
     )

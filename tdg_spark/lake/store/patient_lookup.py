@@ -13,7 +13,7 @@ from deltalake.exceptions import DeltaError, TableNotFoundError
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake.spark.session import start_spark
 from tdg_spark.lake.store import schemas
-from tdg_spark.lake.store.tables import Table, absolute, check_format, is_uri, key_of
+from tdg_spark.lake.store.tables import Table, absolute, check_format, is_uri, patient_key
 
 _SCHEMAS = {
     "notes": schemas.NOTES,
@@ -28,7 +28,7 @@ def patient_rows(lake: str, table: str, patient_id: str) -> _Rows:
 
     Empty notes, as withdrawn and replaced ones are, are left out.
     """
-    path, theirs = f"{absolute(lake)}/parsed/{table}", f"patient_key = '{key_of(patient_id)}'"
+    path, theirs = f"{absolute(lake)}/parsed/{table}", f"patient_key = '{patient_key(patient_id)}'"
     rows = _through_spark(path, table, theirs) if is_uri(lake) else _from_folder(path, theirs)
     if rows is None:
         raise TdgError(f"There is no table {path}: check --lake, or run `tdg parse` first.")

@@ -82,8 +82,10 @@ RAW_NOTE = _struct(
     text=_STRING,
     problem=_STRING,
     origin=_STRING,
+    status=_STRING,
+    replaces=_STRING,
 )
-"""What every source gives."""
+"""What every source gives. `status` is a RowStatus."""
 
 KEYS = _struct(run_id=_STRING, note_key=_STRING, patient_key=_STRING)
 CORPUS_KEYS = _struct(run_id=_STRING, patient_key=_STRING)

@@ -19,6 +19,7 @@ from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, StructType
 
 from tdg_spark.core.errors import TdgError
+from tdg_spark.core.ids import normalise_id
 from tdg_spark.lake.spark.execution import in_parallel
 from tdg_spark.lake.store import schemas
 from tdg_spark.lake.store.storage import Storage, storage_errors
@@ -36,6 +37,11 @@ def hashed_key(identifier: Column) -> Column:
 def key_of(identifier: str) -> str:
     """What `hashed_key` gives, with no Spark."""
     return hashlib.sha256(identifier.encode(errors="surrogatepass")).hexdigest()[:KEY_CHARS]
+
+
+def patient_key(typed: str) -> str:
+    """The key of the parsed notes of a patient whom a user names."""
+    return key_of(normalise_id(typed))
 
 
 def new_run_id() -> str:

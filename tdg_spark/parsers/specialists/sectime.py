@@ -71,7 +71,7 @@ def doctime_features(analysed: AnalysedDocument, event: Extent) -> Features:
         if word.head == verb and word.relation.startswith("aux")
     )
     tense = f"verb={' '.join([*helpers, words[verb].tag])}"
-    section = f"section={section_kind(reading.sentences[event.sentence].section)}"
+    section = f"section={section_kind(analysed.sentences[event.sentence].section)}"
     earlier = reversed(words[max(event.first - 6, 0) : event.first])
     before = list(takewhile(lambda word: word.sentence == event.sentence, earlier))
     found = [tense, section, f"{section} {tense}", f"verb is={words[verb].lower}"]

@@ -19,7 +19,7 @@ RULES = ("rules", "baseline")
 _Found = tuple[Document, Iterable[Span], Graph]
 
 
-def choose(
+def choose_or_rules(
     model: str | None,
     end_to_end: bool,
     tagger: str | None = None,

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tdg_spark.core.row_status import RowStatus
 from tdg_spark.formats.notes.html_text import html_to_text
 from tdg_spark.formats.notes.note_files import read_file
-from tdg_spark.formats.notes.raw_notes import NOT_A_NOTE, REPLACES, WITHDRAWN, ReadOptions
+from tdg_spark.formats.notes.raw_notes import ReadOptions
 
 TEXT = "Fièvre, 39°"
 
@@ -41,7 +42,7 @@ def relation(reference, code="replaces"):
 def test_a_superseded_note_is_read_and_other_resources_are_marked():
     note, other = read(document(), {"resourceType": "Patient"})
     assert note[:5] == ("d", "p", "2020-01-01T23:30:00-05:00", TEXT, None)
-    assert other.problem == NOT_A_NOTE
+    assert (other.status, other.problem) == (RowStatus.NOT_A_NOTE, None)
 
 
 @pytest.mark.parametrize(
@@ -126,7 +127,8 @@ def test_escaped_lines_come_back(lines):
 
 @pytest.mark.parametrize("field", ["status", "docStatus"])
 def test_entered_in_error(field):
-    assert read(document(content=None, **{field: "entered-in-error"}))[0].problem == WITHDRAWN
+    (note,) = read(document(content=None, **{field: "entered-in-error"}))
+    assert (note.status, note.problem) == (RowStatus.WITHDRAWN, None)
 
 
 @pytest.mark.parametrize(
@@ -143,9 +145,11 @@ def test_entered_in_error(field):
     ],
 )
 def test_what_a_document_replaces(relates_to, targets):
-    note, *claims = read(document(relatesTo=relates_to))
+    note, *links = read(document(relatesTo=relates_to))
     assert note.text == TEXT
-    assert [(c.note_id, c.problem, c.text) for c in claims] == [("d", REPLACES, t) for t in targets]
+    assert [(it.note_id, it.status, it.replaces) for it in links] == [
+        ("d", RowStatus.REPLACEMENT, target) for target in targets
+    ]
 
 
 def test_references_within_a_bundle():
@@ -155,8 +159,8 @@ def test_references_within_a_bundle():
         {"request": {}},
     ]
     notes = read({"resourceType": "Bundle", "entry": entries})
-    assert [(note.note_id, note.text) for note in notes] == [
-        ("old", TEXT),
-        ("2", TEXT),
-        ("2", "old"),
+    assert [(note.note_id, note.text, note.replaces) for note in notes] == [
+        ("old", TEXT, None),
+        ("2", TEXT, None),
+        ("2", None, "old"),
     ]

@@ -1,10 +1,8 @@
-"""OMOP's NOTE in and NOTE_NLP out, FHIR's replacements, and correcting a sample."""
+"""OMOP's NOTE in and NOTE_NLP out, and correcting a sample."""
 
-import base64
 import csv
 import datetime
 import hashlib
-import json
 import sqlite3
 from urllib.parse import unquote
 
@@ -15,11 +13,7 @@ from deltalake import write_deltalake
 
 from tdg_spark.formats.notes.raw_notes import ReadOptions
 from tdg_spark.lake.export import note_nlp
-from tdg_spark.lake.export.notes import chosen_notes
-from tdg_spark.lake.parse.change_detection import triage
 from tdg_spark.lake.sources.notes import read_notes
-from tdg_spark.lake.store.patient_lookup import patient_rows
-from tdg_spark.lake.store.tables import Lake
 
 pytestmark = pytest.mark.usefixtures("spark")
 CDM = {
@@ -190,82 +184,3 @@ def test_a_correction_to_a_sample_arrives_in_the_corpus(export, lake, tdg, rows,
     expected = spans("parsed/spans", "note_id")
     expected["a,b=c", "EVENT", 2, 8]["polarity"] = "NEG"
     assert spans("corpus/spans", "doc_id") == expected
-
-
-def resource(note_id, *replaces, code="replaces", kind="text/plain", **more):
-    attachment = {"contentType": kind, "data": base64.b64encode(b"She had a stroke.").decode()}
-    return {
-        "resourceType": "DocumentReference",
-        "id": note_id,
-        "status": "superseded",
-        "subject": {"reference": "Patient/p"},
-        "date": "2020-01-01",
-        "content": [{"attachment": attachment}],
-        "relatesTo": [
-            {"code": code, "target": {"reference": f"DocumentReference/{each}"}}
-            for each in replaces
-        ],
-        **more,
-    }
-
-
-def write(path, *resources):
-    path.write_text("\n".join(map(json.dumps, resources)))
-    return path
-
-
-def test_replacements_over_several_runs(spark, tmp_path):
-    stored = {}
-
-    def run(*resources):
-        """The notes that the run writes, each with whether it has text."""
-        source = write(tmp_path / "notes.ndjson", *resources)
-        names = ["note_key", "note_id", "patient_id", "content_hash"]
-        columns = {name: pa.array([r[name] for r in stored.values()], "string") for name in names}
-        lake = spark.createDataFrame(pa.table(columns)).selectExpr("*", "date(null) note_date")
-        found = triage(read_notes(spark, str(source), None, ReadOptions()), lake).collect()
-        pending = {row.note_id: row for row in found if row.pending}
-        assert len([row for row in found if row.note_id not in pending]) <= len(resources)
-        stored.update(pending)
-        return {note_id: bool(row.text) for note_id, row in pending.items()}
-
-    error = {"status": "entered-in-error"}
-    first = [
-        *(resource("a1"), resource("a2", "a1"), resource("a3", "a2")),
-        *(resource("b1"), resource("b2", "b1", "unseen", **error), resource("b2", "b1")),
-        *(resource("c1"), resource("c2", "c1", code="appends")),
-        *(resource("d1"), resource("d2", "d1", kind="application/pdf")),
-        *(resource("e1", "e2"), resource("e2", "e1")),
-        resource("f2", "f1"),
-    ]
-    assert run(*first) == {
-        **dict.fromkeys(["a3", "b1", "c1", "c2", "d1", "e1", "e2", "f2"], True),
-        **dict.fromkeys(["a1", "a2", "b2", "f1"], False),
-    }
-    assert run(*first) == {}
-    later = [resource("a1"), resource("f1"), resource("c3", "c1"), resource("a3", "a2", **error)]
-    assert run(*later) == {"c3": True, "c1": False, "a3": False, "a2": False}
-    assert run(*first[:2], *first[6:8], resource("f1"), resource("f2")) == {"a2": True, "f1": True}
-
-
-def test_a_later_replacement_removes_the_rows_of_its_target(
-    tdg, spark, rows, tmp_path, monkeypatch
-):
-    warnings = []
-    monkeypatch.setattr("tdg_spark.commands.parse.warn", warnings.append)
-    lake, folder = tmp_path / "lake", tmp_path / "notes"
-    folder.mkdir()
-    write(folder / "1.ndjson", resource("old"))
-    tdg("parse", "--notes", folder, "--lake", lake)
-    new = write(folder / "2.ndjson", resource("new", "old", kind="text/html"))
-    output = tdg("parse", "--notes", new, "--lake", lake)
-    assert "read 2 = parsed 2 + unchanged 0 + rejected 0" in output
-    assert {row["note_id"] for row in rows(lake, "parsed/timeline")} == {"new"}
-    texts = {row["note_id"]: row["text"] for row in rows(lake, "parsed/notes")}
-    assert texts == {"old": "", "new": "She had a stroke."}
-    exported = chosen_notes(Lake(spark, str(lake)), [], None).select("note_id").collect()
-    reported = patient_rows(str(lake), "notes", "p")
-    assert [row["note_id"] for row in exported + reported] == ["new", "new"]
-    gone = write(folder / "3.ndjson", resource("new", status="entered-in-error"))
-    assert "unchanged 0 + rejected 0" in tdg("parse", "--notes", gone, "--lake", lake)
-    assert (patient_rows(str(lake), "notes", "p"), warnings) == ([], [])

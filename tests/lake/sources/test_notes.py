@@ -1,5 +1,6 @@
 import datetime
 import gzip
+import random
 
 import pandas as pd
 import pyarrow as pa
@@ -8,8 +9,10 @@ import pytest
 from deltalake import write_deltalake
 
 from tdg_spark.core.errors import TdgError
+from tdg_spark.core.ids import normalise_id
 from tdg_spark.formats.notes.raw_notes import ReadOptions
 from tdg_spark.lake.sources.notes import read_notes
+from tdg_spark.lake.sources.validation import identifier
 
 DAY = datetime.date(2024, 3, 4)
 EXPECTED = [("1", "7", DAY, "a\r\nb 🙂", None), ("2", None, None, "", None)]
@@ -107,3 +110,28 @@ def test_a_damaged_parquet_file(read, tmp_path):
     (tmp_path / "a.parquet").write_bytes(b"not parquet")
     with pytest.raises(TdgError, match="cannot be read as Parquet"):
         read(tmp_path)
+
+
+def test_spark_spells_an_id_as_python_does(spark):
+    parts = [
+        "",
+        " ",
+        "\t\n",
+        "\0",
+        "\u00a0",
+        "\ufeff",
+        "\u2003",
+        "\u2028",
+        "\x1c",
+        "7",
+        "\u0667",
+        ".0",
+        "p",
+    ]
+    draw = random.Random(0)
+    ids = sorted({"".join(draw.choices(parts, k=4)) for _ in range(5000)})
+    frame = spark.createDataFrame(pa.table({"written": ids}))
+    found = frame.select("written", identifier(frame.written)).collect()
+    usable = {written: spelled for written, spelled in found if spelled is not None}
+    assert len(usable) > len(ids) / 2 and any(it.endswith("7.0") for it in usable)
+    assert usable == {written: normalise_id(written) for written in usable}

@@ -1,0 +1,77 @@
+"""Notes in a Delta or catalogue table."""
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+from pyspark.sql import types as T
+
+from tdg_spark.core.errors import TdgError
+from tdg_spark.core.row_status import RowStatus
+from tdg_spark.formats.notes.raw_notes import (
+    COLUMNS,
+    ReadOptions,
+    require_columns,
+)
+from tdg_spark.lake.sources.validation import identifier, rejected_if, validated
+
+TABLE_ORIGIN = "table "
+
+
+def table_notes(
+    table: DataFrame, name: str, options: ReadOptions, problem: Column | None = None
+) -> DataFrame:
+    """As `read_notes`, from some of a table's rows, with any `problem` that the caller found.
+
+    A table has no lines, so the `origin` of a row with no id ends in a digest of the row.
+    """
+    raw = _from_table(table, options, [] if problem is None else [problem])
+    digest = F.substring(F.sha2(F.to_json(F.array(*COLUMNS)), 256), 1, 16)
+    no_id = identifier(F.col("note_id")).isNull()
+    origin = F.concat_ws(" #", F.lit(TABLE_ORIGIN + name), F.when(no_id, digest))
+    return validated(raw.withColumn("origin", origin), options)
+
+
+def table_note_id(table: DataFrame, options: ReadOptions) -> Column:
+    """A row's `note_id`, as `table_notes` will give it."""
+    name = require_columns(table.columns, options.columns)["note_id"]
+    return identifier(F.try_validate_utf8(_as_string(table.schema[name])))
+
+
+def named(name: str) -> Column:
+    """A column, whatever its name holds."""
+    return F.col("`{}`".format(name.replace("`", "``")))
+
+
+def _from_table(table: DataFrame, options: ReadOptions, problems: list[Column]) -> DataFrame:
+    names = require_columns(table.columns, options.columns)
+    nothing = F.lit(None).cast("string")
+    values = {
+        ours: _as_string(table.schema[names[ours]]) if ours in names else nothing
+        for ours in COLUMNS
+    }
+    invalid = [
+        F.when(~F.is_valid_utf8(value), f"{ours} is not valid UTF-8")
+        for ours, value in values.items()
+    ]
+    checked = table.select(
+        *(F.try_validate_utf8(value).alias(ours) for ours, value in values.items()),
+        F.coalesce(*problems, *invalid).alias("problem"),
+        F.lit(RowStatus.NOTE).alias("status"),
+        nothing.alias("replaces"),
+    )
+    return checked.withColumn("status", rejected_if(F.col("problem")))
+
+
+def _as_string(field: T.StructField) -> Column:
+    """Only casts that cannot fail, since a failed one prints the cell."""
+    column = named(field.name)
+    if isinstance(field.dataType, T.StructType | T.ArrayType | T.MapType):
+        raise TdgError(f"The column {field.name} is nested: give one of plain values.")
+    if isinstance(field.dataType, T.TimestampType | T.TimestampNTZType):
+        return column.cast("date").cast("string")
+    if isinstance(field.dataType, T.FractionalType):
+        # Whole numbers lose the ".0" that a data frame with nulls gives them.
+        whole = column.try_cast("decimal(38,0)")
+        return F.when(whole == column, whole.cast("string")).when(
+            ~F.isnan(column), column.cast("string")
+        )
+    return column.cast("string")
