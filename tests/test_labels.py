@@ -1,0 +1,73 @@
+"""The labels on public notes: their codes, their offsets, and the tools that write them."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from labels.codes import faults
+from labels.sources import read_texts
+from labels.standoff import BadLabels, pack, unpack
+
+FOLDER = Path(__file__).parents[1] / "labels"
+TEXTS = {("vaers", "1"): "Zoë 🙂 had\r\n shortness of breath on 4/2."}
+DRAFT = "=== vaers 1\ndays: 1=0\n\nZoë 🙂 had [^shortness of breath|{}] on {{4/2|DATE #t}}."
+
+
+def records(part):
+    files = sorted(FOLDER.glob(f"{part}/*.jsonl"))
+    return [json.loads(line) for path in files for line in path.read_text().splitlines()]
+
+
+def test_the_codes_follow_the_guide_and_no_note_is_both_trained_on_and_measured():
+    train, facts = records("train"), records("facts")
+    assert [(it["id"], fault) for it in train + facts for fault in faults(it)] == []
+    assert len({it["sha256"] for it in train + facts}) == len(train + facts) > 1000
+    assert not [it["id"] for it in train + facts if it["id"].startswith("test")]
+    assert {key for it in train + facts for key in it} == {
+        "source",
+        "id",
+        "sha256",
+        "marks",
+        "days",
+        "date",
+    }
+
+
+def test_every_note_fits_its_text_and_comes_back(corpora):
+    texts = read_texts(corpora)
+    for record in records("train") + records("facts"):
+        assert pack(unpack(record, texts), texts) == [record]
+
+
+def test_offsets_count_the_notes_own_white_space():
+    (record,) = pack(DRAFT.format("B problem s1 in:t"), TEXTS)
+    assert record["marks"] == [[12, 31, 12, 21, "B problem s1 in:1"], [35, 38, 35, 38, "DATE"]]
+    with pytest.raises(BadLabels, match="has changed"):
+        unpack(record, {("vaers", "1"): "Another text."})
+
+
+@pytest.mark.parametrize(
+    ("draft", "message"),
+    [
+        (DRAFT.format("B problem"), "no step"),
+        (DRAFT.format("B s2"), "not in `days:`"),
+        (DRAFT.format("B s1 test problem"), "more than one type"),
+        (DRAFT.format("B s1 for:t"), "wrong kind of mark"),
+        (DRAFT.format("B s1 in:x"), "no mark is named #x"),
+        (DRAFT.format("B s1").replace("had", "has"), "the note has"),
+        (DRAFT.format("B s1").replace("1=0", "1=0 2=-1"), "go back in time"),
+    ],
+)
+def test_a_slip_is_named(draft, message):
+    with pytest.raises(BadLabels, match=message):
+        pack(draft, TEXTS)
+
+
+def test_the_guides_examples_pass():
+    examples = re.findall(r"```text\n(.*?)```", (FOLDER / "README.md").read_text(), re.S)
+    assert len(examples) == 2
+    for example in examples:
+        text = re.sub(r"\|[^\]}]*[\]}]|[\[{^]", "", example.partition("\n\n")[2])
+        assert pack(example, {("vaers", "example"): text})[0]["marks"]
