@@ -1,5 +1,7 @@
+import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 import time
@@ -8,6 +10,7 @@ from pathlib import Path
 
 import psutil
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import settings
 
@@ -17,8 +20,17 @@ from tdg_spark.core.documents import Document
 from tdg_spark.parsers.folder import open_folder
 
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+# A test's JVM is too short-lived to repay the optimising compiler.
+os.environ.setdefault("SPARK_SUBMIT_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "spark" in item.fixturenames:
+            item.add_marker("spark")
 
 
 @pytest.fixture(scope="session")
@@ -39,10 +51,19 @@ def starter():
 
 
 @pytest.fixture(scope="session")
-def spark():
+def spark(root):
+    """One session for all the tests of a process. Commands that run in the process find it."""
     from tdg_spark.lake.spark.session import start_spark
 
-    session = start_spark()
+    settings = {
+        "spark.sql.shuffle.partitions": 2,
+        "spark.python.daemon.module": "preloading_daemon",
+        "spark.executorEnv.PYTHONPATH": root / "tests/spark_workers",
+    }
+    flags = [part for key, value in settings.items() for part in ("--conf", f"{key}={value}")]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYSPARK_SUBMIT_ARGS", shlex.join([*flags, "pyspark-shell"]))
+        session = start_spark()
     yield session
     session.stop()
 
@@ -63,14 +84,19 @@ def tdg(monkeypatch, capsys):
     return run
 
 
+def activated(variables):
+    """The variables of a user who has activated this environment, and some more."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    inherited = {key: value for key, value in os.environ.items() if "PYSPARK" not in key}
+    return inherited | {"PATH": path} | {key: str(value) for key, value in variables.items()}
+
+
 @pytest.fixture(scope="session")
 def shell(root):
     """Run a program of this environment, as if the environment were activated."""
 
     def run(*command, cwd=root, check=True, **variables):
-        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        inherited = {key: value for key, value in os.environ.items() if "PYSPARK" not in key}
-        environment = inherited | {"PATH": path} | {k: str(v) for k, v in variables.items()}
+        environment = activated(variables)
         done = subprocess.run(
             list(map(str, command)), cwd=cwd, env=environment, capture_output=True, text=True
         )
@@ -94,9 +120,7 @@ def background(root):
 
     @contextmanager
     def run(log, *command, **variables):
-        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        inherited = {key: value for key, value in os.environ.items() if "PYSPARK" not in key}
-        environment = inherited | {"PATH": path} | {k: str(v) for k, v in variables.items()}
+        environment = activated(variables)
         with log.open("w") as file:
             process = psutil.Popen(
                 list(map(str, command)),
@@ -230,3 +254,35 @@ def store(tmp_path, monkeypatch):
     uri = f"sqlite:///{tmp_path}/mlflow.db"
     monkeypatch.setenv("MLFLOW_TRACKING_URI", uri)
     return mlflow.MlflowClient(uri)
+
+
+@pytest.fixture(scope="session")
+def source():
+    """Write notes, given as id: (patient, text), and give the flag that reads them."""
+
+    def write(path, notes):
+        records = (
+            {"note_id": name, "patient_id": patient, "note_date": "2024-05-02", "text": text}
+            for name, (patient, text) in notes.items()
+        )
+        path.write_text("\n".join(map(json.dumps, records)))
+        return "--notes", path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def holding():
+    """A lake's files whose name or content, with Parquet unpacked, has any of some words."""
+
+    def content(path):
+        data = path.read_bytes()
+        rows = pq.read_table(path).to_pylist() if data[:4] == b"PAR1" else ""
+        return f"{path.name} {data} {rows}".lower()
+
+    def search(lake, *words):
+        files = {path: content(path) for path in lake.rglob("*") if path.is_file()}
+        found = (path for path, text in files.items() if any(it.lower() in text for it in words))
+        return sorted(str(path.relative_to(lake)) for path in found)
+
+    return search

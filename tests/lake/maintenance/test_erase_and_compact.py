@@ -2,7 +2,6 @@
 
 import shutil
 
-import pyarrow.parquet as pq
 import pytest
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("spark")]
@@ -18,20 +17,6 @@ SECOND = FIRST | {
 }
 
 
-def holding(lake, *words):
-    """The files whose name or content, with Parquet unpacked, has any of some words."""
-
-    def content(path):
-        data = path.read_bytes()
-        return (
-            f"{path.name} {data} {pq.read_table(path).to_pylist() if data[:4] == b'PAR1' else ''}"
-        )
-
-    files = (path for path in lake.rglob("*") if path.is_file())
-    found = (it for it in files if any(word.lower() in content(it).lower() for word in words))
-    return sorted(str(path.relative_to(lake)) for path in found)
-
-
 def without(tables, word):
     return {name: [row for row in rows if word not in row] for name, rows in tables.items()}
 
@@ -44,7 +29,9 @@ def lake(first_lake, tmp_path, tdg, source):
     return shutil.copytree(first_lake, tmp_path / "my lake")
 
 
-def test_a_patient_is_erased_and_stays_so(lake, tdg, spark, source, tables, tmp_path, monkeypatch):
+def test_a_patient_is_erased_and_stays_so(
+    holding, lake, tdg, spark, source, tables, tmp_path, monkeypatch
+):
     for name, feature in (("spans", "DeletionVectors"), ("timeline", "ChangeDataFeed")):
         table = f"delta.`{lake}/parsed/{name}`"
         spark.sql(f"ALTER TABLE {table} SET TBLPROPERTIES (delta.enable{feature} = true)")
@@ -72,7 +59,7 @@ def test_a_patient_is_erased_and_stays_so(lake, tdg, spark, source, tables, tmp_
     assert holding(lake, "quokka") == []
 
 
-def test_what_only_a_reject_ties_to_the_patient_is_erased(tdg, source, tmp_path):
+def test_what_only_a_reject_ties_to_the_patient_is_erased(holding, tdg, source, tmp_path):
     notes, lake = tmp_path / "notes", tmp_path / "lake"
     notes.mkdir()
     source(notes / "all.jsonl", {"n1": (None, "Ms. Quokka had a stroke.")})
@@ -89,7 +76,7 @@ def test_what_only_a_reject_ties_to_the_patient_is_erased(tdg, source, tmp_path)
     assert holding(lake, "quokka", "stroke") == []
 
 
-def test_a_patient_is_erased_from_a_corpus(tdg, root, rows, tables, tmp_path):
+def test_a_patient_is_erased_from_a_corpus(holding, tdg, root, rows, tables, tmp_path):
     corpus, lake = shutil.copytree(root / "examples/thyme", tmp_path / "thyme"), tmp_path / "lake"
     (corpus / "Train/ID001_clinic_099.xml").write_text("<data>")
     convert = "convert", "--corpus", corpus, "--format", "thyme", "--lake", lake
@@ -110,7 +97,7 @@ def test_a_patient_is_erased_from_a_corpus(tdg, root, rows, tables, tmp_path):
     assert holding(lake, "ID001") == []
 
 
-def test_compaction_keeps_every_row(lake, tdg, source, tables, tmp_path):
+def test_compaction_keeps_every_row(holding, lake, tdg, source, tables, tmp_path):
     new = source(tmp_path / "new.jsonl", {"new": ("mrn-numbat", "She has a fever.")})
     tdg("parse", *new, "--lake", lake)
     before = tables(lake)

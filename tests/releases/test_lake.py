@@ -1,0 +1,116 @@
+"""A release's lake opens whole, takes a further parse, and can be erased from.
+
+pin.py says what the lake holds.
+"""
+
+import datetime
+import json
+
+import pyarrow as pa
+import pytest
+from deltalake import DeltaTable, write_deltalake
+
+from tdg_spark.lake.corpus.snapshots import Snapshot
+from tdg_spark.lake.store.tables import Lake
+
+pytestmark = pytest.mark.usefixtures("spark")
+
+
+@pytest.fixture
+def lake(release, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return release.unpack("lake", tmp_path)
+
+
+def names_of_tables(lake):
+    return {str(log.parent.relative_to(lake)) for log in lake.rglob("_delta_log")}
+
+
+def test_every_table_opens_with_all_its_rows_and_columns(lake, spark, rows):
+    opened = Lake(spark, str(lake))
+    tables = {opened.name_of(table): table for table in opened.existing_tables()}
+    assert tables.keys() == names_of_tables(lake) and len(tables) >= 18
+    for name, table in tables.items():
+        written = DeltaTable(lake / name).schema()
+        assert {it.name for it in written.fields} <= set(table.schema.names), name
+        # `to` refuses a column whose type has changed beyond reading.
+        assert len(table.read().to(table.schema).collect()) == len(rows(lake, name)) > 0, name
+
+
+def test_the_commands_read_it(lake, tdg, rows, tmp_path):
+    assert "2016-03-01 to 2016-03-31   stroke" in tdg(
+        "timeline", "--lake", lake, "--patient", "mrn-quokka"
+    )
+    for typed in ("42", " 42.0"):
+        assert "cough" in tdg("timeline", "--lake", lake, "--patient", typed)
+    tdg("report", "--lake", lake, "--patient", "42.0")
+    assert "has had a cough" in (tmp_path / "report.html").read_text()
+    told = tdg(
+        "export", "--lake", lake, "--format", "anafora", "--output", "a", "--patient", "42.0"
+    )
+    assert "Wrote 1 documents" in told
+    told = tdg("export", "--lake", lake, "--format", "omop", "--output", "nlp.csv")
+    assert f"Wrote {len(rows(lake, 'parsed/timeline'))} rows" in told
+
+    corpus = "--lake", lake, "--name", "thyme"
+    tdg("export", *corpus, "--format", "anafora", "--output", "gold")
+    scores = json.loads(tdg("evaluate", *corpus, "--system", "gold/dev", "--json"))
+    assert (scores["documents"], scores["macro_f1"]) == (1, 1)
+    snapshot = Snapshot(str(lake), "thyme", {})
+    assert len(snapshot.documents("train")) == 2
+    assert all(map(snapshot.settings, ["nli_pairs", "specialist_features", "specialist_terms"]))
+
+
+def test_it_takes_a_further_parse(lake, tdg, rows, source, tmp_path):
+    sources, before = tmp_path / "sources", rows(lake, "parsed/notes")
+    (sources / "final.ndjson").unlink()  # The note that it replaced must stay empty without it.
+    changed = {
+        "note-wombat": ("mrn-wombat", "Mr. Wombat had a colonoscopy in 2021."),
+        "note-new": ("mrn-quokka", "She had a stroke in March 2016, and a seizure in 2023."),
+    }
+    source(sources / "changed.jsonl", changed)
+    told = tdg("parse", "--lake", lake, "--notes", sources, "--format", "jsonl")
+    assert "Passed over 1 notes of erased patients" in told
+    assert told.endswith("read 7 = parsed 2 + unchanged 3 + rejected 2\n")
+
+    def untouched(notes):
+        return {note["note_id"]: note["run_id"] for note in notes if note["note_id"] not in changed}
+
+    assert untouched(rows(lake, "parsed/notes")) == untouched(before)
+    events = {(it["patient_id"], it["event"]): it for it in rows(lake, "parsed/patient_timeline")}
+    assert {it["note_id"] for it in events["mrn-quokka", "stroke"]["mentions"]} == {
+        "note-quokka-1",
+        "note-new",
+    }
+    assert {("mrn-wombat", "colonoscopy"), ("mrn-numbat", "asthma")} <= events.keys()
+    assert not {"appendectomy", "gout", "rash"} & {
+        it["event"] for it in rows(lake, "parsed/timeline")
+    }
+    assert [run["status"] for run in rows(lake, "parsed/runs")].count("killed") == 1
+
+
+def test_a_table_is_read_on_from_where_it_was(lake, tdg, spark, tmp_path, request):
+    ward = tmp_path / "sources/ward"
+    (row,) = pa.table(DeltaTable(ward).scan()).to_pylist()
+    later = {"note_id": "later", "text": "", "modified": datetime.datetime(2020, 6, 1)}
+    write_deltalake(ward, pa.Table.from_pylist([row | later]), mode="append")
+    spark.sql(f"CREATE TABLE ward USING delta LOCATION '{ward}'")
+    request.addfinalizer(lambda: spark.sql("DROP TABLE ward"))
+    parse = "parse", "--lake", lake, "--notes", "ward", "--dry-run"
+    told = tdg(*parse, "--change-feed")
+    assert "Reading versions 1 to 1" in told and "read 1 = parsed 1 + unchanged 0" in told
+    told = tdg(*parse, "--modified-column", "modified")
+    assert "since 2020-04-30 12:00:00" in told and "read 2 = parsed 1 + unchanged 1" in told
+
+
+def test_patients_are_erased_from_it(lake, tdg, tables, holding):
+    before, traces = tables(lake), ("quokka", "ID001", "Zoë")
+    assert all(holding(lake, word) for word in traces)
+    patients = "--patient", "mrn-quokka", "--patient", "ID001", "--patient", "42.0"
+    assert "in no table" not in tdg("erase", "--lake", lake, *patients, "--yes")
+    assert holding(lake, *traces) == []
+    theirs = [f"'patient_id': '{it}'" for it in ("mrn-quokka", "ID001", "42")]
+    assert tables(lake) == {
+        name: [row for row in rows if not any(it in row for it in theirs)]
+        for name, rows in before.items()
+    }
