@@ -56,6 +56,7 @@ def test_parse_and_train_with_no_network(offline, tdg, root, rows, bare_spark, t
     assert tdg_spark.load(tmp_path / "model").parse("She has a fever.").sentences
 
 
+@pytest.mark.spark
 def test_a_bundle_holds_whole_models_and_is_checked(tdg, tiny_checkpoint, tmp_path):
     bundle, recipe = tmp_path / "bundle", tmp_path / "recipe.yaml"
     recipe.write_text(yaml.dump({"parser": "nli", "checkpoint": str(tiny_checkpoint)}))
