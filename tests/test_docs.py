@@ -1,5 +1,6 @@
 """The manual's commands and links are real, and its examples run."""
 
+import json
 import re
 import runpy
 import shlex
@@ -27,6 +28,7 @@ START = re.compile(
 OUR_PATH = re.compile(
     r"(?<![\w/.:$-])(?:benchmarks|conf|docs|examples|jobs|scripts|tdg_spark|tests)/[\w./*-]*[\w*]"
 )
+PLACEHOLDER = re.compile(r"/[A-Z]+(\.\w+)?$")  # As jobs/NAME.py.
 COMMANDS = typer.main.get_command(app).commands
 RUN_ELSEWHERE = ("scripts/install", "scripts/test", "source .venv/", "pip install", "mlflow run")
 """CI runs the scripts. test_installed.py has `pip install`, and commands/ has `mlflow run`."""
@@ -52,7 +54,7 @@ def written_commands(page):
 
 def faults(line, is_whole=True):
     for path in OUR_PATH.findall(line):
-        if not (any(ROOT.glob(path)) or re.search(r"/[A-Z]+\.\w+$", path)):  # As jobs/NAME.py.
+        if not (any(ROOT.glob(path)) or PLACEHOLDER.search(path)):
             yield f"no file {path}"
     for part in re.split(r"&&|;|\|\||\s\|\s(?!-)", line):
         if not (start := START.search(part)) or (start["job"] or "").isupper():
@@ -132,6 +134,41 @@ def test_the_python_example(capsys):
     assert capsys.readouterr().out == "stroke 2016-03-01 2016-03-31 True\n"
 
 
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"\| \[.*?\]\(docs/(.*?)\)", (ROOT / "README.md").read_text())
+    assert sorted(listed) == sorted(page.name for page in ROOT.glob("docs/*.md"))
+
+
+def test_the_diagram_gives_each_stage_a_real_file():
+    diagram = blocks(ROOT / "docs/development.md", "text")[0]
+    paths = [line.split()[-1] for line in diagram.splitlines() if "/" in line or line[:1] == " "]
+    assert len(paths) > 20
+    assert [path for path in paths if not (ROOT / path).is_file()] == []
+
+
+def printed_lines(output):
+    """Without padding, blank lines and a table's rule."""
+    return [" ".join(line.split()) for line in output.splitlines() if re.search(r"\w", line)]
+
+
+def test_the_worked_note(tdg, starter, tmp_path, monkeypatch):
+    page = ROOT / "docs/concepts.md"
+    note, timeline = blocks(page, "text")
+    _, *arguments = shlex.split(blocks(page, "sh")[0])
+    (tmp_path / "note.txt").write_text(note)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tdg_spark.load", lambda *_, **__: starter)
+    assert printed_lines(tdg(*arguments)) == printed_lines(timeline)
+
+    parse = json.loads(tdg(*arguments, "--json"))
+    names = {None: "ROOT"} | {it["span_id"]: it["text"] or "DocTime" for it in parse["spans"]}
+    edges = [
+        (names[it["child_id"]], it["slot"], names[it["parent_id"]], it["label"])
+        for it in parse["edges"]
+    ]
+    assert re.findall(r"\| (.+) \| (timex|event) \| (.+) \| (.+) \|", page.read_text()) == edges
+
+
 @pytest.fixture
 def clone(shell, tmp_path, monkeypatch):
     """The files that git tracks, as the current folder."""
@@ -167,10 +204,20 @@ def type_in(spark, tdg, monkeypatch, capsys):
 
 
 @pytest.mark.slow
-def test_the_readme_from_a_fresh_clone_then_the_reports_and_the_sql(clone, type_in, spark):
-    codes = [code for page in ("README.md", "docs/reports.md") for code in blocks(Path(page), "sh")]
-    shown = "".join(type_in(line) for code in codes for line in shell_lines(code))
-    for expected in ("parsed 5 + unchanged 0", "parsed 0 + unchanged 5", "colectomy", "macro_f1"):
+def test_the_tutorial_and_the_readme_from_a_fresh_clone_then_the_sql(clone, type_in, spark, capsys):
+    def follow(page):
+        return "".join(type_in(line) for code in blocks(page, "sh") for line in shell_lines(code))
+
+    tutorial = Path("docs/tutorial.md")
+    Path("mine.csv").write_text(blocks(tutorial, "csv")[0])
+    shown, balance = follow(tutorial), r"read \d+ = [\w +]+"
+    assert re.findall(balance, shown) == re.findall(balance, tutorial.read_text())
+    assert re.search(r"2019-01-01 to 2019-12-31 +stroke", shown)
+    exec(blocks(tutorial, "python")[0], {})
+    assert capsys.readouterr().out == blocks(tutorial, "text")[0]
+
+    shown = follow(Path("README.md")) + follow(Path("docs/patients.md"))
+    for expected in ("parsed 0 + unchanged 5", "colectomy", "macro_f1"):
         assert expected in shown
     for page in ("build/report.html", "p1.html"):
         assert "colectomy" in (clone / page).read_text()
