@@ -42,7 +42,7 @@ def in_labels_of(known: Mapping[labels.Slot, frozenset[str]], graph: Graph) -> G
 
 
 def evaluate(gold: Sequence[Document], predicted: Mapping[str, Document]) -> dict[str, Any]:
-    """The scores of docs/evaluation.md. A missing prediction counts as an empty one."""
+    """The scores of docs/training.md. A missing prediction counts as an empty one."""
     counted = _Counted(gold, predicted)
     totals, headline = add_up(counted.documents), counted.headline()
 

@@ -1,4 +1,4 @@
-"""How large an input may be. docs/limits.md says why, and what becomes of a larger one."""
+"""How large an input may be. docs/parsing.md says why, and what becomes of a larger one."""
 
 from typing import NamedTuple
 
