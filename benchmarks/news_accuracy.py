@@ -12,8 +12,9 @@ import numpy as np
 import typer
 from safetensors import safe_open
 from scipy.stats import bootstrap
+from tdg_spark.workflows.evaluation.scored import link_all
 
-from tdg_spark.core.calibration import Prediction, calibration
+from tdg_spark.core.calibration import ScoredItem, calibration
 from tdg_spark.core.documents import Document, Reject
 from tdg_spark.core.scores import correctness, score_document
 from tdg_spark.formats.corpora.tdg import read_tdg
@@ -23,7 +24,6 @@ from tdg_spark.parsers.loading import Model, load_linker
 from tdg_spark.parsers.onepass.layer_cache import LayerCache
 from tdg_spark.parsers.onepass.parser import OnePassParser
 from tdg_spark.parsers.onepass.weights import is_whole
-from tdg_spark.workflows.evaluation.predictions import link_all
 
 
 def read_articles(path: Path) -> list[Document]:
@@ -50,8 +50,8 @@ def load(model: Path, vectors: Path | None) -> Linker:
     return linker
 
 
-def describe(predictions: list[Prediction]) -> str:
-    found = calibration(predictions)
+def describe(scored: list[ScoredItem]) -> str:
+    found = calibration(scored)
     filters = (
         f"{level} keeps {kept['count'] / found['count']:.0%} at precision {kept['precision']:.3f}"
         for level, kept in found["at_least"].items()
@@ -66,17 +66,17 @@ def main(
         Path | None, typer.Option(help="A folder in which seeds share a frozen encoder's vectors.")
     ] = None,
 ) -> None:
-    gold, scores, predictions = read_articles(articles), [], []
+    gold, scores, scored = read_articles(articles), [], []
     for model in models:
         pairs = list(zip(gold, link_all(load(model, vectors), gold), strict=True))
         scores.append([score_document(*pair)["news"].f1 for pair in pairs])
-        predictions += [each for pair in pairs for each in correctness(*pair)["edges"]]
+        scored += [each for pair in pairs for each in correctness(*pair)["edges"]]
         print(f"{model}: macro F1 {np.mean(scores[-1]):.4f}", flush=True)
     low, high = bootstrap(
         (np.mean(scores, axis=0),), np.mean, method="percentile", rng=0
     ).confidence_interval
     print(f"Mean {np.mean(scores):.4f}, 95% interval {low:.3f} to {high:.3f}")
-    print(f"Edges: {describe(predictions)}")
+    print(f"Edges: {describe(scored)}")
 
 
 if __name__ == "__main__":

@@ -21,14 +21,14 @@ from tdg_spark.parsers.interface import Linker
 from tdg_spark.parsers.loading import Model, load_linker
 from tdg_spark.parsers.nli.candidates import open_slots
 from tdg_spark.parsers.nli.parser import NliParser
-from tdg_spark.parsers.nli.settings import Scheme
+from tdg_spark.parsers.nli.settings import PairScheme
 
 SAMPLE_BUDGET = 512
 """A small sample has few pairs of like length, so larger batches would be mostly padding."""
 
 
 def time_pairs(
-    parser: NliParser, scheme: Scheme, articles: list[Document], sample: int
+    parser: NliParser, scheme: PairScheme, articles: list[Document], sample: int
 ) -> tuple[float, str]:
     pairs = [pair for it in articles for pair in parser.pairs(it, list(open_slots(it, scheme)))]
     drawn = random.Random(0).sample(pairs, min(sample, len(pairs)))
@@ -58,7 +58,7 @@ def main(articles: Path, models: list[Path], pairs: int = 64, seconds: float = 3
         linker = load_linker(Model(folder), "cpu")
         with threadpool_limits(1):
             if isinstance(linker, NliParser):
-                scheme = Scheme.model_validate(folder.manifest["scheme"])
+                scheme = PairScheme.model_validate(folder.manifest["scheme"])
                 total, timed = time_pairs(linker, scheme, questions, pairs)
             else:
                 total, timed = time_articles(linker, questions, seconds)

@@ -28,7 +28,7 @@ from tdg_spark.core.documents import Document, Reject
 from tdg_spark.core.labels import DOCTIME, EVENT, TIMEX3
 from tdg_spark.core.records import Span
 from tdg_spark.core.scores import Counts, score_document
-from tdg_spark.formats.corpora.corpus_files import CorpusOptions, find_units, read_unit
+from tdg_spark.formats.corpora.corpus_files import CorpusOptions, find_file_groups, read_file_group
 from tdg_spark.formats.corpora.markup import read_folder
 from tdg_spark.parsers.folder import STARTER
 
@@ -48,8 +48,8 @@ class Run(NamedTuple):
 def read_corpus(folder: Path, corpus_format: str) -> list[Document]:
     names = sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file())
     options, documents = CorpusOptions(corpus_format), []
-    for unit in find_units(names, corpus_format):
-        for result in read_unit(unit, lambda name: (folder / name).read_bytes(), options):
+    for unit in find_file_groups(names, corpus_format):
+        for result in read_file_group(unit, lambda name: (folder / name).read_bytes(), options):
             if isinstance(result, Reject):
                 raise typer.BadParameter(f"{folder}: {result.doc_id}: {result.reason}")
             documents.append(result.document)

@@ -27,11 +27,9 @@ def report(title: str, parser: tdg_spark.Parser, documents: list[Document]) -> N
             figures = f"{counts.precision:.3f} {counts.recall:.3f} {counts.f1:.3f}"
             print(f"  {name:14}{counts.gold:6} {figures}")
     pairs = zip(documents, parses, strict=True)
-    predictions = [
-        correctness(gold, gold.with_graph(parse.spans, parse.edges)) for gold, parse in pairs
-    ]
+    scored = [correctness(gold, gold.with_graph(parse.spans, parse.edges)) for gold, parse in pairs]
     for name in ("spans", "edges"):
-        if claims := [claim for each in predictions for claim in each.get(name, ())]:
+        if claims := [claim for each in scored for claim in each.get(name, ())]:
             print(f"  {name}: {describe(claims)}")
 
 

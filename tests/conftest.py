@@ -178,7 +178,11 @@ def tables(rows):
 @pytest.fixture(scope="session")
 def read_corpus():
     """A corpus's documents and rejects, with no Spark."""
-    from tdg_spark.formats.corpora.corpus_files import CorpusOptions, find_units, read_unit
+    from tdg_spark.formats.corpora.corpus_files import (
+        CorpusOptions,
+        find_file_groups,
+        read_file_group,
+    )
 
     def read(folder, corpus_format, **options):
         names = sorted(
@@ -186,8 +190,8 @@ def read_corpus():
         )
         return [
             result
-            for unit in find_units(names, corpus_format)
-            for result in read_unit(
+            for unit in find_file_groups(names, corpus_format)
+            for result in read_file_group(
                 unit,
                 lambda name: (folder / name).read_bytes(),
                 CorpusOptions(corpus_format, **options),

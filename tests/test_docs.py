@@ -31,7 +31,7 @@ OUR_PATH = re.compile(
 PLACEHOLDER = re.compile(r"/[A-Z]+(\.\w+)?$")  # As jobs/NAME.py.
 COMMANDS = typer.main.get_command(app).commands
 RUN_ELSEWHERE = ("scripts/install", "scripts/test", "source .venv/", "pip install", "mlflow run")
-"""CI runs the scripts. test_installed.py has `pip install`, and commands/ has `mlflow run`."""
+"""CI runs the scripts. test_installed.py has `pip install`, and workflows/ has `mlflow run`."""
 
 
 def blocks(page, language):

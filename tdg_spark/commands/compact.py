@@ -21,12 +21,12 @@ def compact(
     """Merge a lake's small files, and delete those of old versions and killed runs."""
     from tdg_spark.lake.maintenance.compact import compact_tables
     from tdg_spark.lake.spark.session import start_spark
-    from tdg_spark.lake.store.locks import locked_whole
+    from tdg_spark.lake.store.locks import locked_for_all_tables
     from tdg_spark.lake.store.tables import Lake
 
     target = Lake(start_spark(), lake)
     tables = target.existing_tables()
-    with locked_whole(target, wait_minutes) as lock:
+    with locked_for_all_tables(target, wait_minutes) as lock:
         for name, before, after in compact_tables(target, lock, tables, keep_days, by_patient):
             print(f"{name}: {before} files, now {after}", flush=True)
     print(f"Deleted the files that no version of the last {keep_days} days needs")

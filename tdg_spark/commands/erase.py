@@ -9,7 +9,7 @@ from tdg_spark.commands.flags import WAIT_MINUTES, LakeFlag, WaitFlag
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.ids import normalise_id
 
-_STRAYS_SHOWN = 20
+_ORPHANS_SHOWN = 20
 _OUT_OF_REACH = """\
 This cannot reach:
   the source of the notes, and a corpus's own files
@@ -27,33 +27,32 @@ def erase(
     wait_minutes: WaitFlag = WAIT_MINUTES,
 ) -> None:
     """Remove a patient from a lake for good, with every table's older versions."""
-    ids = {each.strip() for each in patient}
-    if not all(map(normalise_id, ids)):
+    if not all(map(normalise_id, patient)):
         raise typer.BadParameter("it is empty.", param_hint="--patient")
 
     from tdg_spark.lake.maintenance.erase import Erasure
     from tdg_spark.lake.spark.session import start_spark
-    from tdg_spark.lake.store.locks import locked_whole
+    from tdg_spark.lake.store.locks import locked_for_all_tables
     from tdg_spark.lake.store.tables import Lake
 
     target = Lake(start_spark(), lake)
-    erasure = Erasure(target, ids)
+    erasure = Erasure(target, patient)
     for name, count in (counts := erasure.count()).items():
         print(f"{count:>8} rows in {name}")
     if not counts:
         print("No current row has that id: check its spelling. An older version may still hold it.")
     if not (yes or _confirmed()):
         raise TdgError("Nothing was erased. Answer y at a terminal, or pass --yes.")
-    with locked_whole(target, wait_minutes) as lock:
+    with locked_for_all_tables(target, wait_minutes) as lock:
         erased = erasure.run(lock)
     print(
         f"Erased {sum(counts.values())} rows, {erased.review_rows} rows of review files, and the "
         "tables' older versions. Hashed tombstones keep the patient out of later runs."
     )
     print(_OUT_OF_REACH)
-    if erased.strays:
-        print(f"  {len(erased.strays)} files in the lake that are in no table: look through them")
-        print(*(f"    {name}" for name in erased.strays[:_STRAYS_SHOWN]), sep="\n")
+    if orphans := erased.orphan_files:
+        print(f"  {len(orphans)} files in the lake that are in no table: look through them")
+        print(*(f"    {name}" for name in orphans[:_ORPHANS_SHOWN]), sep="\n")
     if erased.faults:
         advice = "Such a file may still hold the patient: mend or delete it, and erase again."
         raise TdgError(" ".join([*erased.faults, advice]))

@@ -187,11 +187,11 @@ def _incremental(
     from tdg_spark.lake.sources.incremental import IncrementalReader
     from tdg_spark.lake.sources.modified_time import read_modified
 
-    follower = IncrementalReader(lake, notes, kind, options, from_start)
+    reader = IncrementalReader(lake, notes, kind, options, from_start)
 
     def read() -> "SourceBatch":
         lookback = datetime.timedelta(hours=hours)
-        found = read_modified(follower, column, lookback) if column else read_changes(follower)
+        found = read_modified(reader, column, lookback) if column else read_changes(reader)
         print(f"Reading {found.description}")
         return found
 

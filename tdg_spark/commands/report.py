@@ -17,12 +17,12 @@ def report(
     overwrite: OverwriteFlag = False,
 ) -> None:
     """Write a patient's timeline, with its evidence, as one HTML file."""
-    from tdg_spark.lake.store.patient_lookup import patient_rows
+    from tdg_spark.lake.store.patient_lookup import lookup_patient
     from tdg_spark.report.content import patient_content
     from tdg_spark.report.page import check_destination, write_page
 
     check_destination(output, overwrite)
-    if not (notes := patient_rows(lake, "notes", patient)):
+    if not (notes := lookup_patient(lake, "notes", patient)):
         raise TdgError(f"{lake} holds no notes for that patient: check --patient.")
-    events = patient_rows(lake, "patient_timeline", patient)
+    events = lookup_patient(lake, "patient_timeline", patient)
     print(write_page(patient_content(patient, notes, events), output))

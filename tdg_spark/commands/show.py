@@ -26,7 +26,7 @@ from tdg_spark.core.errors import TdgError
 from tdg_spark.core.records import Note, Parse
 from tdg_spark.formats.notes.note_files import read_file
 from tdg_spark.formats.notes.raw_notes import ReadOptions, read_note_date
-from tdg_spark.text.times.day_order import open_to_either_order
+from tdg_spark.text.times.day_order import ambiguous_dates
 
 _CHUNK_BYTES = 1 << 20
 
@@ -78,7 +78,7 @@ def read_note(file: Path, date: str | None, encoding: str, day_first: bool | Non
 
 def _tell_of_guesses(note: Note, parse: Parse) -> None:
     """Names a line and no date, since standard error may go to a log."""
-    if guessed := open_to_either_order(parse.spans):
+    if guessed := ambiguous_dates(parse.spans):
         line = note.text.count("\n", 0, guessed[0].start_char) + 1
         more = f", and {len(guessed) - 1} more," if len(guessed) > 1 else ""
         print(

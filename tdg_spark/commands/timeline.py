@@ -15,9 +15,9 @@ PatientFlag = Annotated[str, typer.Option("--patient", help="The patient's id.")
 
 def timeline(lake: LakeFlag, patient: PatientFlag, everything: AllFlag = False) -> None:
     """Print a patient's events from a lake, by date."""
-    from tdg_spark.lake.store.patient_lookup import patient_rows
+    from tdg_spark.lake.store.patient_lookup import lookup_patient
 
-    if not (rows := patient_rows(lake, "timeline", patient)):
+    if not (rows := lookup_patient(lake, "timeline", patient)):
         raise TdgError(f"{lake} holds no events for that patient.")
     print_timeline(sorted(rows, key=_as_written), everything)
 

@@ -69,12 +69,10 @@ def evaluate(gold: Sequence[Document], predicted: Mapping[str, Document]) -> dic
 
 
 def _calibration(gold: Sequence[Document], predicted: Mapping[str, Document]) -> dict[str, Any]:
-    predictions = [
+    scored = [
         correctness(each, predicted[each.doc_id]) for each in gold if each.doc_id in predicted
     ]
-    pooled = {
-        name: [it for each in predictions for it in each.get(name, ())] for name in _CONFIDENT
-    }
+    pooled = {name: [it for each in scored for it in each.get(name, ())] for name in _CONFIDENT}
     return {name: calibration(items) for name, items in pooled.items() if items}
 
 

@@ -5,7 +5,8 @@ Spark applies these patterns too, so they keep to what Python's and Java's synta
 
 import re
 
-_END = r"(?![\s\S])"  # Java's $ also matches before a final U+2028, and Python's does not.
+_END = r"(?=[\u0085\u2028\u2029]?(?![\s\S]))"
+"""Java's $, which stored keys rest on, spelt out so that Python reads it the same."""
 PADDING = rf"^[\s\x00\u00a0\ufeff]+|[\s\x00\u00a0]+{_END}"
 WHOLE_NUMBER = rf"^(\d+)\.0{_END}"
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
 
-from tdg_spark.core.calibration import Prediction
+from tdg_spark.core.calibration import ScoredItem
 from tdg_spark.core.closure import Closure, Statement, as_i2b2, constraints
 from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import DOCTIME, EVENT
@@ -103,7 +103,7 @@ def confusion(gold: Iterable[Document], predicted: Iterable[Document]) -> Counte
     return counts
 
 
-def correctness(gold: Document, predicted: Document) -> dict[str, list[Prediction]]:
+def correctness(gold: Document, predicted: Document) -> dict[str, list[ScoredItem]]:
     """The predicted spans and edges that have a confidence, each with whether it is right."""
     expected, actual = _Side(gold, ()).claims(), _Side(predicted, gold.unannotated).claims()
     return {

@@ -9,13 +9,13 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
 from tdg_spark.core.errors import TdgError
 
 
-class Strict(BaseModel):
+class StrictSettings(BaseModel):
     """Settings in which a misspelt name is an error."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class BaseRecipe(Strict):
+class BaseRecipe(StrictSettings):
     name: str
     seed: int = Field(default=42, ge=0, lt=2**32)
 

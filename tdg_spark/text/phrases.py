@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from tdg_spark.core.labels import EVENT
 from tdg_spark.core.records import Span
-from tdg_spark.text.spacing import plainly_spaced
+from tdg_spark.text.spacing import normalise_whitespace
 
 
 def _words(listed: str) -> frozenset[str]:
@@ -92,10 +92,10 @@ def event_phrases(text: str, spans: Sequence[Span]) -> dict[str, str]:
     placed = [span for span in spans if span.start_char is not None]
     starts = [*sorted(span.bounds[0] for span in placed), len(text)]
     ends = [0, *sorted(span.bounds[1] for span in placed)]
-    phrases, plain = {}, plainly_spaced(text)
+    phrases, plain = {}, normalise_whitespace(text)
     for span in (span for span in placed if span.kind == EVENT):
         start, end = span.bounds
-        if not names_nothing(text[start:end]):
+        if not is_bare_verb_or_pronoun(text[start:end]):
             floor = ends[bisect.bisect_right(ends, start) - 1]
             ceiling = starts[bisect.bisect_left(starts, end)]
             start, end = _widen_left(plain, floor, start), _widen_right(plain, end, ceiling)
@@ -104,7 +104,7 @@ def event_phrases(text: str, spans: Sequence[Span]) -> dict[str, str]:
 
 
 @lru_cache(maxsize=_REMEMBERED)
-def names_nothing(phrase: str) -> bool:
+def is_bare_verb_or_pronoun(phrase: str) -> bool:
     """Whether a phrase is one verb or pronoun, which means something only in its sentence."""
     word = phrase.lower()
     if word in _STAND_INS:

@@ -25,7 +25,7 @@ class Window(NamedTuple):
             None if self.last == LAST_DAY else self.last,
         )
 
-    def meet(self, other: "Window") -> "Window":
+    def intersect(self, other: "Window") -> "Window":
         return Window(max(self.first, other.first), min(self.last, other.last))
 
 
@@ -35,8 +35,8 @@ class Dates(NamedTuple):
     began: Window
     ended: Window
 
-    def meet(self, other: "Dates") -> "Dates":
-        return Dates(self.began.meet(other.began), self.ended.meet(other.ended))
+    def intersect(self, other: "Dates") -> "Dates":
+        return Dates(self.began.intersect(other.began), self.ended.intersect(other.ended))
 
     def agrees_with(self, other: "Dates") -> bool:
         """Whether one event could satisfy both."""

@@ -14,7 +14,7 @@ from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Sentence, Span
 from tdg_spark.text.corrections import correct
 from tdg_spark.text.corrections.draft import is_unlikely
 from tdg_spark.text.phrases import event_phrases
-from tdg_spark.text.spacing import plainly_spaced
+from tdg_spark.text.spacing import normalise_whitespace
 from tdg_spark.text.times.amounts import expand_shorthand, read_amount, spell_in_digits
 from tdg_spark.text.times.normalisation import resolve_times
 
@@ -35,7 +35,7 @@ def build_parse(
     between events, each by confidence. An edge that cannot hold with those before it is flagged.
     An unlikely edge between events is no evidence, and is not flagged.
     """
-    plain = Note(plainly_spaced(note.text), note.date)
+    plain = Note(normalise_whitespace(note.text), note.date)
     spans, edges = correct(plain, sentences, _quoting(plain.text, spans), edges, day_first)
     NOTE_SPANS.check(sum(span.start_char is not None for span in spans))
     spans = resolve_times(plain, spans, edges, day_first)

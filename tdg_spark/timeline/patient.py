@@ -16,7 +16,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from tdg_spark.core.labels import OVERLAP
-from tdg_spark.text.phrases import names_nothing
+from tdg_spark.text.phrases import is_bare_verb_or_pronoun
 from tdg_spark.timeline.date_windows import FIRST_DAY, LAST_DAY, Dates, Window, reconcile
 from tdg_spark.timeline.mentions import (
     Mention,
@@ -72,35 +72,35 @@ class PatientEvent:
 
 
 @dataclass(slots=True)
-class _Account:
+class _Cluster:
     """Mentions that tell one story. It is matched on `likely`, and reported as `stated`.
 
-    `heard` is the last day on which it is known to have begun or gone on.
+    `last_known` is the last day on which it is known to have begun or gone on.
     """
 
     stated: Dates
     likely: Dates
     originals: list[Mention]
-    heard: datetime.date
+    last_known: datetime.date
     lasts: bool
     copies: list[Mention] = field(default_factory=list)
     drifted: bool = False
 
-    def admits(self, other: "_Account") -> bool:
+    def admits(self, other: "_Cluster") -> bool:
         """A mention that is merely current does not revive what was last heard of long ago."""
         first = other.originals[0]
         is_current = first.doc_time_rel == OVERLAP and first.earliest is None
-        is_late = first.note_date is not None and first.note_date - self.heard > _LONG_GAP
+        is_late = first.note_date is not None and first.note_date - self.last_known > _LONG_GAP
         if is_current and is_late and not (self.lasts or other.lasts):
             return False
         return self.likely.agrees_with(other.likely)
 
-    def hear(self, other: "_Account") -> None:
-        self.heard = max(self.heard, other.stated.ended.first)
+    def extend_to(self, other: "_Cluster") -> None:
+        self.last_known = max(self.last_known, other.stated.ended.first)
         self.lasts |= other.lasts
 
     def narrow(self, stated: Dates, likely: Dates) -> None:
-        self.stated, self.likely = self.stated.meet(stated), self.likely.meet(likely)
+        self.stated, self.likely = self.stated.intersect(stated), self.likely.intersect(likely)
 
 
 def merge_mentions(patient_id: str, mentions: Iterable[Mention]) -> list[PatientEvent]:
@@ -112,13 +112,13 @@ def merge_mentions(patient_id: str, mentions: Iterable[Mention]) -> list[Patient
         for mention in of_a_note:
             name, sentence = name_of(mention.phrase), wording_of(mention.sentence)
             nth = seen[sentence, name] = seen[sentence, name] + 1
-            scope = (sentence, nth) if names_nothing(mention.phrase) else None
+            scope = (sentence, nth) if is_bare_verb_or_pronoun(mention.phrase) else None
             groups[name, mention.assertion, scope].append((sentence, nth, mention))
     events = []
     for (name, (factual, *_), _), group in groups.items():
-        accounts = _join_agreeing(_follow_copies(name, group, lasts))
+        clusters = _join_agreeing(_follow_copies(name, group, lasts))
         once = factual and happens_once(name)
-        for rivals in [accounts] if once else _join_overlapping(accounts):
+        for rivals in [clusters] if once else _join_overlapping(clusters):
             events.append(_event(patient_id, rivals, once))
     return sorted(events, key=lambda event: _place(event.mentions[0]))
 
@@ -129,17 +129,17 @@ def _place(mention: Mention | Evidence) -> tuple[datetime.date, str, int, str]:
 
 def _follow_copies(
     name: str, group: list[tuple[str, int, Mention]], lasts: Callable[[str], bool]
-) -> list[_Account]:
-    accounts: list[_Account] = []
-    latest: dict[tuple[str, int], _Account] = {}
+) -> list[_Cluster]:
+    clusters: list[_Cluster] = []
+    latest: dict[tuple[str, int], _Cluster] = {}
     for sentence, nth, mention in group:
         stated, likely = mention.dates, likely_dates(mention, name)
-        heard = max(stated.began.last, stated.ended.first)
-        new = _Account(stated, likely, [mention], heard, lasts(sentence))
+        last_known = max(stated.began.last, stated.ended.first)
+        new = _Cluster(stated, likely, [mention], last_known, lasts(sentence))
         old = latest.get((sentence, nth))
         if old and old.admits(new):
             old.copies.append(mention)
-            old.hear(new)
+            old.extend_to(new)
             if old.stated.began.first != FIRST_DAY:  # The copy can only say that it still holds.
                 stated = likely = Dates(old.stated.began, Window(stated.ended.first, LAST_DAY))
             old.narrow(stated, likely)
@@ -148,63 +148,63 @@ def _follow_copies(
             old.drifted = True
         else:
             latest[sentence, nth] = new
-            accounts.append(new)
-    return accounts
+            clusters.append(new)
+    return clusters
 
 
-def _is_recent(account: _Account, mention: Mention) -> bool:
-    then, now = (account.copies or account.originals)[-1].note_date, mention.note_date
+def _is_recent(cluster: _Cluster, mention: Mention) -> bool:
+    then, now = (cluster.copies or cluster.originals)[-1].note_date, mention.note_date
     return then is not None and now is not None and now - then <= _LONG_GAP
 
 
-def _join_agreeing(accounts: list[_Account]) -> list[_Account]:
+def _join_agreeing(clusters: list[_Cluster]) -> list[_Cluster]:
     """The most exact go first, so a vague one joins an event and never bridges two."""
     days: list[datetime.date] = []
-    joined: list[_Account] = []
-    for account in sorted(accounts, key=_vagueness):
-        first, last = account.likely.began.bounds
+    joined: list[_Cluster] = []
+    for cluster in sorted(clusters, key=_vagueness):
+        first, last = cluster.likely.began.bounds
         day = last or first or LAST_DAY
         at = bisect.bisect(days, day)
         near = range(max(at - _NEIGHBOURS, 0), min(at + _NEIGHBOURS, len(days)))
-        fitting = [index for index in near if joined[index].admits(account)]
+        fitting = [index for index in near if joined[index].admits(cluster)]
         if not fitting:
             days.insert(at, day)
-            joined.insert(at, account)
+            joined.insert(at, cluster)
             continue
         _, nearest = min((abs(days[index] - day), index) for index in fitting)
         host = joined[nearest]
-        host.originals += account.originals
-        host.copies += account.copies
-        host.drifted |= account.drifted
-        host.hear(account)
+        host.originals += cluster.originals
+        host.copies += cluster.copies
+        host.drifted |= cluster.drifted
+        host.extend_to(cluster)
         if len(fitting) == 1:
-            host.narrow(account.stated, account.likely)
+            host.narrow(cluster.stated, cluster.likely)
     return joined
 
 
-def _vagueness(account: _Account) -> tuple[int, datetime.timedelta]:
-    began = account.likely.began
+def _vagueness(cluster: _Cluster) -> tuple[int, datetime.timedelta]:
+    began = cluster.likely.began
     return began.bounds.count(None), began.last - began.first
 
 
-def _join_overlapping(accounts: list[_Account]) -> list[list[_Account]]:
+def _join_overlapping(clusters: list[_Cluster]) -> list[list[_Cluster]]:
     """What surely went on over the same days is one event: "since 2010" and "since 2012"."""
-    events: list[list[_Account]] = []
-    lasting: list[_Account] = []
+    events: list[list[_Cluster]] = []
+    lasting: list[_Cluster] = []
     until = FIRST_DAY
-    for account in sorted(accounts, key=lambda each: each.stated.began.last):
-        since, to = account.stated.began.last, account.stated.ended.first
+    for cluster in sorted(clusters, key=lambda each: each.stated.began.last):
+        since, to = cluster.stated.began.last, cluster.stated.ended.first
         if since >= to:
-            events.append([account])
+            events.append([cluster])
             continue
         if since >= until:
             events.append(lasting := [])
-        lasting.append(account)
+        lasting.append(cluster)
         until = max(until, to)
     return events
 
 
-def _event(patient_id: str, rivals: list[_Account], once: bool) -> PatientEvent:
+def _event(patient_id: str, rivals: list[_Cluster], once: bool) -> PatientEvent:
     began, starts_differ = reconcile([each.stated.began for each in rivals])
     ended, ends_differ = reconcile([each.stated.ended for each in rivals])
     mentions = [(mention, False) for each in rivals for mention in each.originals]

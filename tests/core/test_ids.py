@@ -10,6 +10,7 @@ from tdg_spark.core.ids import normalise_id
     [
         ("\ufeff 42.0\u00a0\0", "42"),
         ("007", "007"),
+        ("7.0\u2028", "7\u2028"),
         ("4.20", "4.20"),
         ("p1.0", "p1.0"),
         ("a b", "a b"),

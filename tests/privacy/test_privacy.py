@@ -20,7 +20,7 @@ from tdg_spark.formats.corpora.markup import read_markup
 from tdg_spark.formats.notes.note_files import read_file
 from tdg_spark.formats.notes.raw_notes import ReadOptions
 from tdg_spark.parsers.folder import STARTER
-from tdg_spark.parsers.onepass.examples import take_inventory
+from tdg_spark.parsers.onepass.examples import collect_labels
 
 MARKER = "Zebrafinch"
 NOTE = f"{MARKER} had a stroke in March 2016."
@@ -114,7 +114,7 @@ def test_a_model_learns_a_new_code_but_not_a_value_typed_from_the_note():
     doctime, flu = document.spans
     values = "PATIENT", "DONOR", MARKER.upper(), "her son Tom"
     spans = [doctime, *(flu.with_attribute("experiencer", value) for value in values)]
-    inventory = take_inventory([document.with_graph(spans, ())])
+    inventory = collect_labels([document.with_graph(spans, ())])
     assert inventory.attributes[flu.kind]["experiencer"] == ["DONOR", "PATIENT"]
 
 

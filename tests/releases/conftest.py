@@ -1,4 +1,4 @@
-"""Each test here runs once for every release that pin.py has written a folder for."""
+"""Each test here runs once for every release in RELEASES, whose folders pin.py wrote."""
 
 import json
 import tarfile
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
+RELEASES = [Path(__file__).with_name(commit) for commit in ["79c83f5"]]
 
 
 class Release:

@@ -28,6 +28,9 @@ from pyspark.sql import SparkSession
 
 import tdg_spark
 from tdg_spark.commands.app import app
+from tdg_spark.core.documents import Document
+from tdg_spark.parsers.folder import open_folder
+from tdg_spark.parsers.loading import Model, load_linker
 from tdg_spark.tracking import pyfunc
 
 ROOT = Path(tdg_spark.__file__).parents[1]
@@ -106,12 +109,12 @@ def write_models():
         "ensemble", "--corpus marked", parser="ensemble", members=["models/frozen", "models/tuned"]
     )
     shutil.rmtree("models/frozen")
-    train("nli", CORPUS, parser="nli", checkpoint="bert", epochs=8, lr=0.01)
+    train("nli", CORPUS, parser="nli", checkpoint="bert", epochs=1, lr=0.0001)
     train("specialists", CORPUS, parser="specialists", min_documents=1)
     mlflow.pyfunc.save_model(
         "models/pyfunc",
         loader_module=pyfunc.__name__,
-        data_path="models/tuned",
+        data_path="models/onepass",
         signature=pyfunc.SIGNATURE,
         pip_requirements=[],
     )
@@ -180,16 +183,18 @@ def kill_a_run():
         process.kill()
 
 
-def parses():
-    found = {}
+def predictions():
+    """What the models say before any rule, since a later release may correct the rules."""
+    spans = tdg_spark.load("models/onepass", device="cpu").parse(NOTE, DATE).spans
+    bare = [[it.span_id, it.kind, it.start_char, it.end_char, it.text] for it in spans]
+    day = datetime.date.fromisoformat(DATE)
+    document = Document("", NOTE, day, tuple(tdg_spark.Span(*it) for it in bare))
+    edges = {}
     for name in ("onepass", "tuned", "ensemble", "nli", "specialists"):
-        tagger = None if name in ("onepass", "tuned") else "models/onepass"
-        parse = tdg_spark.load(f"models/{name}", tagger=tagger, device="cpu").parse(NOTE, DATE)
-        found[name] = {
-            part: list(map(dataclasses.asdict, getattr(parse, part)))
-            for part in ("spans", "edges", "tlinks")
-        }
-    return {"text": NOTE, "date": DATE, "parses": found}
+        graph = load_linker(Model(open_folder(f"models/{name}")), "cpu").link(document)
+        edges[name] = [dataclasses.astuple(edge)[:5] for edge in graph.edges]
+    confidences = [span.confidence for span in spans]
+    return {"text": NOTE, "date": DATE, "spans": bare, "confidences": confidences, "edges": edges}
 
 
 def archive(path, *folders):
@@ -211,7 +216,7 @@ def main(output):
         archive(output / "models.tar.xz", "models")
         jobs = sorted(path.name for path in ROOT.glob("jobs/*.py"))
         public = {"commands": surface.commands(), "names": surface.names(), "jobs": jobs}
-        for name, content in ("surface", public), ("parses", parses()):
+        for name, content in ("surface", public), ("predictions", predictions()):
             (output / f"{name}.json").write_text(json.dumps(content, indent=1, default=str) + "\n")
 
 

@@ -25,7 +25,7 @@ def _parameter(parameter):
         "repeatable": parameter.multiple,
         "required": parameter.required,
         "default": None if parameter.required else str(parameter.default),
-        "choices": [str(it) for it in getattr(parameter.type, "choices", ())],
+        "choices": [str(it) for it in parameter.type_descriptor.choices or ()],
     }
 
 

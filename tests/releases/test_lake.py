@@ -5,6 +5,7 @@ pin.py says what the lake holds.
 
 import datetime
 import json
+import shutil
 
 import pyarrow as pa
 import pytest
@@ -64,6 +65,7 @@ def test_the_commands_read_it(lake, tdg, rows, tmp_path):
 def test_it_takes_a_further_parse(lake, tdg, rows, source, tmp_path):
     sources, before = tmp_path / "sources", rows(lake, "parsed/notes")
     (sources / "final.ndjson").unlink()  # The note that it replaced must stay empty without it.
+    shutil.rmtree(sources / "ward")
     changed = {
         "note-wombat": ("mrn-wombat", "Mr. Wombat had a colonoscopy in 2021."),
         "note-new": ("mrn-quokka", "She had a stroke in March 2016, and a seizure in 2023."),

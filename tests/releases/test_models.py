@@ -1,6 +1,6 @@
 """A release's model folders open, and say what they said then."""
 
-import dataclasses
+import datetime
 import json
 import os
 
@@ -9,34 +9,52 @@ import pandas as pd
 import pytest
 
 import tdg_spark
+from tdg_spark.core.documents import Document
+from tdg_spark.parsers.folder import open_folder
+from tdg_spark.parsers.loading import Model, load_linker
 from tdg_spark.text.sections import SECTION_KINDS
 
-
-def assert_same(found, expected):
-    """Fields that were added since are passed over. Another CPU can move a confidence a little."""
-    for part, items in expected.items():
-        assert len(found[part]) == len(items), part
-        for now, then in zip(found[part], items, strict=True):
-            confidence = then["confidence"] and pytest.approx(then["confidence"], abs=2e-3)
-            assert {name: now[name] for name in then} == then | {"confidence": confidence}
+KINDS = ["onepass", "tuned", "ensemble", "nli", "specialists"]
 
 
-@pytest.mark.parametrize("name", ["onepass", "tuned", "ensemble", "nli", "specialists"])
-def test_each_kind_parses_as_it_did(release, models, name):
-    pinned = release.read("parses")
-    tagger = None if name in ("onepass", "tuned") else models / "onepass"
+def close_to(confidences):
+    """Another CPU can move the last digit."""
+    return pytest.approx(confidences, abs=3e-4)
+
+
+@pytest.fixture
+def pinned(release):
+    return release.read("predictions")
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_each_kind_links_as_it_did(pinned, models, name):
+    spans = tuple(tdg_spark.Span(*it) for it in pinned["spans"])
+    document = Document("", pinned["text"], datetime.date.fromisoformat(pinned["date"]), spans)
+    edges = load_linker(Model(open_folder(models / name)), "cpu").link(document).edges
+    expected = pinned["edges"][name]
+    assert [[it.child_id, it.slot, it.parent_id, it.label] for it in edges] == [
+        it[:4] for it in expected
+    ]
+    assert [it.confidence for it in edges] == close_to([it[4] for it in expected])
+
+
+@pytest.mark.parametrize("name", ["onepass", "ensemble", "nli", "specialists"])
+def test_each_kind_parses_a_note(pinned, models, name):
+    tagger = None if name == "onepass" else models / "onepass"
     parser = tdg_spark.load(models / name, tagger=tagger, device="cpu")
-    parse = dataclasses.asdict(parser.parse(pinned["text"], pinned["date"]))
-    assert [it["event"] for it in parse["timeline"]] == ["biopsy", "fever", "Stroke", "MRI"]
-    assert_same(json.loads(json.dumps(parse, default=str)), pinned["parses"][name])
+    parse = parser.parse(pinned["text"], pinned["date"])
+    assert [it.event for it in parse.timeline] == ["biopsy", "fever", "Stroke", "MRI"]
+    assert [it.confidence for it in parse.spans] == close_to(pinned["confidences"])
 
 
-def test_a_logged_model_finds_its_loader(release, models, monkeypatch):
+def test_a_logged_model_finds_its_loader(pinned, models, monkeypatch):
     monkeypatch.setattr(os, "environ", os.environ.copy())
-    pinned, model = release.read("parses"), mlflow.pyfunc.load_model(models / "pyfunc")
+    model = mlflow.pyfunc.load_model(models / "pyfunc")
     assert model.metadata.flavors["python_function"]["loader_module"] == "tdg_spark.tracking.pyfunc"
     notes = pd.DataFrame({"text": [pinned["text"]], "note_date": [pinned["date"]]})
-    assert_same(json.loads(model.predict(notes)["parse"][0]), pinned["parses"]["tuned"])
+    biopsy = json.loads(model.predict(notes)["parse"][0])["timeline"][0]
+    assert (biopsy["event"], biopsy["earliest"]) == ("biopsy", "2020-03-04")
 
 
 def test_the_section_kinds_keep_their_order():

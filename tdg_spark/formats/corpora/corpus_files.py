@@ -29,7 +29,7 @@ _LAYERS = ("temporal-relation", "thyme2", "temporal-entity", "temporal", "timeno
 """Anafora schemas, the fullest first. A Temporal-Relation file repeats the Temporal-Entity one."""
 
 
-class Unit(NamedTuple):
+class FileGroup(NamedTuple):
     """Files that are read together. `annotations` has several only if none stands out."""
 
     doc_id: str
@@ -43,7 +43,7 @@ class CorpusOptions(NamedTuple):
     mend_line_ends: bool = False
 
 
-def find_units(names: Sequence[str], corpus_format: str) -> list[Unit]:
+def find_file_groups(names: Sequence[str], corpus_format: str) -> list[FileGroup]:
     """Group files, given by their paths within the corpus."""
     if corpus_format == "thyme":
         return _anafora_units(names)
@@ -52,10 +52,10 @@ def find_units(names: Sequence[str], corpus_format: str) -> list[Unit]:
     if len(names) == 1 and corpus_format == "tdg":
         paths = [PurePosixPath(names[0])]
     about = ("readme", "license", "licence", "notice")
-    return [Unit(path.stem, (str(path),)) for path in paths if path.stem.lower() not in about]
+    return [FileGroup(path.stem, (str(path),)) for path in paths if path.stem.lower() not in about]
 
 
-def _anafora_units(names: Sequence[str]) -> list[Unit]:
+def _anafora_units(names: Sequence[str]) -> list[FileGroup]:
     layers: dict[PurePosixPath, list[str]] = defaultdict(list)
     for path in map(PurePosixPath, names):
         if path.suffix.lower() == ".xml":
@@ -66,7 +66,7 @@ def _anafora_units(names: Sequence[str]) -> list[Unit]:
     for stem, files in layers.items():
         best = min(map(_preference, files))
         text = next((name for name in (str(stem), f"{stem}.txt") if name in present), None)
-        units.append(Unit(stem.name, tuple(f for f in files if _preference(f) == best), text))
+        units.append(FileGroup(stem.name, tuple(f for f in files if _preference(f) == best), text))
     return units
 
 
@@ -77,8 +77,8 @@ def _preference(name: str) -> tuple[bool, bool, bool, int, bool]:
     return layer == len(_LAYERS), *author, layer, ".completed." not in name
 
 
-def read_unit(
-    unit: Unit, load: Callable[[str], bytes], options: CorpusOptions, root_name: str = ""
+def read_file_group(
+    unit: FileGroup, load: Callable[[str], bytes], options: CorpusOptions, root_name: str = ""
 ) -> Iterator[LoadedDocument | Reject]:
     """Each document of a unit with its split, or the reason for rejecting it."""
     try:
@@ -93,7 +93,7 @@ def read_unit(
 
 
 def _read(
-    unit: Unit, load: Callable[[str], bytes], options: CorpusOptions
+    unit: FileGroup, load: Callable[[str], bytes], options: CorpusOptions
 ) -> Iterator[LoadedDocument | Reject]:
     def load_text(name: str) -> str:
         try:

@@ -33,7 +33,7 @@ class _Row(NamedTuple):
     problem: str | None = None
 
 
-class _Taken:
+class _RowLines:
     """The lines of one row. Once they pass the limit, they are only counted."""
 
     def __init__(self, source: Callable[[], str | None]) -> None:
@@ -120,7 +120,7 @@ def _rows(lines: Iterator[str], reader: _Reader, number: int) -> Iterator[_Row]:
     """A row with broken quotes runs until they pair up; if they never do, it is one line."""
     returned: deque[str] = deque()
     while True:
-        taken = _Taken(lambda: returned.popleft() if returned else next(lines, None))
+        taken = _RowLines(lambda: returned.popleft() if returned else next(lines, None))
         cells, problem = [], None
         try:
             cells = next(reader(taken.within_limit()))

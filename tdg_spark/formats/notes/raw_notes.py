@@ -43,7 +43,7 @@ _LIMITS = {
     "patient_id": ID_CHARS,
     "note_date": _DATE_CHARS,
     "text": NOTE_CHARS,
-    "replaces": ID_CHARS,
+    "replaces": NOTE_CHARS,
 }
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -14,7 +14,12 @@ from tdg_spark.core.conversion import Operator, convert, has_cycle
 from tdg_spark.core.documents import Document, Reject
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.redaction import with_redacted_errors
-from tdg_spark.formats.corpora.corpus_files import CorpusOptions, Unit, find_units, read_unit
+from tdg_spark.formats.corpora.corpus_files import (
+    CorpusOptions,
+    FileGroup,
+    find_file_groups,
+    read_file_group,
+)
 from tdg_spark.formats.corpora.review import review_row
 from tdg_spark.formats.corpora.scate import read_operators
 from tdg_spark.formats.corpora.thyme import patient_named_by
@@ -27,7 +32,7 @@ from tdg_spark.lake.store.rows import as_row
 from tdg_spark.lake.store.tables import Lake, hashed_key, new_run_id
 from tdg_spark.lake.store.tombstones import mark_erased
 
-_UNITS_PER_TASK = 100
+_GROUPS_PER_TASK = 100
 
 
 @dataclass(frozen=True)
@@ -95,16 +100,16 @@ def _converted(spark: SparkSession, corpus: Corpus) -> DataFrame:
         raise TdgError(f"{corpus.scate} has no file for any document of {corpus.location}.")
     converter = _Converter(corpus, listing.without_names(), scate and scate.without_names())
     context = spark.sparkContext
-    tasks = min(max(context.defaultParallelism, len(work) // _UNITS_PER_TASK), len(work))
+    tasks = min(max(context.defaultParallelism, len(work) // _GROUPS_PER_TASK), len(work))
     rows = context.parallelize(work, tasks).flatMap(lambda task: converter.rows(*task))
     return _reject_repeats(spark.createDataFrame(rows, schemas.CONVERTED, verifySchema=False))
 
 
-def _find(location: str, corpus_format: str) -> tuple[Listing, list[Unit]]:
+def _find(location: str, corpus_format: str) -> tuple[Listing, list[FileGroup]]:
     listing = list_files(location)
     if listing is None:
         raise TdgError(f"{location} is not a file or a folder.")
-    if units := find_units(listing.names, corpus_format):
+    if units := find_file_groups(listing.names, corpus_format):
         return listing, units
     raise TdgError(f"{location} holds no annotation files of the format {corpus_format}.")
 
@@ -141,9 +146,9 @@ class _Converter:
     scate: Listing | None
 
     @with_redacted_errors
-    def rows(self, unit: Unit, scate_file: str | None) -> Iterator[dict[str, Any]]:
+    def rows(self, unit: FileGroup, scate_file: str | None) -> Iterator[dict[str, Any]]:
         root = PurePosixPath(self.files.folder).name
-        results = read_unit(unit, self.files.read, self.corpus.options, root)
+        results = read_file_group(unit, self.files.read, self.corpus.options, root)
         for position, result in enumerate(results):
             if isinstance(result, LoadedDocument):
                 row = self._row(result, scate_file)

@@ -16,7 +16,7 @@ from tdg_spark.lake.store.locks import Lock
 from tdg_spark.lake.store.tables import Lake
 from tdg_spark.parsers.nli.candidates import count_labels, make_scheme
 from tdg_spark.parsers.nli.pairs import sample_pairs
-from tdg_spark.parsers.nli.settings import PairSettings, Scheme
+from tdg_spark.parsers.nli.settings import PairScheme, PairSettings
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def write_pairs(
     )
 
 
-def _slots(document: Document, scheme: Scheme) -> Iterator[dict[str, Any]]:
+def _slots(document: Document, scheme: PairScheme) -> Iterator[dict[str, Any]]:
     for slot, draw, pairs, reached in sample_pairs(document, scheme):
         rows = [
             {

@@ -17,7 +17,7 @@ from tdg_spark.core.ids import normalise_id
 from tdg_spark.formats.corpora.review import DRAFT, drop_cases
 from tdg_spark.formats.corpora.thyme import patient_named_by
 from tdg_spark.lake.maintenance.compact import vacuum
-from tdg_spark.lake.parse.derive import derive
+from tdg_spark.lake.parse.derive import sync_derived
 from tdg_spark.lake.spark.execution import in_parallel
 from tdg_spark.lake.store.locks import Lock
 from tdg_spark.lake.store.storage import Storage
@@ -27,11 +27,11 @@ from tdg_spark.lake.store.tombstones import add_tombstones
 
 
 class Erased(NamedTuple):
-    """Review files with `faults` were left alone, as were `strays`, which are in no table."""
+    """Review files with `faults` were left alone, as were `orphan_files`, which are in no table."""
 
     review_rows: int
     faults: list[str]
-    strays: list[str]
+    orphan_files: list[str]
 
 
 class Erasure:
@@ -58,7 +58,7 @@ class Erasure:
             if not marker.is_current():
                 # After that, or a crash, the other tables may hold rows that the notes do not.
                 lake.create(lake.parsed_tables())
-                derive(lake, new_run_id())
+                sync_derived(lake, new_run_id())
         lock.check()
         if lake.rejects in tables and not lake.rejects.is_blank():
             lake.rejects.delete(lake.erased.read())
@@ -71,7 +71,7 @@ class Erasure:
         vacuum(lake, holders, keep_hours=0)
         if lake.notes in tables:
             marker.update()
-        return Erased(review_rows, faults, self._strays(tables))
+        return Erased(review_rows, faults, self._orphan_files(tables))
 
     def _theirs(self) -> Column:
         return F.col("patient_key").isin(self._keys)
@@ -138,7 +138,7 @@ class Erasure:
         if "deletionVectors" in table.detail().tableFeatures:  # They only hide a row.
             table.spark.sql(f"REORG TABLE delta.`{table.path.replace('`', '``')}` APPLY (PURGE)")
 
-    def _strays(self, tables: list[Table]) -> list[str]:
+    def _orphan_files(self, tables: list[Table]) -> list[str]:
         lake, ours = self._lake, {f"review/{path.name}" for path in self._reviews()}
         holders = self._with_patients(tables)
         live = {uri.rpartition("/")[2] for table in holders for uri in table.read().inputFiles()}

@@ -1,8 +1,9 @@
 """Bringing the other parsed tables into sync with `parsed/notes`.
 
 Delta has no transaction across tables, so `parsed/notes` is the record and the others follow it.
-`extend` adds one slice's notes to tables that were in sync before it. `derive` assumes nothing and
-compares the tables, which repairs an interrupted run, and a table that was deleted or restored.
+`add_to_derived` adds one slice's notes to tables that were in sync before it. `sync_derived`
+assumes nothing and compares the tables, which repairs an interrupted run, and a table that was
+deleted or restored.
 """
 
 from collections import defaultdict
@@ -13,7 +14,7 @@ from functools import partial, reduce
 from pyspark.sql import Column, DataFrame, Row
 from pyspark.sql import functions as F
 
-from tdg_spark.lake.parse.patient_timeline import contributing, note_digest, patient_rows
+from tdg_spark.lake.parse.patient_timeline import note_digest, notes_with_events, patient_rows
 from tdg_spark.lake.parse.slices import Slice
 from tdg_spark.lake.spark.execution import in_parallel, persisted, without_lineage
 from tdg_spark.lake.store import schemas
@@ -36,7 +37,7 @@ class CommittedSlice:
     with_patient: bool
 
 
-def extend(lake: Lake, added: CommittedSlice) -> None:
+def add_to_derived(lake: Lake, added: CommittedSlice) -> None:
     notes = added.bounds.around(lake.notes.read())
     ours = added.bounds.of(notes).where(F.col("run_id") == added.run_id)
     with persisted(ours.drop("text")) as fresh:
@@ -60,7 +61,7 @@ def _extend_patients(lake: Lake, notes: DataFrame, fresh: DataFrame, run_id: str
         _replace_patients(lake, notes, patients, run_id)
 
 
-def derive(lake: Lake, run_id: str) -> None:
+def sync_derived(lake: Lake, run_id: str) -> None:
     notes = lake.notes.read()
     with persisted(_differing(lake, notes)) as differing:
         run = F.when(F.col("table") != _PATIENTS, F.col("version")).alias("run_id")
@@ -82,7 +83,7 @@ def _differing(lake: Lake, notes: DataFrame) -> DataFrame:
     # Counting one field of a list spares reading the others.
     filled = (F.when(F.size(f"parse.{name}.confidence") > 0, name) for name in lake.derived)
     digest = F.bit_xor(note_digest()).alias("notes_digest")
-    patients = contributing(notes).groupBy("patient_key").agg(digest)
+    patients = notes_with_events(notes).groupBy("patient_key").agg(digest)
     by_note, by_patient = ("note_key", "run_id"), ("patient_key", "notes_digest")
     sides = [
         side(notes, F.explode(F.array_compact(F.array(*filled))), *by_note, held=False),

@@ -27,19 +27,19 @@ _fields_of = itemgetter(*_OF_THE_EVENT)
 _SHARED = (str, datetime.date)
 
 
-def contributing(notes: DataFrame) -> DataFrame:
+def notes_with_events(notes: DataFrame) -> DataFrame:
     """The rows of `parsed/notes` that have a patient and an event."""
     return notes.where(F.col("patient_key").isNotNull() & (F.size("parse.timeline.factual") > 0))
 
 
 def note_digest() -> Column:
-    """The exclusive or of this over a patient's contributing notes is their `notes_digest`."""
+    """The exclusive or of this over a patient's notes with events is their `notes_digest`."""
     return F.xxhash64("note_key", "run_id")
 
 
 def patient_rows(notes: DataFrame, run_id: str) -> DataFrame:
     """From all the rows of `parsed/notes` of some patients."""
-    needed = contributing(notes).select(
+    needed = notes_with_events(notes).select(
         "patient_id", "patient_key", *_OF_THE_NOTE, "parse.timeline", note_digest().alias("digest")
     )
     together = needed.repartition("patient_key").sortWithinPartitions("patient_key")

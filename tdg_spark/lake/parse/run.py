@@ -11,11 +11,11 @@ from pyspark.sql import functions as F
 
 from tdg_spark.lake.inference.udf import with_parse
 from tdg_spark.lake.parse.ambiguous_dates import guessed_order
-from tdg_spark.lake.parse.derive import CommittedSlice, derive, extend
+from tdg_spark.lake.parse.derive import CommittedSlice, add_to_derived, sync_derived
 from tdg_spark.lake.parse.rejects import add_failures, replace_rejects
 from tdg_spark.lake.parse.run_log import SUCCEEDED, TOO_MANY_REJECTS, RunLog, RunRecord
 from tdg_spark.lake.parse.selection import Selection, select_notes, select_outdated
-from tdg_spark.lake.parse.slices import PendingNotes, Slice, cut
+from tdg_spark.lake.parse.slices import PendingNotes, Slice, into_slices
 from tdg_spark.lake.sources.notes import SourceBatch
 from tdg_spark.lake.spark.execution import persisted
 from tdg_spark.lake.store import schemas
@@ -89,7 +89,7 @@ class _Run:
     def repair(self) -> None:
         with self.record.timing("write"):
             self.lock.check()
-            derive(self.lake, self.record.run_id)
+            sync_derived(self.lake, self.record.run_id)
 
     def ingest(self, source: SourceBatch) -> None:
         record = self.record
@@ -111,7 +111,7 @@ class _Run:
         if not work.notes:
             return
         done = self.lake.spark.sparkContext.accumulator(0)
-        slices = cut(work, self.request.slice_notes)
+        slices = into_slices(work, self.request.slice_notes)
         with self.progress(work.notes, lambda: done.value), closing(slices):
             for bounds, part in slices:
                 self._parse_slice(bounds, part, done, again)
@@ -128,13 +128,13 @@ class _Run:
         if count:
             lake.notes.delete(gone)
             self.record.retired = count
-            derive(lake, self.record.run_id)
+            sync_derived(lake, self.record.run_id)
 
     def _parse_slice(
         self, bounds: Slice, work: PendingNotes, done: Accumulator[int], again: bool
     ) -> None:
         lake, request, record = self.lake, self.request, self.record
-        notes = work.spread().withColumn("run_id", F.lit(record.run_id))
+        notes = work.as_tasks().withColumn("run_id", F.lit(record.run_id))
         results = with_parse(notes, request.model, request.day_first, request.token_budget, done)
         with persisted(results):
             with record.timing("parse"):
@@ -157,7 +157,7 @@ class _Run:
             )
             with record.timing("write"):
                 self.lock.check()
-                extend(lake, added)
+                add_to_derived(lake, added)
 
     def _count(self, parsed: Row | None, failed: Counter[str], again: bool) -> None:
         record = self.record

@@ -92,12 +92,14 @@ def select_notes(lake: Lake, source: SourceBatch) -> Iterator[Selection]:
     with ExitStack() as stack:
 
         def compared(rows: DataFrame) -> DataFrame:
-            return stack.enter_context(persisted(without_lineage(compare_with_lake(rows, stored))))
+            marked = mark_erased(lake, compare_with_lake(rows.drop("erased"), stored))
+            cleared = marked.withColumn("text", F.when(~F.col("erased"), F.col("text")))
+            return stack.enter_context(persisted(without_lineage(cleared)))
 
         rows = compared(deduplicate(source.notes))
         if has_replacements(rows, stored):
             rows = compared(apply_replacements(rows, stored))
-        yield Selection(lake, _with_erased(lake, rows), source.is_whole)
+        yield Selection(lake, _with_erased_status(rows), source.is_whole)
 
 
 def stored_notes(lake: Lake) -> DataFrame:
@@ -112,7 +114,7 @@ def select_outdated(lake: Lake, model_id: str) -> PendingNotes:
     return PendingNotes(notes.withColumns(added), count, chars or 0)
 
 
-def _with_erased(lake: Lake, rows: DataFrame) -> DataFrame:
+def _with_erased_status(rows: DataFrame) -> DataFrame:
     """Make erased patients' rows ERASED. A stored note that has `moved_to_erased` must go."""
     erased, usable = F.col("erased"), has_status(RowStatus.PENDING, RowStatus.UNCHANGED)
     changes = {
@@ -120,4 +122,4 @@ def _with_erased(lake: Lake, rows: DataFrame) -> DataFrame:
         "status": F.when(erased, RowStatus.ERASED).otherwise(F.col("status")),
         "problem": F.when(~erased, F.col("problem")),
     }
-    return mark_erased(lake, rows).withColumns(changes).drop("erased")
+    return rows.withColumns(changes).drop("erased")

@@ -50,7 +50,7 @@ class PendingNotes:
             return self.rows
         return self.rows.where(F.col("note_key") < f"{int(notes / self.notes * 16**12):012x}")
 
-    def spread(self) -> DataFrame:
+    def as_tasks(self) -> DataFrame:
         """Tasks small enough to show progress and to retry, in whole rounds of the cores."""
         cores = self.cores
         small = min(math.ceil(self.chars / _SMALL_TASK_CHARS), cores * _TASKS_PER_CORE)
@@ -84,7 +84,7 @@ class Slice:
         return self.around(notes).where((_position() >= self.start) & (_position() < self.stop))
 
 
-def cut(
+def into_slices(
     work: PendingNotes, slice_notes: int | None
 ) -> Generator[tuple[Slice, PendingNotes], None, None]:
     """Slices of about one size, judged from a sample. Their own sizes are estimates."""

@@ -14,7 +14,7 @@ from pyspark.sql import types as T
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake.sources.incremental import IncrementalReader
 from tdg_spark.lake.sources.notes import WHOLE, SourceBatch
-from tdg_spark.lake.sources.tables import named, table_note_id
+from tdg_spark.lake.sources.tables import quoted_column, table_note_id
 
 OUTDATED = "note_id is given more than once, and another row was modified later"
 _EPOCH = datetime.datetime(1970, 1, 1)
@@ -27,7 +27,7 @@ def read_modified(
     """Rows from `lookback` before the watermark, that moment included, and rows with no time."""
     rows = table = reader.table.read(reader.spark.read)
     field = _field(rows, name)
-    column, method = named(field.name), f"{field.name} {field.dataType.simpleString()}"
+    column, method = quoted_column(field.name), f"{field.name} {field.dataType.simpleString()}"
     position, description = reader.position(method), WHOLE
     watermark = datetime.datetime.fromisoformat(position["watermark"]) if position else None
     if watermark:
@@ -72,7 +72,10 @@ def _literal(moment: datetime.datetime, field: T.StructField) -> Column:
 
 def _latest(rows: DataFrame, field: T.StructField) -> datetime.datetime | None:
     """The greatest time that has come. One in the year 9999 would hide every later row."""
-    column, now = named(field.name), datetime.datetime.now(datetime.UTC).replace(tzinfo=None)
+    column, now = (
+        quoted_column(field.name),
+        datetime.datetime.now(datetime.UTC).replace(tzinfo=None),
+    )
     past = rows.where(column.between(_literal(_EPOCH, field), _literal(now, field)))
     if isinstance(field.dataType, T.TimestampType):
         micros = past.agg(F.unix_micros(F.max(column))).collect()[0][0]

@@ -36,7 +36,7 @@ def table_note_id(table: DataFrame, options: ReadOptions) -> Column:
     return identifier(F.try_validate_utf8(_as_string(table.schema[name])))
 
 
-def named(name: str) -> Column:
+def quoted_column(name: str) -> Column:
     """A column, whatever its name holds."""
     return F.col("`{}`".format(name.replace("`", "``")))
 
@@ -63,7 +63,7 @@ def _from_table(table: DataFrame, options: ReadOptions, problems: list[Column]) 
 
 def _as_string(field: T.StructField) -> Column:
     """Only casts that cannot fail, since a failed one prints the cell."""
-    column = named(field.name)
+    column = quoted_column(field.name)
     if isinstance(field.dataType, T.StructType | T.ArrayType | T.MapType):
         raise TdgError(f"The column {field.name} is nested: give one of plain values.")
     if isinstance(field.dataType, T.TimestampType | T.TimestampNTZType):

@@ -46,7 +46,7 @@ def locked(lake: Lake, half: Literal["parsed", "corpus"], wait_minutes: float) -
 
 
 @contextmanager
-def locked_whole(lake: Lake, wait_minutes: float) -> Iterator[Lock]:
+def locked_for_all_tables(lake: Lake, wait_minutes: float) -> Iterator[Lock]:
     with (
         locked(lake, "parsed", wait_minutes) as parsed,
         locked(lake, "corpus", wait_minutes) as corpus,

@@ -23,7 +23,7 @@ _SCHEMAS = {
 _Rows = list[dict[str, Any]]
 
 
-def patient_rows(lake: str, table: str, patient_id: str) -> _Rows:
+def lookup_patient(lake: str, table: str, patient_id: str) -> _Rows:
     """A patient's rows of a table under `parsed/`, in no order.
 
     Empty notes, as withdrawn and replaced ones are, are left out.

@@ -18,7 +18,7 @@ from tdg_spark.core.labels import (
     pair_key,
 )
 from tdg_spark.core.records import Edge
-from tdg_spark.parsers.nli.settings import CandidateWindow, PairSettings, Scheme, Templates
+from tdg_spark.parsers.nli.settings import CandidateWindow, PairScheme, PairSettings, Templates
 from tdg_spark.parsers.nli.verbaliser import TEMPLATES, Node
 from tdg_spark.text.sentences import sentences_of
 
@@ -76,7 +76,7 @@ def count_labels(document: Document) -> Counter[tuple[str, str]]:
     return Counter((key(e), e.label) for e in document.edges if kinds[e.child_id] != DOCTIME)
 
 
-def make_scheme(settings: PairSettings, seen: Mapping[tuple[str, str], int]) -> Scheme:
+def make_scheme(settings: PairSettings, seen: Mapping[tuple[str, str], int]) -> PairScheme:
     """The paper's type constraints, with whatever else `count_labels` found in training."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for key, published in _CONSTRAINTS[settings.templates].items():
@@ -91,12 +91,12 @@ def make_scheme(settings: PairSettings, seen: Mapping[tuple[str, str], int]) -> 
         )
         for key, found in sorted(counts.items())
     }
-    return Scheme(settings=settings, allowed=allowed)
+    return PairScheme(settings=settings, allowed=allowed)
 
 
 def open_slots(
     document: Document,
-    scheme: Scheme,
+    scheme: PairScheme,
     shortlist: Mapping[tuple[str, Slot], Sequence[str | None]] | None = None,
 ) -> Iterator[OpenSlot]:
     """Every slot of every span in the text.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import coarsen
 from tdg_spark.parsers.nli.candidates import Candidate, OpenSlot, duplicate_spans, open_slots
-from tdg_spark.parsers.nli.settings import Scheme
+from tdg_spark.parsers.nli.settings import PairScheme
 from tdg_spark.parsers.nli.verbaliser import TEMPLATES, Premise, Verbaliser
 
 ENTAILMENT, NEUTRAL, CONTRADICTION = CLASSES = ("entailment", "neutral", "contradiction")
@@ -35,7 +35,7 @@ class Sample(NamedTuple):
     reached: bool
 
 
-def sample_pairs(document: Document, scheme: Scheme) -> Iterator[Sample]:
+def sample_pairs(document: Document, scheme: PairScheme) -> Iterator[Sample]:
     """Each slot draws from a generator of its own, so no order or partitioning matters.
 
     A gold parent beyond the window, or a label that is not allowed, gives no entailment: nothing

@@ -16,7 +16,7 @@ from tdg_spark.parsers.devices import token_budget_for
 from tdg_spark.parsers.interface import Shortlister
 from tdg_spark.parsers.nli.candidates import OpenSlot, open_slots
 from tdg_spark.parsers.nli.encoding import Encoded, PairEncoder
-from tdg_spark.parsers.nli.settings import Scheme
+from tdg_spark.parsers.nli.settings import PairScheme
 from tdg_spark.parsers.nli.verbaliser import Premise, Verbaliser
 
 _PAIRS_AT_ONCE = 4096
@@ -38,7 +38,7 @@ class NliParser:
         self,
         model: PreTrainedModel,
         encoder: PairEncoder,
-        scheme: Scheme,
+        scheme: PairScheme,
         entailment: int,
         shortlister: Shortlister | None = None,
         acyclic: bool = True,

@@ -4,12 +4,12 @@ from typing import Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
-from tdg_spark.parsers.recipes import NeuralRecipe, Strict
+from tdg_spark.parsers.recipes import NeuralRecipe, StrictSettings
 
 Templates = Literal["news", "clinical"]
 
 
-class CandidateWindow(Strict):
+class CandidateWindow(StrictSettings):
     """How far from the child a parent may lie, in sentences and in nodes of the parent's kind.
 
     None sets no limit.
@@ -21,7 +21,7 @@ class CandidateWindow(Strict):
     nodes_after: NonNegativeInt | None = None
 
 
-class PairSettings(Strict):
+class PairSettings(StrictSettings):
     """Which pairs are made. The defaults are the paper's.
 
     `min_label_share` drops a label that has less than that share of its kind of pair. Without
@@ -48,7 +48,7 @@ PUBLISHED: dict[Templates, PairSettings] = {
 }
 
 
-class Scheme(Strict):
+class PairScheme(StrictSettings):
     """All that decides a document's pairs. It is stored with the pairs, and with the model.
 
     `allowed` maps a kind of pair, as in "timex EVENT DOCTIME", to its labels.

@@ -13,7 +13,7 @@ from transformers import PreTrainedModel, set_seed
 from tdg_spark.core.errors import TdgError
 from tdg_spark.parsers.nli.pairs import ENTAILMENT
 from tdg_spark.parsers.nli.parser import NliParser
-from tdg_spark.parsers.nli.settings import Recipe, Scheme
+from tdg_spark.parsers.nli.settings import PairScheme, Recipe
 from tdg_spark.parsers.nli.verbaliser import Premise
 from tdg_spark.parsers.nli.weights import class_indices, load_checkpoint, save_model
 
@@ -23,7 +23,7 @@ COLUMNS = ("premise", "mentions", "tail", "hypothesis", "label", "draw", "positi
 class NliTask(nn.Module):
     """`pairs` may be mapped from disk: only a batch's rows are read."""
 
-    def __init__(self, pairs: pa.Table, scheme: Scheme, recipe: Recipe) -> None:
+    def __init__(self, pairs: pa.Table, scheme: PairScheme, recipe: Recipe) -> None:
         super().__init__()
         if not len(pairs):
             raise TdgError("There are no training pairs: check the train split and `slot_share`.")

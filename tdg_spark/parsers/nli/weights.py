@@ -26,7 +26,7 @@ from tdg_spark.parsers.interface import Shortlister
 from tdg_spark.parsers.nli.encoding import PairEncoder
 from tdg_spark.parsers.nli.pairs import CLASSES, ENTAILMENT
 from tdg_spark.parsers.nli.parser import NliParser
-from tdg_spark.parsers.nli.settings import Recipe, Scheme
+from tdg_spark.parsers.nli.settings import PairScheme, Recipe
 
 
 def load_checkpoint(recipe: Recipe) -> tuple[PreTrainedModel, PairEncoder]:
@@ -68,7 +68,7 @@ def _named_classes(config: PreTrainedConfig) -> dict[str, int]:
 
 
 def save_model(
-    path: Path, name: str, model: PreTrainedModel, encoder: PairEncoder, scheme: Scheme
+    path: Path, name: str, model: PreTrainedModel, encoder: PairEncoder, scheme: PairScheme
 ) -> None:
     shutil.rmtree(path / NLI, ignore_errors=True)
     model.config.save_pretrained(path / NLI)
@@ -103,7 +103,7 @@ def load_model(
     return NliParser(
         model.to(device).eval(),
         PairEncoder(tokenizer, folder.manifest["max_length"]),
-        Scheme.model_validate(folder.manifest["scheme"]),
+        PairScheme.model_validate(folder.manifest["scheme"]),
         class_indices(config)[ENTAILMENT],
         shortlister,
         acyclic,

@@ -40,7 +40,7 @@ class Slots(NamedTuple):
     allowed: NDArray[np.bool_]
 
 
-class Choices(NamedTuple):
+class Candidates(NamedTuple):
     """A note's slots, and `cues` [mentions, c]. Features and cues are rows of embedding tables."""
 
     cues: Ints
@@ -53,13 +53,13 @@ def table_sizes(shape: Shape) -> tuple[int, int]:
     return of_mention * _BUCKETS, (_FEATURES + of_pair) * _BUCKETS
 
 
-def find_choices(
+def find_candidates(
     words: Words, mentions: Sequence[Mention], shape: Shape, inventory: Inventory
-) -> Choices:
+) -> Candidates:
     cues = Cues(words, mentions, shape.cues)
     columns = np.array(cues.of_mentions(), dtype=np.int64).reshape(-1, len(mentions))
     rows = _bucket(columns.T) + np.arange(len(columns)) * _BUCKETS
-    return Choices(rows, list(_find_slots(words, cues, shape, inventory)))
+    return Candidates(rows, list(_find_slots(words, cues, shape, inventory)))
 
 
 def _find_slots(words: Words, cues: Cues, shape: Shape, inventory: Inventory) -> Iterator[Slots]:

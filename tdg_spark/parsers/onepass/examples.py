@@ -26,13 +26,13 @@ from tdg_spark.parsers.onepass.candidates import (
     DOCTIME_NODE,
     FIRST_MENTION,
     ROOT_NODE,
-    Choices,
+    Candidates,
     Slots,
-    find_choices,
+    find_candidates,
 )
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
 from tdg_spark.parsers.onepass.tags import KINDS, Mention, given_mentions, to_tags
-from tdg_spark.parsers.onepass.windows import Ints, Reader, Words
+from tdg_spark.parsers.onepass.windows import Ints, NoteTokenizer, Words
 from tdg_spark.text.sentences import sentences_of
 
 IGNORED = -100
@@ -56,7 +56,7 @@ class Example(NamedTuple):
     links: list[tuple[Slots, Tensor]]
 
 
-def take_inventory(documents: Sequence[Document], known: Inventory | None = None) -> Inventory:
+def collect_labels(documents: Sequence[Document], known: Inventory | None = None) -> Inventory:
     """The attribute values and labels in use, or `known`.
 
     Every slot is allowed a parent that needs no span.
@@ -99,7 +99,9 @@ def _is_code(name: str, value: str, document: Document) -> bool:
     return value.split() == [value] and value.casefold() not in document.note.text.casefold()
 
 
-def make_example(document: Document, reader: Reader, shape: Shape, inventory: Inventory) -> Example:
+def make_example(
+    document: Document, reader: NoteTokenizer, shape: Shape, inventory: Inventory
+) -> Example:
     words, spans, mentions = given_mentions(document, reader)
     attributes = {
         f"{kind} {name}": torch.tensor(
@@ -121,8 +123,8 @@ def make_example(document: Document, reader: Reader, shape: Shape, inventory: In
         for edge in document.edges
         if document.links_annotated and edge.child_id in node and edge.parent_id in node
     }
-    none = Choices(np.zeros((0, 0), dtype=np.int64), [])
-    choices = find_choices(words, mentions, shape, inventory) if mentions else none
+    none = Candidates(np.zeros((0, 0), dtype=np.int64), [])
+    choices = find_candidates(words, mentions, shape, inventory) if mentions else none
     links = [
         (slots, torch.tensor([_target(slots, row, gold) for row in range(len(slots.children))]))
         for slots in choices.slots

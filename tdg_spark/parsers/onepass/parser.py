@@ -24,7 +24,7 @@ from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
 from tdg_spark.parsers.onepass.slot_scores import SlotScores
 from tdg_spark.parsers.onepass.tags import KINDS, Mention, from_tags, given_mentions
-from tdg_spark.parsers.onepass.windows import Reader, Words, cut_batches, cut_windows
+from tdg_spark.parsers.onepass.windows import NoteTokenizer, Words, cut_batches, cut_windows
 from tdg_spark.text.people import about_the_patient
 from tdg_spark.timeline.note import build_parse
 
@@ -49,7 +49,7 @@ class OnePassParser(Parser):
     """
 
     def __init__(
-        self, network: Network, reader: Reader, shape: Shape, inventory: Inventory
+        self, network: Network, reader: NoteTokenizer, shape: Shape, inventory: Inventory
     ) -> None:
         self.network, self._reader = network, reader
         self.shape, self._inventory = shape, inventory

@@ -5,12 +5,12 @@ from typing import Literal, Self
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from tdg_spark.parsers.folder import open_folder
-from tdg_spark.parsers.recipes import NeuralRecipe, Strict
+from tdg_spark.parsers.recipes import NeuralRecipe, StrictSettings
 
 Cue = Literal["position", "paragraphs", "quotations", "connectives"]
 
 
-class Shape(Strict):
+class Shape(StrictSettings):
     """What a stored model needs to run. docs/training.md explains each setting."""
 
     encoder: str
@@ -29,7 +29,7 @@ class Shape(Strict):
     temperature: PositiveFloat = 1.0
 
 
-class Inventory(Strict):
+class Inventory(StrictSettings):
     """What a model can say, as found in its training data.
 
     `attributes` maps a kind of span to its attributes and their values. `allowed` maps a slot,

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from tdg_spark.parsers.onepass.candidates import FIRST_MENTION, Slots, find_choices
+from tdg_spark.parsers.onepass.candidates import FIRST_MENTION, Slots, find_candidates
 from tdg_spark.parsers.onepass.heads import Heads
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
 from tdg_spark.parsers.onepass.tags import Mention
@@ -27,7 +27,7 @@ class SlotScores:
     ) -> None:
         self._heads, self._temperature = heads, shape.temperature
         self.inventory, self.mentions = inventory, mentions
-        cues, self.slots = find_choices(words, mentions, shape, inventory)
+        cues, self.slots = find_candidates(words, mentions, shape, inventory)
         self._nodes = [each.nodes(ends, mentions, cues) for each in heads.rankers]
 
     def of_links(self, slots: Slots) -> Tensor:

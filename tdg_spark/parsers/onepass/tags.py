@@ -10,7 +10,7 @@ from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import EVENT, TIMEX3, Kind
 from tdg_spark.core.records import Span
 from tdg_spark.formats.corpora.tdg import paragraph_starts
-from tdg_spark.parsers.onepass.windows import Ints, Reader, Words
+from tdg_spark.parsers.onepass.windows import Ints, NoteTokenizer, Words
 
 KINDS: tuple[Kind, ...] = (EVENT, TIMEX3)
 TAGS = 1 + 2 * len(KINDS)
@@ -26,7 +26,9 @@ class Mention(NamedTuple):
     confidence: float = 1.0
 
 
-def given_mentions(document: Document, reader: Reader) -> tuple[Words, list[Span], list[Mention]]:
+def given_mentions(
+    document: Document, reader: NoteTokenizer
+) -> tuple[Words, list[Span], list[Mention]]:
     """A document's words, and its spans in the text, less DocTime, with the words they touch."""
     words = reader.words(document.note.text, list(document.sentences))
     if starts := paragraph_starts(document):

@@ -19,9 +19,9 @@ from tdg_spark.parsers.onepass.candidates import FIRST_MENTION
 from tdg_spark.parsers.onepass.examples import (
     Example,
     candidate_recall,
+    collect_labels,
     excerpts,
     make_example,
-    take_inventory,
 )
 from tdg_spark.parsers.onepass.heads import end_vectors
 from tdg_spark.parsers.onepass.layer_cache import LayerCache
@@ -30,7 +30,13 @@ from tdg_spark.parsers.onepass.parser import OnePassParser
 from tdg_spark.parsers.onepass.settings import Inventory, Recipe
 from tdg_spark.parsers.onepass.warm_start import warm_start
 from tdg_spark.parsers.onepass.weights import WHOLE, is_plain_stack, load_encoder, save_model
-from tdg_spark.parsers.onepass.windows import Reader, Window, count_words, cut_batches, cut_windows
+from tdg_spark.parsers.onepass.windows import (
+    NoteTokenizer,
+    Window,
+    count_words,
+    cut_batches,
+    cut_windows,
+)
 from tdg_spark.text.sentences import sentences_of
 
 _TOKEN_BUDGET = 320
@@ -50,7 +56,10 @@ class OnePassTask(nn.Module):
         self._recipe = recipe
         base = open_folder(recipe.start_from) if recipe.start_from else None
         known = Inventory.model_validate(base.manifest["inventory"]) if base else None
-        self._reader, self._inventory = Reader(encoder_path), take_inventory(documents, known)
+        self._reader, self._inventory = (
+            NoteTokenizer(encoder_path),
+            collect_labels(documents, known),
+        )
         self._documents = [document for document in documents if document.note.text.strip()]
         examples = [self._example(document) for document in self._documents]
         if not any(example.mentions for example in examples):

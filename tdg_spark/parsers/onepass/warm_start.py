@@ -10,7 +10,7 @@ from tdg_spark.core.errors import TdgError
 from tdg_spark.parsers.folder import ModelFolder
 from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.settings import Inventory
-from tdg_spark.parsers.onepass.weights import is_whole, read_weights
+from tdg_spark.parsers.onepass.weights import is_encoder_weight, read_weights
 
 
 @torch.no_grad()
@@ -19,7 +19,7 @@ def warm_start(
 ) -> None:
     """Copy every weight of `base`. Only the outputs for new labels and attributes start afresh."""
     stored = read_weights(base, network.encoder)
-    if any(map(is_whole, stored)):
+    if any(map(is_encoder_weight, stored)):
         raise TdgError(f"{base.model_id} has `tuned_layers`, so training cannot start from it.")
     if (rank := _rank(stored)) != _rank(adapters):
         raise TdgError(f"To start from {base.model_id}, set `adapter_rank: {rank}`.")

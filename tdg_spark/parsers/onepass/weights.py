@@ -19,7 +19,7 @@ from tdg_spark.parsers.folder import WEIGHTS, ModelFolder, write_manifest
 from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.parser import OnePassParser
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
-from tdg_spark.parsers.onepass.windows import Reader
+from tdg_spark.parsers.onepass.windows import NoteTokenizer
 
 WHOLE = "encoder"
 _FINGERPRINT = "encoder_fingerprint"
@@ -56,7 +56,7 @@ def is_plain_stack(config: PreTrainedConfig) -> bool:
     return is_bert(config) or (is_deberta and not getattr(config, "conv_kernel_size", 0))
 
 
-def is_whole(name: str) -> bool:
+def is_encoder_weight(name: str) -> bool:
     """Whether a stored tensor is a weight of the encoder. An adapter's name can begin alike."""
     return name.startswith(f"{WHOLE}.") and not name.endswith((".up", ".down"))
 
@@ -109,7 +109,7 @@ def load_model(folder: ModelFolder, encoder_path: Path, device: str) -> OnePassP
     for name in [key.removesuffix(".up") for key in tensors if key.endswith(".up")]:
         update = tensors.pop(f"{name}.up") @ tensors.pop(f"{name}.down")
         encoder.get_parameter(f"{name}.weight").add_(update)
-    for name in list(filter(is_whole, tensors)):
+    for name in list(filter(is_encoder_weight, tensors)):
         network.get_parameter(name).copy_(tensors.pop(name))
     network.heads.load_state_dict({key.removeprefix("heads."): tensors[key] for key in tensors})
     if torch.device(device).type == "cuda":
@@ -118,7 +118,7 @@ def load_model(folder: ModelFolder, encoder_path: Path, device: str) -> OnePassP
         from tdg_spark.parsers.onepass.int8 import Int8Layers
 
         network.int8 = Int8Layers(encoder, shape.averaged_layers)  # type: ignore[arg-type]
-    return OnePassParser(network.to(device), Reader(encoder_path), shape, inventory)
+    return OnePassParser(network.to(device), NoteTokenizer(encoder_path), shape, inventory)
 
 
 def _fingerprint(encoder: PreTrainedModel) -> Tensor:

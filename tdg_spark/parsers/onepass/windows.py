@@ -16,7 +16,7 @@ from transformers import AutoTokenizer
 from tdg_spark.core.records import Sentence
 from tdg_spark.text.sections import SECTION_KINDS, section_kind
 from tdg_spark.text.sentences import split_sentences
-from tdg_spark.text.spacing import plainly_spaced
+from tdg_spark.text.spacing import normalise_whitespace
 
 Ints = NDArray[np.int64]
 
@@ -75,7 +75,7 @@ class Batch(NamedTuple):
             yield Batch(tokens, mask, layout, self.first[own] % width, self.last[own] % width)
 
 
-class Reader:
+class NoteTokenizer:
     """Tokenises notes for one encoder."""
 
     def __init__(self, encoder: Path) -> None:
@@ -88,7 +88,7 @@ class Reader:
         self._word = lru_cache(maxsize=200_000)(self._read_word)
 
     def words(self, text: str, sentences: list[Sentence] | None = None) -> Words:
-        text = plainly_spaced(text)
+        text = normalise_whitespace(text)
         sentences = sentences or split_sentences(text)
         rows, tokens, previous = [], [], 0
         for number, sentence in enumerate(sentences):

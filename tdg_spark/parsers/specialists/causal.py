@@ -31,7 +31,7 @@ _CUES = {
 _NOT_CUES = re.compile(r"\b(?:(?:since|until|till|by) then|thus far|if .* then)\b")
 
 
-class Cued(NamedTuple):
+class CausalPair(NamedTuple):
     """`label` reads from the first event to the second."""
 
     first: Extent
@@ -40,7 +40,7 @@ class Cued(NamedTuple):
     cue: str
 
 
-def cued_pairs(analysed: AnalysedDocument) -> Iterator[Cued]:
+def cued_pairs(analysed: AnalysedDocument) -> Iterator[CausalPair]:
     for earlier, later in pairwise(analysed.events_by_sentence()):
         one, two = (analysed.sentences[each[0].sentence] for each in (earlier, later))
         if later[0].sentence != earlier[0].sentence + 1 or one.section != two.section:
@@ -52,7 +52,7 @@ def cued_pairs(analysed: AnalysedDocument) -> Iterator[Cued]:
         opening = " ".join(word.lower for word in analysed.words[start:stop])
         for label, cues in _CUES.items():
             if cue := cues.search(_NOT_CUES.sub("", opening)):
-                yield Cued(_main(analysed, earlier[::-1]), second, label, cue[0])
+                yield CausalPair(_main(analysed, earlier[::-1]), second, label, cue[0])
                 break
 
 

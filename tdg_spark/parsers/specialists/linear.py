@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tdg_spark.parsers.specialists.features import Features, hashed, number
 
 
-class Reason(NamedTuple):
+class FeatureContribution(NamedTuple):
     """A feature, and how much it favoured the chosen class over its strongest rival."""
 
     family: str
@@ -35,14 +35,14 @@ class Linear:
         odds = np.exp(scores - scores.max())
         return dict(zip(self.classes, (odds / odds.sum()).tolist(), strict=True))
 
-    def reasons(self, features: Features, chosen: str, count: int) -> list[Reason]:
+    def reasons(self, features: Features, chosen: str, count: int) -> list[FeatureContribution]:
         """The features that weighed most, for or against."""
         rivals = {name: p for name, p in self.probabilities(features).items() if name != chosen}
         if not rivals:
             return []
         ours, theirs = map(self.classes.index, (chosen, max(rivals, key=rivals.__getitem__)))
         found = [
-            Reason(family, name, round(float(row[ours] - row[theirs]), 3))
+            FeatureContribution(family, name, round(float(row[ours] - row[theirs]), 3))
             for family, names in features.items()
             for name in dict.fromkeys(names)
             for row in self._rows(np.array([number(family, name)], dtype=np.int32))

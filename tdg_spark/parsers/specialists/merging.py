@@ -11,13 +11,13 @@ from tdg_spark.core.documents import Document, Graph
 from tdg_spark.core.labels import INVERSE
 from tdg_spark.core.records import Link
 from tdg_spark.parsers.specialists.examples import DOCTIME_TASK
-from tdg_spark.parsers.specialists.linear import Reason
+from tdg_spark.parsers.specialists.linear import FeatureContribution
 
 _DIGITS = 4
 
 
 class _Explainer(Protocol):
-    def __call__(self, count: int) -> list[Reason]: ...
+    def __call__(self, count: int) -> list[FeatureContribution]: ...
 
 
 class Proposal(NamedTuple):

@@ -34,7 +34,7 @@ def narrative_features(analysed: AnalysedDocument, first: Extent, second: Extent
         f"events {' and '.join(places)}",
     ]
     for name, extent, its_role in (("E1", first, one), ("E2", second, two)):
-        standing = [*_wording(analysed, extent), *_standing(analysed, extent, its_role)]
+        standing = [*_wording(analysed, extent), *_salience_features(analysed, extent, its_role)]
         found += (f"{name} {each}" for each in standing)
     return {"roles": list(paired(one, two)), "discourse": found}
 
@@ -49,7 +49,9 @@ def _wording(analysed: AnalysedDocument, event: Extent) -> Iterator[str]:
             yield from named(side, (word.lower, word.tag))
 
 
-def _standing(analysed: AnalysedDocument, event: Extent, its_role: dict[str, str]) -> Iterator[str]:
+def _salience_features(
+    analysed: AnalysedDocument, event: Extent, its_role: dict[str, str]
+) -> Iterator[str]:
     """Signs that the event is the one which speaks for its sentence."""
     extents, events = analysed.by_sentence[event.sentence], analysed.events_in(event.sentence)
     path = analysed.ancestors(analysed.head(event))

@@ -11,7 +11,7 @@ from tdg_spark.parsers.specialists.analysed_document import AnalysedDocument, Ex
 from tdg_spark.parsers.specialists.causal import cued_pairs
 from tdg_spark.parsers.specialists.examples import DOCTIME_TASK, OTHER, RIGHT
 from tdg_spark.parsers.specialists.features import Features
-from tdg_spark.parsers.specialists.linear import Linear, Reason
+from tdg_spark.parsers.specialists.linear import FeatureContribution, Linear
 from tdg_spark.parsers.specialists.local import local_features, local_pairs
 from tdg_spark.parsers.specialists.merging import Proposal, as_graph, merge
 from tdg_spark.parsers.specialists.narrative import narrative_features, narrative_pairs
@@ -127,5 +127,5 @@ class SpecialistParser:
         )
 
 
-def _cue_as_reason(cue: str, count: int) -> list[Reason]:
-    return [Reason("cues", cue, 1.0)][:count]
+def _cue_as_reason(cue: str, count: int) -> list[FeatureContribution]:
+    return [FeatureContribution("cues", cue, 1.0)][:count]

@@ -4,7 +4,7 @@ from typing import Final, Literal, get_args
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from tdg_spark.parsers.recipes import BaseRecipe, Strict
+from tdg_spark.parsers.recipes import BaseRecipe, StrictSettings
 
 Specialist = Literal["local", "sectime", "overlap", "causal", "narrative"]
 Family = Literal[
@@ -35,7 +35,7 @@ NONE: Final = "NONE"
 """The class of a pair with no link."""
 
 
-class Extraction(Strict):
+class Extraction(StrictSettings):
     """What features were made with. It is stored with them, and with the model."""
 
     pipeline: str

@@ -19,7 +19,7 @@ DATE_VALUE = r"^[0-9X]|^P[0-9]+D$"
 """The value of a date or a range of dates, and not of an amount such as "1/2 hour"."""
 
 
-def open_to_either_order(spans: Iterable[Span]) -> list[Span]:
+def ambiguous_dates(spans: Iterable[Span]) -> list[Span]:
     """The resolved times whose days depend on the order."""
     return [
         span

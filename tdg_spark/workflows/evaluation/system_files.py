@@ -7,7 +7,7 @@ from pathlib import Path
 from tdg_spark.core.conversion import convert
 from tdg_spark.core.documents import Document, Reject
 from tdg_spark.core.errors import TdgError
-from tdg_spark.formats.corpora.corpus_files import CorpusOptions, find_units, read_unit
+from tdg_spark.formats.corpora.corpus_files import CorpusOptions, find_file_groups, read_file_group
 from tdg_spark.formats.corpora.exports import file_name
 from tdg_spark.formats.corpora.tdg import on_text_of
 from tdg_spark.formats.corpora.validation import LoadedDocument
@@ -53,5 +53,7 @@ def read_files(
     if listing is None:
         raise TdgError(f"{path} is not a file or a folder.")
     names = [name for name in listing.names if Path(listing.folder, name).stat().st_size]
-    for unit in find_units(names, corpus_format):
-        yield from read_unit(unit if with_text else unit._replace(text=None), listing.read, options)
+    for unit in find_file_groups(names, corpus_format):
+        yield from read_file_group(
+            unit if with_text else unit._replace(text=None), listing.read, options
+        )

@@ -122,7 +122,7 @@ def _specialists(recipe: specialists.Recipe, source: "Snapshot", scratch: Path) 
 def _nli(
     recipe: nli.Recipe, source: "Snapshot", checkpoint: Checkpoint, max_steps: int | None
 ) -> Learner:
-    scheme = nli.Scheme.model_validate_json(source.settings("nli_pairs"))
+    scheme = nli.PairScheme.model_validate_json(source.settings("nli_pairs"))
     if (
         recipe.pairs
         and recipe.pairs.model_copy(update={"seed": scheme.settings.seed}) != scheme.settings

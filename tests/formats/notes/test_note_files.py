@@ -9,6 +9,7 @@ from tdg_spark.formats.notes.raw_notes import (
     BAD_DATE,
     SERIAL_DATE,
     UNDECODABLE,
+    RawNote,
     ReadOptions,
     read_note_date,
 )
@@ -48,7 +49,7 @@ def test_csv_as_people_save_it(content):
 def test_chunks_may_end_anywhere(size, encoding):
     data = CLEAN.replace("text\n", "text\r\n").encode(encoding)
     chunks = [data[start : start + size] for start in range(0, len(data), size)]
-    assert list(read_file("a", "csv", chunks, ReadOptions())) == [(*NOTE, 2)]
+    assert list(read_file("a", "csv", chunks, ReadOptions())) == [RawNote(*NOTE, line=2)]
 
 
 def test_another_encoding_is_never_guessed():

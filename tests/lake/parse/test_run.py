@@ -169,7 +169,7 @@ def test_the_models_tasks_are_of_one_size(spark):
     notes = spark.range(200, numPartitions=1).selectExpr(
         "string(id) AS note_key", "repeat('x', int(id * 37 % 200)) AS text"
     )
-    tasks = PendingNotes(notes, 200, 600_000).spread().selectExpr("spark_partition_id()", "*")
+    tasks = PendingNotes(notes, 200, 600_000).as_tasks().selectExpr("spark_partition_id()", "*")
     sizes = Counter()
     for task, _, text in (found := tasks.collect()):
         sizes[task] += len(text)

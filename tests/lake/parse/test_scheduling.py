@@ -81,7 +81,7 @@ def test_a_new_model_parses_again_when_asked_and_resumes(
     assert "parsed 0 + unchanged 4" in tdg(*run, *source(tmp_path / "notes.jsonl", NOTES))
 
     with monkeypatch.context() as patch:
-        patch.setattr("tdg_spark.lake.parse.run.extend", lambda *_: 1 / 0)
+        patch.setattr("tdg_spark.lake.parse.run.add_to_derived", lambda *_: 1 / 0)
         assert tdg(*run, "--reparse", "--slice-notes", 2, fails=True).startswith("5")
     assert "Parsed 2 notes of other models again" in tdg(*run, "--reparse")
     assert {note["model"].partition("@")[0] for note in rows(lake, "parsed/notes")} == {"second"}
@@ -98,7 +98,7 @@ def test_many_slices_hold_each_note_once(spark, monkeypatch):
     monkeypatch.setattr(slices, "_SCANS", 2)
     keys = "md5(string(id)) AS note_key", "IF(id % 5 = 0, NULL, md5(string(id % 7))) AS patient_key"
     work = slices.PendingNotes(spark.range(50).selectExpr("id", *keys), notes=50, chars=0)
-    parts = [[row.id for row in part.rows.collect()] for _, part in slices.cut(work, 10)]
+    parts = [[row.id for row in part.rows.collect()] for _, part in slices.into_slices(work, 10)]
     assert list(map(len, parts)) == [10] * 5
     assert sorted(note for part in parts for note in part) == list(range(50))
 

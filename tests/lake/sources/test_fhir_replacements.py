@@ -11,7 +11,7 @@ from tdg_spark.formats.notes.raw_notes import ReadOptions
 from tdg_spark.lake.export.notes import chosen_notes
 from tdg_spark.lake.parse import selection
 from tdg_spark.lake.sources.notes import SourceBatch, read_notes
-from tdg_spark.lake.store.patient_lookup import patient_rows
+from tdg_spark.lake.store.patient_lookup import lookup_patient
 from tdg_spark.lake.store.tables import Lake
 
 pytestmark = pytest.mark.usefixtures("spark")
@@ -116,8 +116,8 @@ def test_a_later_replacement_removes_the_rows_of_its_target(
     texts = {row["note_id"]: row["text"] for row in rows(lake, "parsed/notes")}
     assert texts == {"old": "", "new": "She had a stroke."}
     exported = chosen_notes(Lake(spark, str(lake)), [], None).select("note_id").collect()
-    reported = patient_rows(str(lake), "notes", "p")
+    reported = lookup_patient(str(lake), "notes", "p")
     assert [row["note_id"] for row in exported + reported] == ["new", "new"]
     gone = write(folder / "3.ndjson", resource("new", status="entered-in-error"))
     assert "unchanged 0 + rejected 0" in tdg("parse", "--notes", gone, "--lake", lake)
-    assert (patient_rows(str(lake), "notes", "p"), warnings) == ([], [])
+    assert (lookup_patient(str(lake), "notes", "p"), warnings) == ([], [])

@@ -5,16 +5,16 @@ from hypothesis import strategies as st
 
 from tdg_spark.formats.corpora.tdg import read_tdg
 from tdg_spark.parsers.folder import open_folder
-from tdg_spark.parsers.onepass.candidates import find_choices, table_sizes
+from tdg_spark.parsers.onepass.candidates import find_candidates, table_sizes
 from tdg_spark.parsers.onepass.cues import COLUMNS, Cues
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
 from tdg_spark.parsers.onepass.tags import Mention, given_mentions
-from tdg_spark.parsers.onepass.windows import Reader
+from tdg_spark.parsers.onepass.windows import NoteTokenizer
 
 
 @pytest.fixture(scope="module")
 def reader():
-    return Reader(open_folder(None).encoder())
+    return NoteTokenizer(open_folder(None).encoder())
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_every_cue_has_a_row_in_its_table(reader, pieces, chosen, data):
     mentions = [Mention(at, at, data.draw(st.integers(0, 1))) for at in sorted(places)]
     shape = Shape(encoder="", cues=chosen)
     inventory = Inventory(attributes={}, labels=["BEFORE"], allowed={})
-    choices = find_choices(words, mentions, shape, inventory)
+    choices = find_candidates(words, mentions, shape, inventory)
     tables = [choices.cues, *(slots.features for slots in choices.slots)]
     of_mention, of_pair = table_sizes(shape)
     for table, size in zip(tables, [of_mention, *[of_pair] * len(choices.slots)], strict=True):

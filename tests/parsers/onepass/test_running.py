@@ -37,9 +37,9 @@ def test_int8_is_close_to_fp32(starter, documents, tmp_path):
 
 def test_int8_gives_a_window_the_same_vectors_in_any_batch(starter):
     from tdg_spark.parsers.folder import open_folder
-    from tdg_spark.parsers.onepass.windows import Reader, cut_windows
+    from tdg_spark.parsers.onepass.windows import NoteTokenizer, cut_windows
 
-    reader = Reader(open_folder(None).encoder())
+    reader = NoteTokenizer(open_folder(None).encoder())
     notes = [reader.words("Fever since May."), reader.words("No rash was seen on either arm. " * 5)]
     windows = [next(cut_windows(number, words, 160)) for number, words in enumerate(notes)]
     with torch.inference_mode():

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from tdg_spark.parsers.folder import open_folder
 from tdg_spark.parsers.onepass.tags import TAGS, Mention, from_tags, to_tags
-from tdg_spark.parsers.onepass.windows import Reader, cut_batches, cut_windows
+from tdg_spark.parsers.onepass.windows import NoteTokenizer, cut_batches, cut_windows
 
 PIECES = ["pain", "x3d", " ", " ", ". ", "\r\n", "\t", "🙂", "é", "\u200b", "\0", "qz" * 40, "/"]
 texts = st.lists(st.sampled_from(PIECES), max_size=120).map("".join)
@@ -13,7 +13,7 @@ texts = st.lists(st.sampled_from(PIECES), max_size=120).map("".join)
 
 @pytest.fixture(scope="module")
 def reader():
-    return Reader(open_folder(None).encoder())
+    return NoteTokenizer(open_folder(None).encoder())
 
 
 @given(text=texts, limit=st.integers(32, 64), budget=st.integers(1, 200))
