@@ -18,10 +18,10 @@ import tdg_spark
 from tdg_spark import Edge, Sentence, Span
 from tdg_spark.core.documents import Document
 from tdg_spark.parsers.folder import open_folder
+from tests.quick_spark.settings import INTERPRETED, JVM_OPTIONS, SMALL_PAGES
 
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
-# A test's JVM is too short-lived to repay the optimising compiler.
-os.environ.setdefault("SPARK_SUBMIT_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+os.environ.setdefault("SPARK_SUBMIT_OPTS", f"{JVM_OPTIONS} {SMALL_PAGES}")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -55,10 +55,10 @@ def spark(root):
     """One session for all the tests of a process. Commands that run in the process find it."""
     from tdg_spark.lake.spark.session import start_spark
 
-    settings = {
+    settings = INTERPRETED | {
         "spark.sql.shuffle.partitions": 2,
         "spark.python.daemon.module": "preloading_daemon",
-        "spark.executorEnv.PYTHONPATH": root / "tests/spark_workers",
+        "spark.executorEnv.PYTHONPATH": root / "tests/quick_spark",
     }
     flags = [part for key, value in settings.items() for part in ("--conf", f"{key}={value}")]
     with pytest.MonkeyPatch.context() as patch:

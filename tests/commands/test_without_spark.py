@@ -1,5 +1,4 @@
 import json
-import shutil
 
 
 def test_show_as_json(tdg, root):
@@ -24,10 +23,3 @@ def test_bad_flags_are_named(tdg, root):
     assert "--encoding" in tdg("show", note, "--encoding", "klingon", fails=True)
     assert "OURS=YOURS" in tdg("parse", "--notes", note, "--lake", "x", "--column", "a", fails=True)
     assert "empty" in tdg("parse", "--notes", "", "--lake", "x", fails=True)
-
-
-def test_a_damaged_model_is_named_before_spark_starts(tdg, root, tmp_path):
-    model = shutil.copytree(root / "tdg_spark/starter/model", tmp_path / "model")
-    (model / "weights.safetensors").write_bytes(b"cut short")
-    flags = ("--notes", root / "examples/notes.csv", "--lake", tmp_path / "lake")
-    assert "is damaged" in tdg("parse", *flags, "--model", model, fails=True)

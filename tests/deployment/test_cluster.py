@@ -11,10 +11,10 @@ import psutil
 import pytest
 
 from tdg_spark.parsers.spacy_files import find_pipeline
+from tests.quick_spark.settings import INTERPRETED, JVM_OPTIONS
 
 pytestmark = pytest.mark.slow
 DEPLOY = "org.apache.spark.deploy"
-QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 LOOPBACK = {"SPARK_LOCAL_IP": "127.0.0.1"}
 
 
@@ -27,14 +27,14 @@ class Cluster:
     def submit(self, conf, more=None):
         """A shipped file, cut down to one core for each of two executors."""
         settings = {
+            **INTERPRETED,
             "spark.pyspark.python": self.python,
             "spark.executor.cores": 1,
             "spark.cores.max": 2,
             "spark.scheduler.minRegisteredResourcesRatio": 1,
             "spark.sql.shuffle.partitions": 3,
             "spark.databricks.delta.snapshotPartitions": 1,
-            "spark.driver.defaultJavaOptions": QUICK_JVM,
-            "spark.executor.defaultJavaOptions": QUICK_JVM,
+            "spark.executor.defaultJavaOptions": JVM_OPTIONS,
             "spark.ui.enabled": "false",
         } | (more or {})
         flags = [part for key, value in settings.items() for part in ("--conf", f"{key}={value}")]
@@ -59,7 +59,7 @@ def cluster(install, background, until, free_port, tmp_path_factory):
     (smi := folder / "nvidia-smi").write_text("#!/bin/sh\necho 2\n")
     smi.chmod(0o755)
     daemon = LOOPBACK | {
-        "SPARK_DAEMON_JAVA_OPTS": f"{QUICK_JVM} -Dspark.master.rest.enabled=false",
+        "SPARK_DAEMON_JAVA_OPTS": f"{JVM_OPTIONS} -Dspark.master.rest.enabled=false",
         "HF_HOME": folder / "empty",
         "HF_HUB_OFFLINE": 1,
     }

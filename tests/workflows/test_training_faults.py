@@ -15,6 +15,8 @@ import torch
 from mlflow import MlflowClient
 from safetensors.torch import load_file
 
+from tests.quick_spark.settings import INTERPRETED, JVM_OPTIONS
+
 pytestmark = pytest.mark.slow
 BIN = Path(sys.executable).parent
 
@@ -126,6 +128,8 @@ def test_a_servers_champion_reaches_executors_that_cannot_see_it(
     cluster = "--master", "local-cluster[1,1,1024]", "--conf", "spark.ui.enabled=false"
     small = "--conf", "spark.sql.shuffle.partitions=2"
     small += "--conf", "spark.databricks.delta.snapshotPartitions=1"
+    small += "--conf", f"spark.executor.defaultJavaOptions={JVM_OPTIONS}"
+    small += tuple(part for key, it in INTERPRETED.items() for part in ("--conf", f"{key}={it}"))
     cut_off = "--conf", f"spark.executorEnv.MLFLOW_TRACKING_URI=sqlite:///{tmp_path}/other.db"
     job = root / "jobs/parse.py", "--notes", "note.txt", "--lake", "lake"
     model = "--model", "models:/tdg@champion"

@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -44,3 +45,10 @@ def test_a_note_that_breaks_the_parser_is_rejected_alone(starter):
         None,
     ]
     assert results[2][0]["timeline"][0]["event"] == "Cough"
+
+
+def test_a_damaged_model_is_named_before_any_task_loads_it(spark, tdg, root, tmp_path):
+    model = shutil.copytree(root / "tdg_spark/starter/model", tmp_path / "model")
+    (model / "weights.safetensors").write_bytes(b"cut short")
+    flags = ("--notes", root / "examples/notes.csv", "--lake", tmp_path / "lake")
+    assert "is damaged" in tdg("parse", *flags, "--model", model, fails=True)
