@@ -12,7 +12,6 @@ import numpy as np
 import typer
 from safetensors import safe_open
 from scipy.stats import bootstrap
-from tdg_spark.workflows.evaluation.scored import link_all
 
 from tdg_spark.core.calibration import ScoredItem, calibration
 from tdg_spark.core.documents import Document, Reject
@@ -23,7 +22,8 @@ from tdg_spark.parsers.interface import Linker
 from tdg_spark.parsers.loading import Model, load_linker
 from tdg_spark.parsers.onepass.layer_cache import LayerCache
 from tdg_spark.parsers.onepass.parser import OnePassParser
-from tdg_spark.parsers.onepass.weights import is_whole
+from tdg_spark.parsers.onepass.weights import is_encoder_weight
+from tdg_spark.workflows.evaluation.predictions import link_all
 
 
 def read_articles(path: Path) -> list[Document]:
@@ -42,7 +42,7 @@ def load(model: Path, vectors: Path | None) -> Linker:
             raise typer.BadParameter("it is for a single one-pass model.", param_hint="--vectors")
         with safe_open(model / WEIGHTS, "numpy") as file:
             names = file.keys()
-        if any(name.endswith(".up") or is_whole(name) for name in names):
+        if any(name.endswith(".up") or is_encoder_weight(name) for name in names):
             raise typer.BadParameter(f"{model} has no frozen encoder.", param_hint="--vectors")
         if linker.network.int8:
             raise typer.BadParameter("it is for fp32 vectors alone.", param_hint="--vectors")

@@ -12,7 +12,7 @@ from typing import Any
 import typer
 
 import tdg_spark
-from tdg_spark import Note, Parse, Span, TimelineEvent
+from tdg_spark import Note, Parse, TimelineEvent
 
 Case = dict[str, Any]
 
@@ -23,28 +23,39 @@ def passes(case: Case, parse: Parse) -> bool:
     times = [span for span in parse.spans if span.kind == "TIMEX3"]
     times = [span for span in times if span.bounds[0] < end and start < span.bounds[1]]
     rows = [row for row in parse.timeline if row.start_char < end and start < row.end_char]
+    today = datetime.date.fromisoformat(case["date"])
     match case["check"]:
         case "time":
-            return any(_fits(case, span) for span in times)
+            return any(_fits(case, span.earliest, span.latest) for span in times)
         case "no-date":
             return not any(span.earliest or span.latest for span in times)
         case "event":
-            return any(_fits(case, row) for row in rows)
+            return any(_fits(case, row.earliest, row.latest) for row in rows)
         case "past":
-            today = datetime.date.fromisoformat(case["date"])
             return any(not row.earliest and row.latest and row.latest <= today for row in rows)
         case "factual":
             return any(row.factual for row in rows)
         case "not-factual":
             return not any(row.factual for row in rows)
+        case "end":
+            return any(_fits(case, row.end_earliest, row.end_latest) for row in rows)
+        case "ongoing":
+            return any(row.factual and row.end_latest is None for row in rows)
+        case "not-ongoing":
+            return bool(rows) and not any(_still_holds(row, today) for row in rows)
     raise ValueError(f"Unknown check: {case['check']}")
 
 
-def _fits(case: Case, found: Span | TimelineEvent) -> bool:
-    if found.earliest is None or found.latest is None:
+def _fits(case: Case, first: datetime.date | None, last: datetime.date | None) -> bool:
+    if first is None or last is None:
         return False
-    holds = found.earliest <= datetime.date.fromisoformat(case["day"]) <= found.latest
-    return holds and (found.latest - found.earliest).days < case["days"]
+    holds = first <= datetime.date.fromisoformat(case["day"]) <= last
+    return holds and (last - first).days < case["days"]
+
+
+def _still_holds(row: TimelineEvent, today: datetime.date) -> bool:
+    lasts = row.end_earliest is not None and row.end_earliest >= today
+    return row.factual and lasts and row.end_latest is None
 
 
 def run(parser: tdg_spark.Parser, path: Path) -> list[tuple[Case, bool]]:

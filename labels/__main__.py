@@ -6,8 +6,8 @@ import os
 import sys
 from pathlib import Path
 
-from labels.sources import read_texts
-from labels.standoff import BadLabels, pack, unpack
+from labels.sources import BadLabels, read_texts
+from labels.standoff import pack, unpack
 
 
 def main() -> None:

@@ -4,6 +4,8 @@ import csv
 import hashlib
 from pathlib import Path
 
+from labels.codes import Record
+
 _COLUMNS = {
     "aci-bench": ("encounter_id", "note"),
     "mts-dialog": ("note_id", "text"),
@@ -12,6 +14,10 @@ _COLUMNS = {
 
 Texts = dict[tuple[str, str], str]
 """Notes by their source and id."""
+
+
+class BadLabels(ValueError):
+    """Its message has a line for each fault."""
 
 
 def read_texts(corpora: Path) -> Texts:
@@ -25,3 +31,11 @@ def read_texts(corpora: Path) -> Texts:
 
 def text_hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
+
+
+def labelled_text(record: Record, texts: Texts) -> str:
+    """The very text that a record's offsets were counted on."""
+    text = texts.get((record["source"], record["id"]))
+    if text is None or text_hash(text) != record["sha256"]:
+        raise BadLabels(f"{record['source']} {record['id']}: the text is missing or has changed")
+    return text

@@ -6,15 +6,11 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from labels.codes import TIME_CLASSES, Record, faults
-from labels.sources import Texts, text_hash
+from labels.sources import BadLabels, Texts, labelled_text, text_hash
 
 _MARK = re.compile(r"[\[{]([^\[\]{}|]+)\|([^\[\]{}|]*)[\]}]")
 _WORD = re.compile(r"\w+(?:[-'’]\w+)*")
 _TARGET = re.compile(r"(?<=[:@])[\w-]+")
-
-
-class BadLabels(ValueError):
-    """Its message has a line for each fault."""
 
 
 def pack(draft: str, texts: Texts) -> list[Record]:
@@ -36,9 +32,7 @@ def pack(draft: str, texts: Texts) -> list[Record]:
 
 
 def unpack(record: Record, texts: Texts) -> str:
-    text = texts.get((record["source"], record["id"]))
-    if text is None or text_hash(text) != record["sha256"]:
-        raise BadLabels(f"{record['source']} {record['id']}: the text is missing or has changed")
+    text = labelled_text(record, texts)
     if "date" in record:
         header = f"date: {record['date']}"
     else:

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from labels.codes import faults
-from labels.sources import read_texts
-from labels.standoff import BadLabels, pack, unpack
+from labels.sources import BadLabels, read_texts
+from labels.standoff import pack, unpack
 
 FOLDER = Path(__file__).parents[1] / "labels"
 TEXTS = {("vaers", "1"): "Zoë 🙂 had\r\n shortness of breath on 4/2."}
