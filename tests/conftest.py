@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import shlex
 import subprocess
 import sys
 import time
@@ -18,10 +17,10 @@ import tdg_spark
 from tdg_spark import Edge, Sentence, Span
 from tdg_spark.core.documents import Document
 from tdg_spark.parsers.folder import open_folder
-from tests.quick_spark.settings import INTERPRETED, JVM_OPTIONS, SMALL_PAGES
+from tests.quick_spark.settings import JVM_OPTIONS, QUICK, as_variable
 
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
-os.environ.setdefault("SPARK_SUBMIT_OPTS", f"{JVM_OPTIONS} {SMALL_PAGES}")
+os.environ.setdefault("SPARK_SUBMIT_OPTS", JVM_OPTIONS)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -31,6 +30,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "spark" in item.fixturenames:
             item.add_marker("spark")
+    # Files with slow tests first, so that no process is left alone with one at the end.
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    with_spark = {item.path for item in items if item.get_closest_marker("spark")}
+    items.sort(key=lambda item: (item.path not in slow, item.path not in with_spark))
 
 
 @pytest.fixture(scope="session")
@@ -51,18 +54,12 @@ def starter():
 
 
 @pytest.fixture(scope="session")
-def spark(root):
+def spark():
     """One session for all the tests of a process. Commands that run in the process find it."""
     from tdg_spark.lake.spark.session import start_spark
 
-    settings = INTERPRETED | {
-        "spark.sql.shuffle.partitions": 2,
-        "spark.python.daemon.module": "preloading_daemon",
-        "spark.executorEnv.PYTHONPATH": root / "tests/quick_spark",
-    }
-    flags = [part for key, value in settings.items() for part in ("--conf", f"{key}={value}")]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYSPARK_SUBMIT_ARGS", shlex.join([*flags, "pyspark-shell"]))
+        patch.setenv(*as_variable(QUICK).popitem())
         session = start_spark()
     yield session
     session.stop()

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from tdg_spark.parsers.spacy_files import find_pipeline
-from tests.quick_spark.settings import INTERPRETED, JVM_OPTIONS
+from tests.quick_spark.settings import INTERPRETED, JVM_OPTIONS, SMALL, as_flags
 
 pytestmark = pytest.mark.slow
 DEPLOY = "org.apache.spark.deploy"
@@ -27,19 +27,18 @@ class Cluster:
     def submit(self, conf, more=None):
         """A shipped file, cut down to one core for each of two executors."""
         settings = {
+            **SMALL,
             **INTERPRETED,
             "spark.pyspark.python": self.python,
             "spark.executor.cores": 1,
             "spark.cores.max": 2,
             "spark.scheduler.minRegisteredResourcesRatio": 1,
             "spark.sql.shuffle.partitions": 3,
-            "spark.databricks.delta.snapshotPartitions": 1,
             "spark.executor.defaultJavaOptions": JVM_OPTIONS,
             "spark.ui.enabled": "false",
         } | (more or {})
-        flags = [part for key, value in settings.items() for part in ("--conf", f"{key}={value}")]
         launch = "spark-submit", "--master", self.url, "--load-spark-defaults"
-        return *launch, "--properties-file", conf, *flags
+        return *launch, "--properties-file", conf, *as_flags(settings)
 
     def parsing_executor(self):
         """One whose Python worker has begun on the model."""

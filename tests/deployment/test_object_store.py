@@ -13,6 +13,7 @@ import pytest
 from deltalake import DeltaTable
 
 from tdg_spark.lake.spark.object_stores import delta_rs_options, spark_settings
+from tests.quick_spark.settings import QUICK, as_flags, as_variable
 
 NOTES = """note_id,patient_id,note_date,text
 note-quokka,patient-quokka,2024-05-02,Ms. Quokka had a stroke in March 2016.
@@ -66,7 +67,7 @@ def test_a_lake_in_a_bucket(s3, shell):
         ["export", "--lake", "s3://lake/main", "--format", "omop", "--output", "s3://outbox/omop"],
         ["erase", "--lake", "s3://lake/main", "--patient", "patient-quokka", "--yes"],
     ]
-    submit = "spark-submit", "--properties-file", "conf/local.conf"
+    submit = "spark-submit", "--properties-file", "conf/local.conf", *as_flags(QUICK)
     driver = Path(__file__).parent / "drivers/on_s3.py"
     arguments = "s3a://lake/scratch", json.dumps(commands)
     done = shell(*submit, driver, *arguments, SPARK_LOCAL_IP="127.0.0.1")
@@ -80,7 +81,8 @@ def test_a_lake_in_a_bucket(s3, shell):
     assert not [each[:200] for each in left if "quokka" in each or "stroke" in each]
     table = DeltaTable("s3a://lake/main/parsed/notes", storage_options=delta_rs_options())
     assert pa.table(table.scan())["note_id"].to_pylist() == ["note-wombat"]
-    shown = shell("tdg", "timeline", "--lake", "s3://lake/main", "--patient", "patient-wombat")
+    theirs = "--lake", "s3://lake/main", "--patient", "patient-wombat"
+    shown = shell("tdg", "timeline", *theirs, **as_variable(QUICK))
     assert "appendectomy" in shown.stdout
 
 

@@ -7,6 +7,7 @@ import yaml
 
 import tdg_spark
 from tdg_spark.parsers.folder import STARTER, open_folder
+from tests.quick_spark.settings import QUICK, as_variable
 
 LOOPBACK_ONLY = (
     *("unshare", "--map-root-user", "--net", "sh", "-c"),
@@ -22,11 +23,12 @@ def offline(shell, install, bare_spark, tmp_path):
         pytest.skip("needs unshare, ip, and leave to make a network namespace")
     program, home = install(tmp_path / "env") / "tdg", tmp_path / "home"
     home.mkdir()
-    caches = {"HOME": home, "HF_HOME": home / "hf", "HF_HUB_CACHE": home / "hf/hub"}
+    variables = as_variable(QUICK) | {"SPARK_HOME": bare_spark}
+    variables |= {"HOME": home, "HF_HOME": home / "hf", "HF_HUB_CACHE": home / "hf/hub"}
 
     def run(*arguments, check=True):
         command = *LOOPBACK_ONLY, program, *arguments
-        return shell(*command, cwd=tmp_path, check=check, SPARK_HOME=bare_spark, **caches)
+        return shell(*command, cwd=tmp_path, check=check, **variables)
 
     return run
 

@@ -21,6 +21,7 @@ from tdg_spark.formats.notes.note_files import read_file
 from tdg_spark.formats.notes.raw_notes import ReadOptions
 from tdg_spark.parsers.folder import STARTER
 from tdg_spark.parsers.onepass.examples import collect_labels
+from tests.quick_spark.settings import PRELOADED, SMALL, as_variable
 
 MARKER = "Zebrafinch"
 NOTE = f"{MARKER} had a stroke in March 2016."
@@ -172,12 +173,11 @@ def run(root, shell, tmp_path_factory):
         "spark.eventLog.rolling.enabled": "false",
         "spark.local.dir": folder / "scratch",
     }
-    launch = " ".join(f"--conf {key}={value}" for key, value in settings.items())
     done = shell(
         sys.executable,
         root / "tests/privacy/driver.py",
         cwd=folder,
-        PYSPARK_SUBMIT_ARGS=f"{launch} pyspark-shell",
+        **as_variable(SMALL | PRELOADED | settings),
         PYTHONPATH=root / "tests/privacy",
         MLFLOW_TRACKING_URI=f"sqlite:///{folder}/mlflow.db",
         TMPDIR=folder / "scratch",

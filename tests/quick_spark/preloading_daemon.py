@@ -1,7 +1,7 @@
 """PySpark's daemon, with torch imported before it forks the model's workers.
 
 Spark ends a worker that fails, or is idle for a minute. Each new one would spend ten seconds on
-imports, many times in a run of the tests. Tests with a JVM of their own use the plain daemon.
+imports, many times in a run of the tests. The cluster and installed tests use the plain daemon.
 """
 
 import importlib

@@ -1,19 +1,39 @@
 """Settings that make Spark quick on a handful of rows, where its fixed costs are all there is."""
 
-JVM_OPTIONS = " ".join(
-    [
-        # A test's JVM is too short-lived to repay the optimising compiler, or a growing heap.
-        "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m -XX:MetaspaceSize=512m",
-        "-XX:+UseTransparentHugePages",
-    ]
+import shlex
+from pathlib import Path
+
+JVM_OPTIONS = (
+    "-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions "
+    "-XX:TieredStopAtLevel=1 -XX:-BytecodeVerificationRemote "
+    "-XX:+UseSerialGC -Xms512m -XX:MetaspaceSize=512m -XX:+UseTransparentHugePages"
 )
+"""A test's JVM is too short-lived to repay the optimising compiler, or a slowly growing heap."""
 
-SMALL_PAGES = "-Dspark.buffer.pageSize=256k"
-"""For a driver's JVM. Every sort and broadcast would take a page of 64 MB, and fill the heap."""
-
+SMALL = {
+    # Every sort and broadcast would take a page of 64 MB, and fill the heap.
+    "spark.buffer.pageSize": "256k",
+    "spark.sql.shuffle.partitions": 2,
+    "spark.databricks.delta.snapshotPartitions": 1,
+    "spark.sql.debug.maxToStringFields": 2,
+}
 INTERPRETED = {
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
     "spark.sql.codegen.wholeStage": "false",
 }
-"""Generating code takes a third of a small job. The installed, offline, S3 and privacy tests
-still do, as users' jobs will."""
+"""Generating code takes a third of a small job. The privacy and installed tests still do."""
+
+PRELOADED = {
+    "spark.python.daemon.module": "preloading_daemon",
+    "spark.executorEnv.PYTHONPATH": Path(__file__).parent,
+}
+QUICK = SMALL | INTERPRETED | PRELOADED
+
+
+def as_flags(settings):
+    return [part for key, value in settings.items() for part in ("--conf", f"{key}={value}")]
+
+
+def as_variable(settings):
+    """For a Python that starts its own JVM."""
+    return {"PYSPARK_SUBMIT_ARGS": shlex.join([*as_flags(settings), "pyspark-shell"])}

@@ -15,7 +15,7 @@ import torch
 from mlflow import MlflowClient
 from safetensors.torch import load_file
 
-from tests.quick_spark.settings import INTERPRETED, JVM_OPTIONS
+from tests.quick_spark.settings import INTERPRETED, JVM_OPTIONS, SMALL, as_flags
 
 pytestmark = pytest.mark.slow
 BIN = Path(sys.executable).parent
@@ -126,10 +126,7 @@ def test_a_servers_champion_reaches_executors_that_cannot_see_it(
 
     (tmp_path / "note.txt").write_text("She had a biopsy on 3/4/2020.")
     cluster = "--master", "local-cluster[1,1,1024]", "--conf", "spark.ui.enabled=false"
-    small = "--conf", "spark.sql.shuffle.partitions=2"
-    small += "--conf", "spark.databricks.delta.snapshotPartitions=1"
-    small += "--conf", f"spark.executor.defaultJavaOptions={JVM_OPTIONS}"
-    small += tuple(part for key, it in INTERPRETED.items() for part in ("--conf", f"{key}={it}"))
+    small = as_flags(SMALL | INTERPRETED | {"spark.executor.defaultJavaOptions": JVM_OPTIONS})
     cut_off = "--conf", f"spark.executorEnv.MLFLOW_TRACKING_URI=sqlite:///{tmp_path}/other.db"
     job = root / "jobs/parse.py", "--notes", "note.txt", "--lake", "lake"
     model = "--model", "models:/tdg@champion"

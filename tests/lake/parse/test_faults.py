@@ -7,6 +7,7 @@ from contextlib import suppress
 import pytest
 
 from tdg_spark.lake.store.tables import Table
+from tests.quick_spark.settings import QUICK, as_variable
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("spark")]
 BEFORE = {
@@ -100,7 +101,7 @@ def test_a_second_run_waits_and_takes_over_from_a_killed_backfill(
     run = "parse", *source(tmp_path / "notes.jsonl", notes), "--lake"
     lake, log = tmp_path / "lake", tmp_path / "log"
     second_slice = lake / f"parsed/notes/_delta_log/{2:020}.json"
-    with background(log, "tdg", *run, lake, "--slice-notes", 3) as first:
+    with background(log, "tdg", *run, lake, "--slice-notes", 3, **as_variable(QUICK)) as first:
         until(second_slice.exists, first, log)
         family = [first, *first.children(recursive=True)]
         for process in family:
