@@ -1,4 +1,4 @@
-"""Draw docs/performance.png from the first table of docs/performance.md.
+"""Draw docs/performance.png from the table of parsers in docs/performance.md.
 
 python benchmarks/plot.py
 """
@@ -14,7 +14,7 @@ COLOURS = {"One pass": "#1f5fd6", "NLI": "#c2410c", "Specialists": "#15803d"}
 
 def main() -> None:
     page = (DOCS / "performance.md").read_text(encoding="utf-8")
-    table = re.findall(r"(?m)(?:^\|.*\n)+", page)[0]
+    table = re.findall(r"(?m)^\| Parser \|.*\n(?:\|.*\n)+", page)[0]
     figure = Figure(figsize=(8, 4.2), layout="constrained")
     axes = figure.subplots()
     for line in table.splitlines()[2:]:

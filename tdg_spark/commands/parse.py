@@ -192,7 +192,7 @@ def _incremental(
     def read() -> "SourceBatch":
         lookback = datetime.timedelta(hours=hours)
         found = read_modified(reader, column, lookback) if column else read_changes(reader)
-        print(f"Reading {found.description}")
+        print(f"Reading {found.part or 'the whole source'}")
         return found
 
     return read

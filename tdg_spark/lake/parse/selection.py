@@ -99,7 +99,7 @@ def select_notes(lake: Lake, source: SourceBatch) -> Iterator[Selection]:
         rows = compared(deduplicate(source.notes))
         if has_replacements(rows, stored):
             rows = compared(apply_replacements(rows, stored))
-        yield Selection(lake, _with_erased_status(rows), source.is_whole)
+        yield Selection(lake, _with_erased_status(rows), is_whole=source.part is None)
 
 
 def stored_notes(lake: Lake) -> DataFrame:

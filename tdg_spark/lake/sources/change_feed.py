@@ -11,7 +11,7 @@ from pyspark.sql import functions as F
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake.sources.incremental import IncrementalReader
-from tdg_spark.lake.sources.notes import WHOLE, SourceBatch
+from tdg_spark.lake.sources.notes import SourceBatch
 from tdg_spark.lake.sources.tables import table_note_id
 
 _METHOD = "change feed"
@@ -25,16 +25,16 @@ def read_changes(reader: IncrementalReader) -> SourceBatch:
     table_id, version = _head(reader)
     position = reader.position(_METHOD)
     if position is None:
-        rows, description = table.read(spark.read.option("versionAsOf", version)), WHOLE
+        rows, part = table.read(spark.read.option("versionAsOf", version)), None
     elif position["table_id"] != table_id or position["version"] > version:
         raise TdgError(f"{table.name} was replaced since the last run. {_REMEDY}")
     elif position["version"] == version:
-        rows, description = table.read(spark.read).limit(0), f"nothing: still at version {version}"
+        rows, part = table.read(spark.read).limit(0), f"nothing: still at version {version}"
     else:
         first = position["version"] + 1
-        rows, description = _changes(reader, first, version), f"versions {first} to {version}"
+        rows, part = _changes(reader, first, version), f"versions {first} to {version}"
     commit = partial(reader.commit, _METHOD, {"table_id": table_id, "version": version})
-    return SourceBatch(reader.notes(rows), description, commit)
+    return SourceBatch(reader.notes(rows), part, commit)
 
 
 def _head(reader: IncrementalReader) -> tuple[str, int]:

@@ -13,7 +13,7 @@ from pyspark.sql import types as T
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake.sources.incremental import IncrementalReader
-from tdg_spark.lake.sources.notes import WHOLE, SourceBatch
+from tdg_spark.lake.sources.notes import SourceBatch
 from tdg_spark.lake.sources.tables import quoted_column, table_note_id
 
 OUTDATED = "note_id is given more than once, and another row was modified later"
@@ -28,12 +28,12 @@ def read_modified(
     rows = table = reader.table.read(reader.spark.read)
     field = _field(rows, name)
     column, method = quoted_column(field.name), f"{field.name} {field.dataType.simpleString()}"
-    position, description = reader.position(method), WHOLE
+    position, part = reader.position(method), None
     watermark = datetime.datetime.fromisoformat(position["watermark"]) if position else None
     if watermark:
         since = watermark - lookback
         rows = rows.where((column >= _literal(since, field)) | column.isNull())
-        description = f"rows modified since {since.isoformat(' ')}, or at no stated time"
+        part = f"rows modified since {since.isoformat(' ')}, or at no stated time"
     # Taken before the rows are read, so that none written meanwhile can fall behind it.
     reached = _latest(rows, field) or watermark or _EPOCH
     note_id = table_note_id(rows, reader.options)
@@ -42,9 +42,7 @@ def read_modified(
         rows = rows.join(_timed(table, column, note_id), note_id == F.col("_tdg_timed"), "left")
         outdated |= column.isNull() & F.col("_tdg_timed").isNotNull()
     notes = reader.notes(rows, F.when(note_id.isNotNull() & outdated, OUTDATED))
-    return SourceBatch(
-        notes, description, partial(reader.commit, method, {"watermark": str(reached)})
-    )
+    return SourceBatch(notes, part, partial(reader.commit, method, {"watermark": str(reached)}))
 
 
 def _timed(table: DataFrame, column: Column, note_id: Column) -> DataFrame:

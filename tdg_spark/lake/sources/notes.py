@@ -5,31 +5,24 @@ from dataclasses import dataclass
 
 from pyspark.sql import DataFrame, SparkSession
 
-from tdg_spark.formats.notes.raw_notes import (
-    ReadOptions,
-)
+from tdg_spark.formats.notes.raw_notes import ReadOptions
 from tdg_spark.lake.sources.files import read_files
 from tdg_spark.lake.sources.locate import SourceTable, choose_files, find_source
 from tdg_spark.lake.sources.tables import table_notes
 from tdg_spark.lake.sources.validation import validated
 
-WHOLE = "the whole source"
-
 
 @dataclass(frozen=True)
 class SourceBatch:
-    """The notes that one run reads, as `read_notes` gives them, and which they are in words.
+    """The notes that one run reads, as `read_notes` gives them.
 
-    Once they are in the lake, `commit` records how far the source was read.
+    If they are not the whole source, `part` says in words which they are. Once they are in the
+    lake, `commit` records how far the source was read.
     """
 
     notes: DataFrame
-    description: str = WHOLE
+    part: str | None = None
     commit: Callable[[], None] = lambda: None
-
-    @property
-    def is_whole(self) -> bool:
-        return self.description == WHOLE
 
 
 def read_notes(

@@ -6,11 +6,7 @@ from pyspark.sql import types as T
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.row_status import RowStatus
-from tdg_spark.formats.notes.raw_notes import (
-    COLUMNS,
-    ReadOptions,
-    require_columns,
-)
+from tdg_spark.formats.notes.raw_notes import COLUMNS, ReadOptions, require_columns
 from tdg_spark.lake.sources.validation import identifier, rejected_if, validated
 
 TABLE_ORIGIN = "table "

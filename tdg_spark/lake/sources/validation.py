@@ -7,11 +7,7 @@ from pyspark.sql import functions as F
 from tdg_spark.core.ids import PADDING, WHOLE_NUMBER
 from tdg_spark.core.limits import ID_CHARS, NOTE_CHARS
 from tdg_spark.core.row_status import RowStatus
-from tdg_spark.formats.notes.raw_notes import (
-    NULL_WORDS,
-    ReadOptions,
-    read_note_date,
-)
+from tdg_spark.formats.notes.raw_notes import NULL_WORDS, ReadOptions, read_note_date
 
 _NUL_IN_ID = "an id holds a NUL character"
 _ROUNDED_ID = "an id is written like 1.23E+11, as a spreadsheet rounds it: export it as text"

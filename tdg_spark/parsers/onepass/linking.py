@@ -32,7 +32,7 @@ class GraphDecoder:
     def scores(self) -> Iterator[tuple[Slots, Tensor]]:
         """Each group of slots, with [slots, candidates, labels] logs of mean probabilities."""
         for group, slots in enumerate(self._members[0].slots):
-            each = [scores.of_links(scores.slots[group]) for scores in self._members]
+            each = [member.of_links(member.slots[group]) for member in self._members]
             yield slots, log_mean(torch.stack(each))
 
     def edges(self, spans: Sequence[Span]) -> list[Edge]:
@@ -44,7 +44,7 @@ class GraphDecoder:
 
     def _describe(self, kind: str, rows: list[int]) -> None:
         for name, values in self._inventory.attributes[kind].items():
-            each = [scores.of_attribute(kind, name, rows) for scores in self._members]
+            each = [member.of_attribute(kind, name, rows) for member in self._members]
             best, picks = torch.stack(each).mean(dim=0).max(dim=1)
             for row, probability, pick in zip(rows, best.tolist(), picks.tolist(), strict=True):
                 self.attributes[row][name] = values[pick]
