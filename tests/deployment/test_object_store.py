@@ -13,7 +13,7 @@ import pytest
 from deltalake import DeltaTable
 
 from tdg_spark.lake.spark.object_stores import delta_rs_options, spark_settings
-from tests.quick_spark.settings import QUICK, as_flags, as_variable
+from tests.quick_spark.settings import QUICK, as_flags
 
 NOTES = """note_id,patient_id,note_date,text
 note-quokka,patient-quokka,2024-05-02,Ms. Quokka had a stroke in March 2016.
@@ -66,12 +66,13 @@ def test_a_lake_in_a_bucket(s3, shell):
         ["parse", "--notes", "s3://inbox/notes", "--lake", "s3://lake/main"],
         ["export", "--lake", "s3://lake/main", "--format", "omop", "--output", "s3://outbox/omop"],
         ["erase", "--lake", "s3://lake/main", "--patient", "patient-quokka", "--yes"],
+        ["timeline", "--lake", "s3://lake/main", "--patient", "patient-wombat"],
     ]
     submit = "spark-submit", "--properties-file", "conf/local.conf", *as_flags(QUICK)
     driver = Path(__file__).parent / "drivers/on_s3.py"
     arguments = "s3a://lake/scratch", json.dumps(commands)
     done = shell(*submit, driver, *arguments, SPARK_LOCAL_IP="127.0.0.1")
-    _, first, second, _, _ = done.stdout.split("$ ")
+    _, first, second, _, _, timeline = done.stdout.split("$ ")
     assert "read 2 = parsed 2 + unchanged 0" in first
     assert "read 2 = parsed 0 + unchanged 2" in second
     assert any("stroke" in each for each in contents(s3, "outbox"))
@@ -81,9 +82,7 @@ def test_a_lake_in_a_bucket(s3, shell):
     assert not [each[:200] for each in left if "quokka" in each or "stroke" in each]
     table = DeltaTable("s3a://lake/main/parsed/notes", storage_options=delta_rs_options())
     assert pa.table(table.scan())["note_id"].to_pylist() == ["note-wombat"]
-    theirs = "--lake", "s3://lake/main", "--patient", "patient-wombat"
-    shown = shell("tdg", "timeline", *theirs, **as_variable(QUICK))
-    assert "appendectomy" in shown.stdout
+    assert "appendectomy" in timeline
 
 
 def test_a_site_s_own_connector_stays_and_keys_stay_out_of_pods(aws):

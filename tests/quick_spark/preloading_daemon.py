@@ -1,15 +1,22 @@
-"""PySpark's daemon, with torch imported before it forks the model's workers.
+"""PySpark's daemon, with the imports done before it forks its workers.
 
-Spark ends a worker that fails, or is idle for a minute. Each new one would spend ten seconds on
-imports, many times in a run of the tests. The cluster and installed tests use the plain daemon.
+Spark ends a worker that fails, or is idle for a minute. Each new one would spend up to ten seconds
+on imports, many times in a run of the tests. The cluster and installed tests use the plain daemon.
 """
 
+import gc
 import importlib
 import os
 
 from pyspark import daemon
 
+MODULES = ["tdg_spark.lake.sources.notes", "tdg_spark.lake.parse.run"]
 if os.environ.get("TDG_WORKER_POOL") == "model":
-    for module in ("tdg_spark.parsers.onepass.weights", "transformers.models.bert.modeling_bert"):
-        importlib.import_module(module)
+    MODULES += ["tdg_spark.parsers.onepass.weights", "transformers.models.bert.modeling_bert"]
+
+gc.disable()
+for module in MODULES:
+    importlib.import_module(module)
+gc.freeze()  # A worker collects garbage after every task, and need not look through these.
+gc.enable()
 daemon.manager()

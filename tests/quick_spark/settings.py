@@ -15,7 +15,6 @@ SMALL = {
     "spark.buffer.pageSize": "256k",
     "spark.sql.shuffle.partitions": 2,
     "spark.databricks.delta.snapshotPartitions": 1,
-    "spark.sql.debug.maxToStringFields": 2,
 }
 INTERPRETED = {
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
@@ -27,7 +26,15 @@ PRELOADED = {
     "spark.python.daemon.module": "preloading_daemon",
     "spark.executorEnv.PYTHONPATH": Path(__file__).parent,
 }
-QUICK = SMALL | INTERPRETED | PRELOADED
+LIGHTLY_PLANNED = {
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.constraintPropagation.enabled": "false",
+    "spark.sql.subexpressionElimination.enabled": "false",
+    "spark.sql.debug.maxToStringFields": 2,
+}
+"""The cluster, privacy and installed tests are planned as users' jobs are."""
+
+QUICK = SMALL | INTERPRETED | PRELOADED | LIGHTLY_PLANNED
 
 
 def as_flags(settings):

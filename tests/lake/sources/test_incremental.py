@@ -122,7 +122,8 @@ def test_a_modified_column(reader_for, source, spark, request, kind):
     spark.conf.set("spark.sql.session.timeZone", "America/Los_Angeles")
     request.addfinalizer(lambda: spark.conf.set("spark.sql.session.timeZone", "UTC"))
     batch = read_modified(reader_for(), "changed", HOUR)
-    with configured(spark, {"spark.sql.maxPlanStringLength": 1_000_000}):
+    in_full = ("spark.sql.maxPlanStringLength", "spark.sql.debug.maxToStringFields")
+    with configured(spark, dict.fromkeys(in_full, 1_000_000)):
         plan = batch.notes._jdf.queryExecution().executedPlan().toString()
     assert "PushedFilters: [Or(GreaterThanOrEqual(Changed" in plan
     read = [(key, "x") for key in ("future", "late", "never", "seen", "tie")]
