@@ -6,6 +6,7 @@ from pathlib import Path
 
 from labels.codes import Record
 
+CASE_REPORTS = "maccrobat/train"
 _COLUMNS = {
     "aci-bench": ("encounter_id", "note"),
     "mts-dialog": ("note_id", "text"),
@@ -26,6 +27,8 @@ def read_texts(corpora: Path) -> Texts:
         for path in sorted((corpora / "notes" / source).glob("*.csv")):
             with path.open(encoding="utf-8-sig", newline="") as file:
                 texts |= {(source, row[note_id]): row[text] for row in csv.DictReader(file)}
+    for path in sorted((corpora / CASE_REPORTS).glob("*.txt")):
+        texts["maccrobat", path.stem] = path.read_text(encoding="utf-8")
     return texts
 
 

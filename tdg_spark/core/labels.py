@@ -4,7 +4,10 @@ from collections.abc import Container
 from typing import Final, Literal
 
 Kind = Literal["EVENT", "TIMEX3", "DOCTIME", "SECTIONTIME"]
-Slot = Literal["timex", "event"]
+Slot = Literal["timex", "event", "end", "duration"]
+
+OPTIONAL_SLOTS: Final[tuple[Slot, ...]] = ("end", "duration")
+"""An event has an edge in these only if the text says when it ended, or how long it lasted."""
 
 EVENT: Final = "EVENT"
 TIMEX3: Final = "TIMEX3"
@@ -39,13 +42,30 @@ INVERSE: Final = _PAIRS | {right: left for left, right in _PAIRS.items()}
 
 DOC_TIME_RELATIONS: Final = frozenset({BEFORE, AFTER, OVERLAP, BEFORE_OVERLAP})
 
+CLINICAL_TYPES: Final = ("problem", "test", "procedure", "medication", "encounter")
+OTHER_TYPE: Final = "other"
+"""Of verbs, pronouns and the like, which THYME counts as events."""
+
+BACKGROUND, EARLIER, INDEX, TODAY, LATER = PHASES = (
+    "BACKGROUND",
+    "EARLIER",
+    "INDEX",
+    "TODAY",
+    "LATER",
+)
+"""Where in its note's story an event began: at no stated time, or before, on or after day 0.
+
+Day 0 is the visit or admission that the note is about. It is TODAY if the note is written at it.
+"""
+
 STANDARD_VALUES: Final = frozenset(
     {"POS", "NEG", "PATIENT", "OTHER", "ACTUAL", "GENERIC", "HEDGED", "HYPOTHETICAL"}
     | {"FACTUAL", "CONDITIONAL", "POSSIBLE", "PROPOSED", "N/A", "ASPECTUAL", "EVIDENTIAL"}
     | {"PROBLEM", "TEST", "TREATMENT", "CLINICAL_DEPT", "OCCURRENCE"}
     | {"DATE", "TIME", "DURATION", "SET", "FREQUENCY", "QUANTIFIER", "PREPOSTEXP"}
+    | {*PHASES, "YES", "NO"}
 )
-"""Of spans' attributes in THYME, E3C and i2b2, DocTimeRel aside."""
+"""Of spans' attributes in THYME, E3C, i2b2 and the markup, DocTimeRel aside."""
 
 UNLOCATABLE: Final = frozenset({"DURATION", "SET", "QUANTIFIER"})
 """Classes of time expression that have no reference time."""

@@ -3,8 +3,9 @@
 import datetime
 import graphlib
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tdg_spark.core import labels
@@ -15,6 +16,8 @@ from tdg_spark.core.records import DOCTIME_ID, Edge, Span
 
 _MARK = re.compile(r"\[([^\[\]{}|]+)\|([^\[\]{}|]*)\]|\{([^{}|]+)\|([^\[\]{}|]*)\}")
 _BROKEN_MARK = re.compile(r"\|(?:BO?|O|A|DATE|TIME|DURATION|SET)(?: [a-z#@]|[\]}])")
+_WORD = re.compile(r"\w+(?:[-'’]\w+)*")
+_STEP = re.compile(r"s(\d{1,4})")
 _DOC_TIME_RELS = {
     "B": labels.BEFORE,
     "O": labels.OVERLAP,
@@ -29,6 +32,8 @@ _FLAGS = {
     "hypo": {"modality": "HYPOTHETICAL"},
     "generic": {"modality": "GENERIC"},
     "other": {"experiencer": "OTHER"},
+    "ended": {"ended": "YES"},
+    **{name: {"event_type": name} for name in labels.CLINICAL_TYPES},
 }
 _LINKS = {
     "in": labels.CONTAINS,
@@ -40,7 +45,9 @@ _LINKS = {
     "contains": INVERSE[labels.CONTAINS],
     "noted": INVERSE[labels.NOTED_ON],
     "part": labels.CONTAINS_SUBEVENT,
+    "for": labels.CONTAINS,
 }
+_OPTIONAL_SLOTS: dict[str, Slot] = {"until": "end", "for": "duration"}
 
 
 @dataclass
@@ -70,6 +77,7 @@ def read_markup(doc_id: str, source: str) -> Document:
     if not rest or not all(re.match(r"\w+:", line) for line in header.splitlines()):
         raise TdgError("start with `name: value` lines, then a blank line, then the note.")
     text, marks = _strip_marks(rest[0], first_line=header.count("\n") + 3)
+    _complete(marks, _days(header))
     named: dict[str, Span] = {}
     for mark in marks:
         for name in mark.names:
@@ -90,6 +98,54 @@ def _date(header: str) -> datetime.date | None:
         raise TdgError("write the header's date as YYYY-MM-DD.") from None
 
 
+def _days(header: str) -> list[int | None] | None:
+    """The day of each step, from step 1."""
+    if not (found := re.search(r"^days:(.*)$", header, re.MULTILINE | re.IGNORECASE)):
+        return None
+    days = [part.removeprefix(f"{step}=") for step, part in enumerate(found[1].split(), 1)]
+    try:
+        return [None if day == "?" else int(day) for day in days]
+    except ValueError:
+        raise TdgError("write the steps' days in order, as in `days: 1=-3 2=0 3=?`.") from None
+
+
+def _complete(marks: list[_Mark], days: list[int | None] | None) -> None:
+    """In a note that gives types, the other events are `other`. One with steps also gives ends."""
+    events = [mark for mark in marks if mark.span.kind == EVENT]
+    defaults = {} if days is None else {"ended": "NO"}
+    if days is not None or any("event_type" in it.span.attributes for it in events):
+        defaults["event_type"] = labels.OTHER_TYPE
+    steps: dict[int, list[_Mark]] = defaultdict(list)
+    for mark in events:
+        mark.span = replace(mark.span, attributes={**defaults, **mark.span.attributes})
+        if "step" in mark.span.attributes:
+            steps[int(mark.span.attributes["step"])].append(mark)
+    for step, its_marks in steps.items():
+        if days is None or step > len(days):
+            raise TdgError(f"line {its_marks[0].line}: the header's `days:` lacks step {step}.")
+        phase = _phase(step, days, [mark.span for mark in its_marks])
+        day = days[step - 1] if step else None
+        for mark in its_marks:
+            dated = mark.span.with_attribute("day", None if day is None else str(day))
+            mark.span = dated.with_attribute("phase", phase)
+
+
+def _phase(step: int, days: list[int | None], events: list[Span]) -> str | None:
+    if not step:
+        return labels.BACKGROUND
+    day = days[step - 1]
+    if day == 0:
+        relations = Counter(event.attributes["doc_time_rel"] for event in events)
+        if 2 * relations[labels.AFTER] > len(events):
+            return labels.LATER
+        return labels.TODAY if 2 * relations[labels.OVERLAP] >= relations[labels.BEFORE] else labels.INDEX
+    if day is not None:
+        return labels.EARLIER if day < 0 else labels.LATER
+    if any(it is not None and it >= 0 for it in days[:step]):
+        return labels.LATER
+    return labels.EARLIER if any(it is not None and it <= 0 for it in days[step:]) else None
+
+
 def _strip_marks(body: str, first_line: int) -> tuple[str, list[_Mark]]:
     text, position = "", 0
     marks: list[_Mark] = []
@@ -97,7 +153,7 @@ def _strip_marks(body: str, first_line: int) -> tuple[str, list[_Mark]]:
         text += body[position : match.start()]
         line = first_line + text.count("\n")
         marks.append(_mark(match, len(marks) + 1, len(text), line))
-        text += match[1] or match[3]
+        text += match[3] or _without_caret(match[1], match[2])
         position = match.end()
     text += body[position:]
     if broken := _BROKEN_MARK.search(text):
@@ -124,35 +180,50 @@ def _mark(match: re.Match[str], number: int, start: int, line: int) -> _Mark:
         if code.startswith("#"):
             names.append(code[1:])
         elif code.startswith("@") and not is_event:
-            links.append((DEPEND_ON, code[1:]))
+            links.append(("@", code[1:]))
+        elif (step := _STEP.fullmatch(code)) and is_event:
+            attributes["step"] = str(int(step[1]))
         elif code in _FLAGS and is_event:
             attributes |= _FLAGS[code]
         elif link in _LINKS and is_event:
-            links.append((_LINKS[link], target))
+            links.append((link, target))
         else:
             raise TdgError(
                 f"line {line}: a word after the bar is not a code for that kind of mark."
             )
-    end = start + len(words)
-    span = Span(f"s{number}", EVENT if is_event else TIMEX3, start, end, words, attributes)
+    first_char, last_char = 0, len(words)
+    if "event_type" in attributes:
+        caret, words = words.find("^"), _without_caret(words, codes)
+        heads = [word.span() for word in _WORD.finditer(words, max(caret, 0))]
+        first_char, last_char = heads[0 if caret >= 0 else -1] if heads else (0, len(words))
+        attributes |= {"phrase_start": str(start), "phrase_end": str(start + len(words))}
+    kind, head = EVENT if is_event else TIMEX3, words[first_char:last_char]
+    span = Span(f"s{number}", kind, start + first_char, start + last_char, head, attributes)
     return _Mark(span, line, names, links)
+
+
+def _without_caret(words: str, codes: str) -> str:
+    """A `^` points at the head of a phrase, and only a typed event has a phrase."""
+    return words if set(codes.split()).isdisjoint(labels.CLINICAL_TYPES) else words.replace("^", "", 1)
 
 
 def _edges(mark: _Mark, named: dict[str, Span]) -> Iterator[Edge]:
     child = mark.span
     slots = _unlinked(child)
     linked: set[Slot] = set()
-    for label, name in mark.links:
+    for link, name in mark.links:
         parent = named.get(name)
-        if parent is None and (label, name) != (DEPEND_ON, "?"):
+        if parent is None and (link, name) != ("@", "?"):
             raise TdgError(f"line {mark.line}: a link names a mark that the note lacks.")
         slot: Slot = "event" if parent and parent.kind == EVENT else "timex"
-        if slot not in slots:
-            raise TdgError(f"line {mark.line}: an @ must name a time.")
+        if slot == "event" and link in ("@", "for"):
+            raise TdgError(f"line {mark.line}: an @ or a `for:` must name a time.")
+        if slot == "timex" and "ended" in child.attributes:
+            slot = _OPTIONAL_SLOTS.get(link, slot)
         if slot in linked:
             raise TdgError(f"line {mark.line}: a mark has two links to a parent of kind {slot}.")
         linked.add(slot)
-        slots[slot] = (parent.span_id if parent else None, label)
+        slots[slot] = (parent.span_id if parent else None, _LINKS.get(link, DEPEND_ON))
     for slot, (parent_id, label) in slots.items():
         yield Edge(child.span_id, slot, parent_id, label)
 
