@@ -1,44 +1,30 @@
-"""Timeline rows as the measures see them, and matching them to gold spans."""
+"""Matching a timeline's rows to gold spans."""
 
-import datetime
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from tdg_spark import Parse
-
-Offsets = tuple[int, int]
+from labels.maccrobat import Offsets, overlap
+from tdg_spark import Parse, TimelineEvent
 
 
-class Row(NamedTuple):
-    head: Offsets
-    phrase: Offsets
-    earliest: datetime.date | None = None
-    latest: datetime.date | None = None
-    factual: bool = True
-    negated: bool = False
+def clinical_rows(parse: Parse) -> list[TimelineEvent]:
+    return [row for row in parse.timeline if row.event_type != "other"]
 
 
-def rows_of(parse: Parse, text: str) -> list[Row]:
-    rows = []
-    for it in parse.timeline:
-        words = it.phrase or it.event
-        start = text.index(words, max(it.end_char - len(words), 0))
-        head, phrase = (it.start_char, it.end_char), (start, start + len(words))
-        rows.append(Row(head, phrase, it.earliest, it.latest, it.factual, it.polarity == "NEG"))
-    return rows
+def head(row: TimelineEvent) -> Offsets:
+    return row.start_char, row.end_char
 
 
-def overlap(first: Offsets, second: Offsets) -> bool:
-    return first[0] < second[1] and second[0] < first[1]
+def _phrase(row: TimelineEvent) -> Offsets:
+    return row.phrase_start or 0, row.phrase_end or 0
 
 
-def match(gold: Sequence[Offsets], rows: Sequence[Row]) -> dict[int, Row]:
+def match(gold: Sequence[Offsets], rows: Sequence[TimelineEvent]) -> dict[int, TimelineEvent]:
     """A row for each gold span that has one, by its position. One to one, heads before phrases."""
-    matched: dict[int, Row] = {}
+    matched: dict[int, TimelineEvent] = {}
     free = list(rows)
-    for part in ("head", "phrase"):
+    for part in (head, _phrase):
         for number, span in enumerate(gold):
-            row = next((it for it in free if overlap(getattr(it, part), span)), None)
+            row = next((it for it in free if overlap(part(it), span)), None)
             if row and number not in matched:
                 matched[number] = row
                 free.remove(row)

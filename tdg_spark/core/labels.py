@@ -4,10 +4,7 @@ from collections.abc import Container
 from typing import Final, Literal
 
 Kind = Literal["EVENT", "TIMEX3", "DOCTIME", "SECTIONTIME"]
-Slot = Literal["timex", "event", "end", "duration"]
-
-OPTIONAL_SLOTS: Final[tuple[Slot, ...]] = ("end", "duration")
-"""An event has an edge in these only if the text says when it ended, or how long it lasted."""
+Slot = Literal["timex", "event"]
 
 EVENT: Final = "EVENT"
 TIMEX3: Final = "TIMEX3"
@@ -45,6 +42,12 @@ DOC_TIME_RELATIONS: Final = frozenset({BEFORE, AFTER, OVERLAP, BEFORE_OVERLAP})
 CLINICAL_TYPES: Final = ("problem", "test", "procedure", "medication", "encounter")
 OTHER_TYPE: Final = "other"
 """Of verbs, pronouns and the like, which THYME counts as events."""
+
+END_TIME, DURATION = TIME_ROLES = ("end_time", "duration")
+"""Attributes of an event that hold the id of a time: when it ended, and how long it lasted.
+
+The graph gives an event one time, and it may have a start, an end and a length.
+"""
 
 BACKGROUND, EARLIER, INDEX, TODAY, LATER = PHASES = (
     "BACKGROUND",

@@ -63,6 +63,18 @@ class Span:
             raise ValueError(f"Span {self.span_id} has no offsets.")
         return self.start_char, self.end_char
 
+    @property
+    def phrase_bounds(self) -> tuple[int, int]:
+        """The offsets of an event's head word with its modifiers, or else the span's own."""
+        if "phrase_start" not in self.attributes:
+            return self.bounds
+        return int(self.attributes["phrase_start"]), int(self.attributes["phrase_end"])
+
+    def with_phrase(self, start: int, end: int) -> "Span":
+        kept = {key: it for key, it in self.attributes.items() if not key.startswith("phrase_")}
+        phrase = {"phrase_start": str(start), "phrase_end": str(end)}
+        return replace(self, attributes=kept if (start, end) == self.bounds else kept | phrase)
+
     def with_attribute(self, name: str, value: str | None) -> "Span":
         """With None for a value, the span as it is."""
         return self if value is None else replace(self, attributes={**self.attributes, name: value})
@@ -119,6 +131,7 @@ class TimelineEvent:
     """An event with inclusive bounds on the days that it began and ended; null is unbounded.
 
     `event` is the head word, and `phrase` the stretch of the note that adds its modifiers.
+    The bounds say what is certain. `step`, `day` and the likely dates are best guesses.
     """
 
     span_id: str
@@ -138,6 +151,13 @@ class TimelineEvent:
     sentence: str
     confidence: float | None
     phrase: str | None = None
+    event_type: str | None = None
+    phrase_start: int | None = None
+    phrase_end: int | None = None
+    step: int = 0
+    day: int | None = None
+    likely_date: datetime.date | None = None
+    likely_end: datetime.date | None = None
 
 
 @dataclass(frozen=True, slots=True)

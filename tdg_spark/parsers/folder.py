@@ -10,7 +10,7 @@ from typing import Any
 from tdg_spark.core.errors import TdgError
 from tdg_spark.parsers.spacy_files import find_pipeline, pipeline_files
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 STARTER = Path(__file__).parents[1] / "starter"
 MANIFEST, WEIGHTS, ENCODER = "model.json", "weights.safetensors", "encoder"
 NLI, SPACY, MEMBERS, CARD = "nli", "spacy", "members", "README.md"

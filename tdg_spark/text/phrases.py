@@ -1,4 +1,4 @@
-"""An event's head word with its modifiers: "left chest pain" for "pain". Word lists, no parser."""
+"""For a model that finds no phrases, word lists widen "pain" to "left chest pain"."""
 
 import bisect
 import re
@@ -87,8 +87,8 @@ _SUFFIX = re.compile(
 )
 
 
-def event_phrases(text: str, spans: Sequence[Span]) -> dict[str, str]:
-    """Each event's phrase by its id: a stretch of one line that takes in no other span."""
+def event_phrases(text: str, spans: Sequence[Span]) -> dict[str, tuple[int, int]]:
+    """The offsets of each event's phrase: a stretch of one line that takes in no other span."""
     placed = [span for span in spans if span.start_char is not None]
     starts = [*sorted(span.bounds[0] for span in placed), len(text)]
     ends = [0, *sorted(span.bounds[1] for span in placed)]
@@ -99,7 +99,7 @@ def event_phrases(text: str, spans: Sequence[Span]) -> dict[str, str]:
             floor = ends[bisect.bisect_right(ends, start) - 1]
             ceiling = starts[bisect.bisect_left(starts, end)]
             start, end = _widen_left(plain, floor, start), _widen_right(plain, end, ceiling)
-        phrases[span.span_id] = text[start:end]
+        phrases[span.span_id] = start, end
     return phrases
 
 

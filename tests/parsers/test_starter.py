@@ -114,6 +114,6 @@ def test_a_newer_or_missing_model_is_refused(tmp_path):
         tdg_spark.load(tmp_path)
     model = shutil.copytree(STARTER / "model", tmp_path / "model")
     manifest = json.loads((model / "model.json").read_text())
-    (model / "model.json").write_text(json.dumps(manifest | {"format_version": 2}))
+    (model / "model.json").write_text(json.dumps(manifest | {"format_version": 3}))
     with pytest.raises(TdgError, match="upgrade tdg_spark"):
         tdg_spark.load(model)

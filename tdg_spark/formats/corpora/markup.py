@@ -47,7 +47,7 @@ _LINKS = {
     "part": labels.CONTAINS_SUBEVENT,
     "for": labels.CONTAINS,
 }
-_OPTIONAL_SLOTS: dict[str, Slot] = {"until": "end", "for": "duration"}
+_ROLES = {"until": labels.END_TIME, "for": labels.DURATION}
 
 
 @dataclass
@@ -84,7 +84,9 @@ def read_markup(doc_id: str, source: str) -> Document:
             if named.setdefault(name, mark.span) is not mark.span:
                 raise TdgError(f"line {mark.line}: a mark's #name is used twice.")
     edges = [Edge(DOCTIME_ID, "timex", None, DEPEND_ON)]
-    edges += [edge for mark in marks for edge in _edges(mark, named)]
+    for mark in marks:
+        _take_roles(mark, named)
+        edges += _edges(mark, named)
     _refuse_cycles(edges, marks)
     spans = (Span(DOCTIME_ID, DOCTIME), *(mark.span for mark in marks))
     return Document(doc_id, text, _date(header), spans, tuple(edges))
@@ -138,7 +140,11 @@ def _phase(step: int, days: list[int | None], events: list[Span]) -> str | None:
         relations = Counter(event.attributes["doc_time_rel"] for event in events)
         if 2 * relations[labels.AFTER] > len(events):
             return labels.LATER
-        return labels.TODAY if 2 * relations[labels.OVERLAP] >= relations[labels.BEFORE] else labels.INDEX
+        return (
+            labels.TODAY
+            if 2 * relations[labels.OVERLAP] >= relations[labels.BEFORE]
+            else labels.INDEX
+        )
     if day is not None:
         return labels.EARLIER if day < 0 else labels.LATER
     if any(it is not None and it >= 0 for it in days[:step]):
@@ -196,15 +202,28 @@ def _mark(match: re.Match[str], number: int, start: int, line: int) -> _Mark:
         caret, words = words.find("^"), _without_caret(words, codes)
         heads = [word.span() for word in _WORD.finditer(words, max(caret, 0))]
         first_char, last_char = heads[0 if caret >= 0 else -1] if heads else (0, len(words))
-        attributes |= {"phrase_start": str(start), "phrase_end": str(start + len(words))}
     kind, head = EVENT if is_event else TIMEX3, words[first_char:last_char]
     span = Span(f"s{number}", kind, start + first_char, start + last_char, head, attributes)
-    return _Mark(span, line, names, links)
+    return _Mark(span.with_phrase(start, start + len(words)), line, names, links)
 
 
 def _without_caret(words: str, codes: str) -> str:
     """A `^` points at the head of a phrase, and only a typed event has a phrase."""
-    return words if set(codes.split()).isdisjoint(labels.CLINICAL_TYPES) else words.replace("^", "", 1)
+    return (
+        words if set(codes.split()).isdisjoint(labels.CLINICAL_TYPES) else words.replace("^", "", 1)
+    )
+
+
+def _take_roles(mark: _Mark, named: dict[str, Span]) -> None:
+    """Make attributes of an end and a length. The graph gets the start, or else one of those."""
+    to_times = [it for it in mark.links if it[1] in named and named[it[1]].kind == TIMEX3]
+    roles = sorted((it for it in to_times if it[0] in _ROLES), reverse=True)
+    if len(dict(roles)) < len(roles):
+        raise TdgError(f"line {mark.line}: a mark has two links of one kind.")
+    for link, name in roles:
+        mark.span = mark.span.with_attribute(_ROLES[link], named[name].span_id)
+    for spare in roles if len(to_times) > len(roles) else roles[1:]:
+        mark.links.remove(spare)
 
 
 def _edges(mark: _Mark, named: dict[str, Span]) -> Iterator[Edge]:
@@ -218,8 +237,6 @@ def _edges(mark: _Mark, named: dict[str, Span]) -> Iterator[Edge]:
         slot: Slot = "event" if parent and parent.kind == EVENT else "timex"
         if slot == "event" and link in ("@", "for"):
             raise TdgError(f"line {mark.line}: an @ or a `for:` must name a time.")
-        if slot == "timex" and "ended" in child.attributes:
-            slot = _OPTIONAL_SLOTS.get(link, slot)
         if slot in linked:
             raise TdgError(f"line {mark.line}: a mark has two links to a parent of kind {slot}.")
         linked.add(slot)

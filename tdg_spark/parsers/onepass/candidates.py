@@ -4,7 +4,7 @@ Nodes are numbered ROOT, DOCTIME, then the note's mentions in order. Each slot h
 candidates, so the cost grows with the length of the note and no faster.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,27 @@ _FEATURES = 6
 _FARTHEST = int(_STEPS[-1])
 _DISTANCES = np.arange(-_FARTHEST, _FARTHEST + 1)
 _BUCKET_OF = np.sign(_DISTANCES) * np.searchsorted(_STEPS, abs(_DISTANCES), "right") + len(_STEPS)
+_REFERENCE_STEPS = -np.array([*range(1, 16), *range(16, 40, 3), *range(40, 130, 10)])
+"""The earlier events that an event is ordered against: all the near ones, and a sample beyond."""
+
+
+class Pairs(NamedTuple):
+    """Every child of one kind with its candidates, of which the first two are ROOT and DOCTIME.
+
+    Shapes are as in Slots. `exists` [n, k] is true of ROOT, and of the mentions that are there.
+    """
+
+    children: Ints
+    parents: Ints
+    features: Ints
+    exists: NDArray[np.bool_]
+
+
+class StoryPairs(NamedTuple):
+    """Each event with earlier `events`, and with the `times` around it."""
+
+    events: Pairs
+    times: Pairs
 
 
 class Slots(NamedTuple):
@@ -45,6 +66,7 @@ class Candidates(NamedTuple):
 
     cues: Ints
     slots: list[Slots]
+    story: StoryPairs | None = None
 
 
 def table_sizes(shape: Shape) -> tuple[int, int]:
@@ -59,51 +81,62 @@ def find_candidates(
     cues = Cues(words, mentions, shape.cues)
     columns = np.array(cues.of_mentions(), dtype=np.int64).reshape(-1, len(mentions))
     rows = _bucket(columns.T) + np.arange(len(columns)) * _BUCKETS
-    return Candidates(rows, list(_find_slots(words, cues, shape, inventory)))
-
-
-def _find_slots(words: Words, cues: Cues, shape: Shape, inventory: Inventory) -> Iterator[Slots]:
-    """Times under times, events under times, and events under events."""
-    first, kinds = cues.first, cues.kinds
-    of_kind = {kind: np.flatnonzero(kinds == index) for index, kind in enumerate(KINDS)}
-    sentence, section = cues.sentence, words.layout[first, 2]
-    times_in_sentence = np.bincount(sentence[of_kind[TIMEX3]], minlength=sentence[-1] + 1)
-    groups: tuple[tuple[Slot, Kind, Kind, int, int], ...] = (
-        ("timex", TIMEX3, TIMEX3, shape.times_before, shape.times_after),
-        ("timex", EVENT, TIMEX3, shape.times_before, shape.times_after),
-        ("event", EVENT, EVENT, shape.events_before, shape.events_after),
+    times, events = _around(shape.times_before, shape.times_after), KINDS.index(EVENT)
+    groups: tuple[tuple[Slot, Kind, Kind, Ints], ...] = (
+        ("timex", TIMEX3, TIMEX3, times),
+        ("timex", EVENT, TIMEX3, times),
+        ("event", EVENT, EVENT, _around(shape.events_before, shape.events_after)),
     )
-    for slot, child_kind, parent_kind, before, after in groups:
-        children = of_kind[child_kind]
-        if not len(children):
-            continue
-        steps = np.array([*range(-before, 0), *range(1, after + 1)], dtype=np.int64)
-        parents, exists = _neighbours(children, of_kind[parent_kind], steps)
-        child = children[:, None]
-        distances = (
-            np.broadcast_to(steps, parents.shape),
-            parents - child,
-            first[parents] - first[child],
-            sentence[parents] - sentence[child],
-            (section[parents] != section[child]).astype(np.int64),
-            *cues.of_pairs(child, parents),
-        )
-        buckets = _with_roots(_bucket(np.stack(distances, axis=-1)), _BUCKETS - 1, _BUCKETS - 1)
-        nearby = _bucket(times_in_sentence[sentence[child]])
-        features = np.insert(buckets, [_FEATURES - 1], nearby[..., None], axis=-1)
-        features += np.arange(features.shape[-1]) * _BUCKETS
-        keys = (pair_key(slot, child_kind, kind) for kind in (None, DOCTIME, parent_kind))
-        root, doctime, other = (
-            [label in inventory.allowed.get(key, ()) for label in inventory.labels] for key in keys
-        )
-        allowed = np.array([root, doctime, *[other] * len(steps)])
-        yield Slots(
-            slot,
-            children + FIRST_MENTION,
-            _with_roots(parents + FIRST_MENTION, ROOT_NODE, DOCTIME_NODE),
-            features,
-            allowed & _with_roots(exists, 1, 1).astype(bool)[..., None],
-        )
+    pairs = {
+        (slot, child, parent): _pairs(words, cues, child, parent, steps)
+        for slot, child, parent, steps in groups
+        if KINDS.index(child) in cues.kinds
+    }
+    slots = [_slots(*group, its_pairs, inventory) for group, its_pairs in pairs.items()]
+    if not inventory.story or events not in cues.kinds:
+        return Candidates(rows, slots)
+    earlier = _pairs(words, cues, EVENT, EVENT, _REFERENCE_STEPS)
+    return Candidates(rows, slots, StoryPairs(earlier, pairs["timex", EVENT, TIMEX3]))
+
+
+def _around(before: int, after: int) -> Ints:
+    return np.array([*range(-before, 0), *range(1, after + 1)], dtype=np.int64)
+
+
+def _pairs(words: Words, cues: Cues, child_kind: Kind, parent_kind: Kind, steps: Ints) -> Pairs:
+    first, sentence, section = cues.first, cues.sentence, words.layout[cues.first, 2]
+    of_kind = {kind: np.flatnonzero(cues.kinds == index) for index, kind in enumerate(KINDS)}
+    times_in_sentence = np.bincount(sentence[of_kind[TIMEX3]], minlength=sentence[-1] + 1)
+    children = of_kind[child_kind]
+    parents, exists = _neighbours(children, of_kind[parent_kind], steps)
+    child = children[:, None]
+    distances = (
+        np.broadcast_to(steps, parents.shape),
+        parents - child,
+        first[parents] - first[child],
+        sentence[parents] - sentence[child],
+        (section[parents] != section[child]).astype(np.int64),
+        *cues.of_pairs(child, parents),
+    )
+    buckets = _with_roots(_bucket(np.stack(distances, axis=-1)), _BUCKETS - 1, _BUCKETS - 1)
+    nearby = _bucket(times_in_sentence[sentence[child]])
+    features = np.insert(buckets, [_FEATURES - 1], nearby[..., None], axis=-1)
+    return Pairs(
+        children + FIRST_MENTION,
+        _with_roots(parents + FIRST_MENTION, ROOT_NODE, DOCTIME_NODE),
+        features + np.arange(features.shape[-1]) * _BUCKETS,
+        _with_roots(exists, 1, 0).astype(bool),
+    )
+
+
+def _slots(slot: Slot, child: Kind, parent: Kind, pairs: Pairs, inventory: Inventory) -> Slots:
+    keys = (pair_key(slot, child, kind) for kind in (None, DOCTIME, parent))
+    root, doctime, other = (
+        [label in inventory.allowed.get(key, ()) for label in inventory.labels] for key in keys
+    )
+    allowed = np.array(other) & pairs.exists[..., None]
+    allowed[:, ROOT_NODE], allowed[:, DOCTIME_NODE] = root, doctime
+    return Slots(slot, pairs.children, pairs.parents, pairs.features, allowed)
 
 
 def _neighbours(children: Ints, pool: Ints, steps: Ints) -> tuple[Ints, Ints]:

@@ -28,16 +28,19 @@ from tdg_spark.parsers.onepass.candidates import (
     ROOT_NODE,
     Candidates,
     Slots,
+    StoryPairs,
     find_candidates,
 )
+from tdg_spark.parsers.onepass.phrase_tags import to_phrase_tags
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
+from tdg_spark.parsers.onepass.story import IGNORED, order_targets, role_targets
 from tdg_spark.parsers.onepass.tags import KINDS, Mention, given_mentions, to_tags
 from tdg_spark.parsers.onepass.windows import Ints, NoteTokenizer, Words
 from tdg_spark.text.sentences import sentences_of
 
-IGNORED = -100
 _LONGEST_EXCERPT = 6
 _LEARNT = {"doc_time_rel", "polarity", "modality", "experiencer", "type", "class"}
+_LEARNT |= {"phase", "ended"}
 """The attributes that are closed sets. Another, such as a time's value, could quote a note."""
 
 
@@ -46,6 +49,7 @@ class Example(NamedTuple):
 
     `attributes` has a class for each mention, by head. `links` has, for each slot, the gold's
     index in the flattened [candidates, labels]. Either is IGNORED where there is nothing to learn.
+    `story` has the pairs, with the targets for their order and for their roles.
     """
 
     words: Words
@@ -54,6 +58,8 @@ class Example(NamedTuple):
     tags: Tensor
     attributes: dict[str, Tensor]
     links: list[tuple[Slots, Tensor]]
+    phrase_tags: Tensor
+    story: tuple[StoryPairs, Tensor, Tensor] | None
 
 
 def collect_labels(documents: Sequence[Document], known: Inventory | None = None) -> Inventory:
@@ -87,7 +93,13 @@ def collect_labels(documents: Sequence[Document], known: Inventory | None = None
         },
         labels=sorted(set().union(*allowed.values())),
         allowed={key: sorted(seen) for key, seen in sorted(allowed.items())},
+        types=bool(known and known.types) or any(_gives(it, "event_type") for it in documents),
+        story=bool(known and known.story) or any(_gives(it, "step") for it in documents),
     )
+
+
+def _gives(document: Document, attribute: str) -> bool:
+    return any(attribute in span.attributes for span in document.spans)
 
 
 def _is_code(name: str, value: str, document: Document) -> bool:
@@ -130,9 +142,16 @@ def make_example(
         for slots in choices.slots
     ]
     tags = torch.from_numpy(to_tags(mentions, len(words.tokens)))
+    phrase_tags = torch.from_numpy(to_phrase_tags(spans, words))
     for start, end in document.unannotated:
-        tags[torch.from_numpy((start <= words.start) & (words.start < end))] = IGNORED
-    return Example(words, mentions, choices.cues, tags, attributes, links)
+        skipped = torch.from_numpy((start <= words.start) & (words.start < end))
+        tags[skipped] = phrase_tags[skipped] = IGNORED
+    if not _gives(document, "event_type"):
+        phrase_tags[:] = IGNORED
+    story = None
+    if pairs := choices.story:
+        story = pairs, order_targets(pairs.events, spans), role_targets(pairs.times, spans)
+    return Example(words, mentions, choices.cues, tags, attributes, links, phrase_tags, story)
 
 
 def excerpts(document: Document, draw: random.Random) -> Iterator[Document]:

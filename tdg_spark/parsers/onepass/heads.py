@@ -7,7 +7,9 @@ from torch import Tensor, nn
 from transformers import PreTrainedModel
 
 from tdg_spark.parsers.onepass.candidates import FIRST_MENTION, Slots, table_sizes
+from tdg_spark.parsers.onepass.phrase_tags import PHRASE_TAGS
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
+from tdg_spark.parsers.onepass.story import StoryHeads
 from tdg_spark.parsers.onepass.tags import KINDS, TAGS, Mention
 from tdg_spark.parsers.onepass.windows import LAYOUT_FEATURES, Ints
 
@@ -68,7 +70,7 @@ class Ranker(nn.Module):
 
 
 class Heads(Ranker):
-    """The first ranker, whose nodes also give the attributes; the tagger; and any other rankers."""
+    """The first ranker, whose nodes also give the attributes; the taggers; and any other rankers."""
 
     def __init__(self, encoder: PreTrainedModel, shape: Shape, inventory: Inventory) -> None:
         word, node = encoder.config.hidden_size, shape.node_size
@@ -77,6 +79,8 @@ class Heads(Ranker):
         self.layout = nn.Embedding(LAYOUT_FEATURES, int(embedded), padding_idx=0)
         nn.init.zeros_(self.layout.weight)
         self.tagger = _mlp(word, node, TAGS)
+        self.phrases = _mlp(word, node, PHRASE_TAGS) if inventory.types else None
+        self.story = StoryHeads(node, table_sizes(shape)[1]) if inventory.story else None
         self.attributes = nn.ModuleDict(
             {
                 f"{kind} {name}": _mlp(node, node // 2, len(values))

@@ -21,12 +21,14 @@ from tdg_spark.parsers.interface import Parser
 from tdg_spark.parsers.onepass.heads import end_vectors
 from tdg_spark.parsers.onepass.linking import DIGITS, GraphDecoder
 from tdg_spark.parsers.onepass.network import Network
+from tdg_spark.parsers.onepass.phrase_tags import Probabilities, with_phrases
+from tdg_spark.parsers.onepass.plain_times import with_plain_times
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
 from tdg_spark.parsers.onepass.slot_scores import SlotScores
 from tdg_spark.parsers.onepass.tags import KINDS, Mention, from_tags, given_mentions
 from tdg_spark.parsers.onepass.windows import NoteTokenizer, Words, cut_batches, cut_windows
-from tdg_spark.text.people import about_the_patient
 from tdg_spark.timeline.note import build_parse
+from tdg_spark.timeline.rules import Rules
 
 _CHARS_PER_BUDGET_TOKEN = 16
 """Notes are gathered until they fill about 4 batches, so that windows of like size meet."""
@@ -52,7 +54,7 @@ class OnePassParser(Parser):
         self, network: Network, reader: NoteTokenizer, shape: Shape, inventory: Inventory
     ) -> None:
         self.network, self._reader = network, reader
-        self.shape, self._inventory = shape, inventory
+        self.shape, self._inventory, self.rules = shape, inventory, Rules()
         self.device = network.heads.roots.device
         self.overlap = self.device.type != "cpu"
         self._cpu_heads = copy.deepcopy(network.heads).cpu() if self.overlap else network.heads
@@ -135,37 +137,43 @@ class OnePassParser(Parser):
             if not batch:
                 continue
             vectors = self.network(self._reader.collate(notes, batch).to(self.device))
-            tags = heads.tagger(vectors).softmax(dim=1).cpu().numpy()
+            taggers = filter(None, (heads.tagger, heads.phrases))
+            tags = [tagger(vectors).softmax(dim=1).cpu().numpy() for tagger in taggers]
             in_batch, in_note, offset = [], [], 0
             for note, first, stop, _ in batch:
-                sentence = notes[note].sentence[first:stop]
-                for mention in from_tags(tags[offset : offset + stop - first], sentence):
-                    in_batch.append(_moved(mention, offset))
-                    in_note.append((note, _moved(mention, first)))
+                own = [each[offset : offset + stop - first] for each in tags]
+                for mention in self._mentions(notes[note], first, *own):
+                    in_batch.append(mention.moved(offset))
+                    in_note.append((note, mention.moved(first)))
                 offset += stop - first
             rows = end_vectors(vectors, in_batch).cpu()
             for (note, mention), row in zip(in_note, rows, strict=True):
                 tagged[note].found.append((mention, row))
         return tagged
 
+    def _mentions(
+        self, words: Words, first: int, tags: Probabilities, phrases: Probabilities | None = None
+    ) -> list[Mention]:
+        """Those of the window that starts at word `first`, counted from there."""
+        sentence = words.sentence[first : first + len(tags)]
+        mentions = from_tags(tags, sentence)
+        mentions = with_plain_times(mentions, words, first, first + len(tags), self.rules)
+        return mentions if phrases is None else with_phrases(mentions, tags, phrases, sentence)
+
     @torch.inference_mode()
     def _finish(self, tagged: _Tagged, day_first: bool) -> Parse:
         note, words, found = tagged
         NOTE_SPANS.check(len(found))
-        if not found:  # The rules may yet find a date.
-            root = Edge(DOCTIME_ID, "timex", None, DEPEND_ON, 1.0)
-            parse = build_parse(note, words.sentences, [_DOCTIME], [root], day_first)
-            return parse if len(parse.spans) > 1 else Parse(parse.sentences, (), (), ())
+        if not found:
+            return Parse(tuple(words.sentences), (), (), ())
         found.sort(key=lambda pair: pair[0].first)
         mentions = [mention for mention, _ in found]
         ends = torch.stack([vector for _, vector in found])
-        decoder = GraphDecoder([self._score(words, mentions, ends)])
-        own = about_the_patient(words.text, words.sentences)
-        for mention, predicted in zip(mentions, decoder.attributes, strict=True):
-            if "experiencer" in predicted and words.sentence[mention.first] in own:
-                predicted["experiencer"] = "PATIENT"
-        spans = [_DOCTIME, *_spans(words, mentions, decoder.attributes)]
-        return build_parse(note, words.sentences, spans, decoder.edges(spans), day_first)
+        scores = self._score(words, mentions, ends)
+        decoder = GraphDecoder([scores])
+        spans = [_DOCTIME, *scores.with_story(list(_spans(words, mentions, decoder.attributes)))]
+        edges = decoder.edges(spans)
+        return build_parse(note, words.sentences, spans, edges, day_first, self.rules)
 
 
 @torch.inference_mode()
@@ -196,8 +204,10 @@ def _spans(
         start, end = int(words.start[mention.first]), int(words.end[mention.last])
         span_id = f"{kind[0].lower()}{counts[mention.kind]}"
         confidence = round(mention.confidence, DIGITS)
-        yield Span(span_id, kind, start, end, words.text[start:end], its_attributes, confidence)
-
-
-def _moved(mention: Mention, by: int) -> Mention:
-    return mention._replace(first=mention.first + by, last=mention.last + by)
+        span = Span(span_id, kind, start, end, words.text[start:end], its_attributes, confidence)
+        if phrase := mention.phrase:
+            span = span.with_phrase(int(words.start[phrase[0]]), int(words.end[phrase[1]]))
+        if mention.timex_class == "DATE" and its_attributes.get("class") not in ("DATE", "TIME"):
+            span = span.with_attribute("class", "DATE").with_attribute("class_rule", "plain-time")
+        span = span.with_attribute("event_type", mention.event_type)
+        yield span.with_attribute("rule", mention.rule)

@@ -34,11 +34,14 @@ class Inventory(StrictSettings):
 
     `attributes` maps a kind of span to its attributes and their values. `allowed` maps a slot,
     a child's kind and a parent's kind, as in "timex EVENT DOCTIME", to the labels seen there.
+    `types` is whether it finds typed phrases, and `story` whether it gives steps, ends and lengths.
     """
 
     attributes: dict[str, dict[str, list[str]]]
     labels: list[str]
     allowed: dict[str, list[str]]
+    types: bool = False
+    story: bool = False
 
 
 class Recipe(NeuralRecipe):
@@ -59,6 +62,8 @@ class Recipe(NeuralRecipe):
     tag_weight: PositiveFloat = 4.0
     excerpt_share: float = Field(default=0.5, ge=0, le=1)
     word_dropout: float = Field(default=0.05, ge=0, lt=1)
+    variation: float = Field(default=0, ge=0, le=0.5)
+    encoder_dropout: bool = True
     vector_dropout: float = Field(default=0, ge=0, lt=1)
 
     @model_validator(mode="before")
@@ -78,6 +83,8 @@ class Recipe(NeuralRecipe):
     def _frozen_sees_fixed_text(self) -> Self:
         if not self.adapter_rank and (self.word_dropout or self.excerpt_share):
             raise ValueError("with adapter_rank 0, set word_dropout and excerpt_share to 0")
+        if not self.adapter_rank and self.variation:
+            raise ValueError("with adapter_rank 0, leave out variation")
         if self.tuned_layers and (self.adapter_rank or self.start_from):
             raise ValueError("with tuned_layers, set adapter_rank to 0 and leave out start_from")
         if self.tuned_layers and self.shape.averaged_layers > self.tuned_layers + 1:

@@ -1,11 +1,13 @@
 """From the vectors of a note's mentions to one model's probabilities."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from tdg_spark.core.records import Span
 from tdg_spark.parsers.onepass.candidates import FIRST_MENTION, Slots, find_candidates
 from tdg_spark.parsers.onepass.heads import Heads
 from tdg_spark.parsers.onepass.settings import Inventory, Shape
@@ -27,7 +29,7 @@ class SlotScores:
     ) -> None:
         self._heads, self._temperature = heads, shape.temperature
         self.inventory, self.mentions = inventory, mentions
-        cues, self.slots = find_candidates(words, mentions, shape, inventory)
+        cues, self.slots, self._story = find_candidates(words, mentions, shape, inventory)
         self._nodes = [each.nodes(ends, mentions, cues) for each in heads.rankers]
 
     def of_links(self, slots: Slots) -> Tensor:
@@ -40,6 +42,14 @@ class SlotScores:
         """[rows, values] probabilities, for mentions of one kind."""
         logits = self._heads.attributes[f"{kind} {name}"](self._nodes[0][FIRST_MENTION:][rows])
         return (logits / self._temperature).softmax(dim=1)
+
+    def with_story(self, spans: Sequence[Span]) -> list[Span]:
+        """The mentions' spans with their steps, ends and lengths, if the model gives those."""
+        told = list(spans)
+        if self._heads.story and self._story:
+            for row, attributes in self._heads.story.tell(self._nodes[0], self._story, spans):
+                told[row] = replace(told[row], attributes={**told[row].attributes, **attributes})
+        return told
 
 
 def log_mean(logs: Tensor) -> Tensor:

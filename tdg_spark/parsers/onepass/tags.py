@@ -18,12 +18,20 @@ TAGS = 1 + 2 * len(KINDS)
 
 
 class Mention(NamedTuple):
-    """A span by its first and last word. `kind` indexes KINDS."""
+    """A span by its first and last word. `kind` indexes KINDS. `rule` found it, if no model did."""
 
     first: int
     last: int
     kind: int
     confidence: float = 1.0
+    event_type: str | None = None
+    phrase: tuple[int, int] | None = None
+    rule: str | None = None
+    timex_class: str | None = None
+
+    def moved(self, by: int) -> "Mention":
+        phrase = self.phrase and (self.phrase[0] + by, self.phrase[1] + by)
+        return self._replace(first=self.first + by, last=self.last + by, phrase=phrase)
 
 
 def given_mentions(
@@ -36,13 +44,19 @@ def given_mentions(
         words = dataclasses.replace(words, opens_paragraph=opens)
     placed = (span for span in document.spans if span.pieces and span is not document.doctime)
     spans = sorted(placed, key=lambda span: span.bounds) if words.tokens else []
-    mentions = []
-    for span in spans:
-        start, end = span.bounds
-        first = min(int(np.searchsorted(words.end, start, side="right")), len(words.tokens) - 1)
-        last = max(int(np.searchsorted(words.start, end)) - 1, first)
-        mentions.append(Mention(first, last, KINDS.index(EVENT if span.kind == EVENT else TIMEX3)))
+    mentions = [
+        Mention(
+            *words_at(words, *span.bounds), KINDS.index(EVENT if span.kind == EVENT else TIMEX3)
+        )
+        for span in spans
+    ]
     return words, spans, mentions
+
+
+def words_at(words: Words, start: int, end: int) -> tuple[int, int]:
+    """The first and last word that a stretch of characters touches."""
+    first = min(int(np.searchsorted(words.end, start, side="right")), len(words.tokens) - 1)
+    return first, max(int(np.searchsorted(words.start, end)) - 1, first)
 
 
 def to_tags(mentions: list[Mention], length: int) -> Ints:

@@ -28,6 +28,7 @@ from tdg_spark.parsers.onepass.layer_cache import LayerCache
 from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.parser import OnePassParser
 from tdg_spark.parsers.onepass.settings import Inventory, Recipe
+from tdg_spark.parsers.onepass.variation import Variation
 from tdg_spark.parsers.onepass.warm_start import warm_start
 from tdg_spark.parsers.onepass.weights import WHOLE, is_plain_stack, load_encoder, save_model
 from tdg_spark.parsers.onepass.windows import (
@@ -40,6 +41,8 @@ from tdg_spark.parsers.onepass.windows import (
 from tdg_spark.text.sentences import sentences_of
 
 _TOKEN_BUDGET = 320
+_ORDER_WEIGHT = 0.1
+"""An event is ordered against many others, and has one of each other target."""
 
 
 class OnePassTask(nn.Module):
@@ -61,6 +64,7 @@ class OnePassTask(nn.Module):
             collect_labels(documents, known),
         )
         self._documents = [document for document in documents if document.note.text.strip()]
+        self._variation = Variation(self._documents, recipe.variation)
         examples = [self._example(document) for document in self._documents]
         if not any(example.mentions for example in examples):
             raise TdgError("The training notes hold no labelled event or time.")
@@ -85,7 +89,8 @@ class OnePassTask(nn.Module):
     def train(self, mode: bool = True) -> Self:
         """Frozen layers have no dropout."""
         super().train(mode)
-        self._network.encoder.train(mode and self._recipe.adapter_rank > 0)
+        recipe = self._recipe
+        self._network.encoder.train(mode and recipe.adapter_rank > 0 and recipe.encoder_dropout)
         for layer in self._tuned_layers():
             layer.train(mode)
         return self
@@ -100,7 +105,8 @@ class OnePassTask(nn.Module):
 
     def forward(self, documents: Sequence[Document]) -> Tensor:
         """Only the encoder runs in mixed precision, as in parsing."""
-        examples = [self._example(document) for document in documents]
+        draw = random.Random(torch.initial_seed())  # The trainer seeds each step.
+        examples = [self._example(self._variation.vary(it, draw)) for it in documents]
         vectors = [dropout(it, self._recipe.vector_dropout) for it in self._word_vectors(examples)]
         with torch.autocast(vectors[0].device.type, enabled=False):
             return self._loss(examples, vectors)
@@ -153,6 +159,9 @@ class OnePassTask(nn.Module):
         heads = self._network.heads
         tags = torch.cat([example.tags for example in examples])
         tagging = _summed_loss(heads.tagger(torch.cat(vectors)), tags) / len(tags)
+        if heads.phrases:
+            phrases = torch.cat([example.phrase_tags for example in examples])
+            tagging += _summed_loss(heads.phrases(torch.cat(vectors)), phrases) / len(tags)
         losses = []
         for example, words in zip(examples, vectors, strict=True):
             if not example.mentions:
@@ -166,6 +175,11 @@ class OnePassTask(nn.Module):
                 for name, target in example.attributes.items() if ranker is heads else ():
                     scores = heads.attributes[name](nodes[FIRST_MENTION:])
                     losses.append(_summed_loss(scores, target))
+                if ranker is heads and heads.story and example.story:
+                    pairs, order, roles = example.story
+                    scores = heads.story.order(nodes, pairs.events).transpose(1, 2)
+                    losses.append(_summed_loss(scores, order) * _ORDER_WEIGHT)
+                    losses.append(_summed_loss(heads.story.role_scores(nodes, pairs.times), roles))
         mentions = max(sum(len(example.mentions) for example in examples), 1)
         return self._recipe.tag_weight * tagging + sum(losses) / mentions
 

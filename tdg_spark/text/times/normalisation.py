@@ -63,10 +63,11 @@ def _date(words: str, context: Context) -> Period | None:
     return calendar_date(words, context) or relative_date(words, context)
 
 
-def resolve_times(
+def read_times(
     note: Note, spans: Sequence[Span], edges: Sequence[Edge], day_first: bool = False
-) -> tuple[Span, ...]:
-    """The spans, with a value and an interval on each time that has them."""
+) -> tuple[list[Span], dict[str, Context]]:
+    """The spans, with values and intervals on the times, and what each was read against."""
+    contexts = {}
     by_id = {span.span_id: span for span in spans}
     times = {span.span_id for span in spans if span.kind != labels.EVENT}
     parents = {edge.child_id: edge.parent_id for edge in edges if edge.child_id in times}
@@ -86,7 +87,7 @@ def resolve_times(
             by_id[parent_id].kind == labels.DOCTIME if parent_id else timex_class == "DURATION"
         )
         before = note.text[max(start - _CONTEXT_CHARS, 0) : start].lower()
-        context = Context(
+        context = contexts[span_id] = Context(
             note_date=note.date,
             anchor=None if on_note else resolved[parent_id],
             future=_is_future(span, before, future[span_id]),
@@ -95,10 +96,10 @@ def resolve_times(
             after=note.text[end : end + _CONTEXT_CHARS].lower(),
         )
         resolved[span_id] = normalise(note.text[start:end], timex_class, context)
-    return tuple(
+    return [
         _with_period(span, resolved[span.span_id]) if span.span_id in resolved else span
         for span in spans
-    )
+    ], contexts
 
 
 def _with_period(span: Span, period: Period) -> Span:

@@ -68,6 +68,13 @@ AROUND = {"day": day, "week": week, "month": month, "year": year}
 """For each unit, the calendar period that holds a given day."""
 
 
+def between(first: datetime.date, last: datetime.date) -> Period:
+    """Some days, with the value of the calendar period that is around their middle."""
+    days = (last - first).days
+    unit = "day" if days < 4 else "week" if days < 21 else "month" if days < 180 else "year"
+    return Period(AROUND[unit](first + (last - first) / 2).value, first, last)
+
+
 def narrow(period: Period, part: str | None) -> Period:
     """The "early", "mid" or "late" half of a period. The value stays, as with TIMEX3's `mod`."""
     if part is None or period.first is None or period.last is None:

@@ -123,7 +123,4 @@ def offset(anchor: Period, amount: Amount, sign: int) -> Period:
     """The period that lies an amount after (1) or before (-1) another."""
     if anchor.first is None or anchor.last is None:
         return Period()
-    first, last = amount.away_from(anchor.first, anchor.last, sign)
-    days = (last - first).days
-    unit = "day" if days < 4 else "week" if days < 21 else "month" if days < 180 else "year"
-    return Period(periods.AROUND[unit](first + (last - first) / 2).value, first, last)
+    return periods.between(*amount.away_from(anchor.first, anchor.last, sign))

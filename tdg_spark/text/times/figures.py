@@ -2,7 +2,10 @@
 
 import re
 
-from tdg_spark.text.corrections.cues import words
+
+def words(alternatives: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{alternatives})(?!\w)", re.I)
+
 
 _REACH = 48
 _IS = r"[ .:=#]*(?:(?:is|was|were|of|at) )?$"

@@ -1,0 +1,42 @@
+"""The starter's whole corpus as a folder of marked-up notes, for `tdg train --corpus`."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from labels.codes import Record
+from labels.maccrobat import open_report
+from labels.overlay import overlay
+from labels.sources import BadLabels, labelled_text, read_texts
+from labels.standoff import unpack
+from tdg_spark.parsers.folder import STARTER
+
+_TWICE = ("maccrobat-*", "contrast-*")
+"""People's annotations, and the short notes that teach one distinction each, count double."""
+
+
+def read_records(folder: str) -> Iterator[Record]:
+    """Those of `train`, `dev` or `facts`."""
+    for path in sorted((Path(__file__).parent / folder).glob("*.jsonl")):
+        yield from map(json.loads, path.read_text(encoding="utf-8").splitlines())
+
+
+def write_corpus(corpora: Path, folder: Path) -> int:
+    """Write the invented notes and the labelled public ones, and count them."""
+    texts = read_texts(corpora)
+    if any((folder / split).exists() for split in ("train", "dev")):
+        raise BadLabels(f"{folder} holds a corpus already: choose a new folder.")
+    for record in (*read_records("train"), *read_records("dev")):
+        labelled_text(record, texts)
+    for split in ("train", "dev"):
+        shutil.copytree(STARTER / "notes" / split, folder / split)
+        for record in read_records(split):
+            if record["source"] == "maccrobat":
+                record = overlay(record, open_report(corpora, record["id"]))
+            note = unpack(record, texts).partition("\n")[2]
+            path = folder / split / f"{record['source']}-{record['id']}.txt"
+            path.write_text(note, encoding="utf-8", newline="")
+    for path in [path for pattern in _TWICE for path in (folder / "train").glob(pattern)]:
+        shutil.copy(path, path.with_stem(f"{path.stem}-again"))
+    return len(list(folder.glob("*/*.txt")))

@@ -1,0 +1,67 @@
+"""How many days a time lies from something else, for times whose own date may be unknown."""
+
+import datetime
+import re
+from typing import NamedTuple
+
+from tdg_spark.text.times import periods
+from tdg_spark.text.times.amounts import expand_shorthand, read_amount, spell_in_digits
+from tdg_spark.text.times.periods import Context, Period
+from tdg_spark.text.times.relative_dates import relative_date
+
+NOTE, ANCHOR, BIRTH = "note", "anchor", "birth"
+_ANY_DAY = datetime.date(2003, 7, 16)
+"""The middle of a week, a month and a year, from which "last month" is an average way off."""
+
+_YEAR = 365.25
+_AGE = re.compile(r"(?:the )?aged?(?: of)? (\d\d?)(?: years?)?|(\d\d?) years? (?:of age|old)")
+_COURSE_DAY = re.compile(r"(?:c(?:ycle)? ?#?(\d\d?)[ ,/]*)?d(?:ay)? ?#? ?(\d\d?)\b")
+_CYCLE_DAYS = 7, 42, 21
+
+
+class Distance(NamedTuple):
+    """From `least` to `most` days, and `likely` so many. `origin` is what they count from."""
+
+    least: int
+    most: int
+    likely: int
+    origin: str | None = None
+
+
+def read_distance(text: str, context: Context) -> Distance | None:
+    """ "Two days later" counts from an ANCHOR, "last week" from the NOTE, and an age from BIRTH."""
+    words = _plain(text)
+    if age := _AGE.fullmatch(words):
+        years = int(age[1] or age[2])
+        return _between(int(years * _YEAR), int((years + 1) * _YEAR), BIRTH)
+    references = {ANCHOR: (None, periods.day(_ANY_DAY)), NOTE: (_ANY_DAY, Period())}
+    for origin, (today, anchor) in references.items():
+        try:
+            found = relative_date(words, context._replace(note_date=today, anchor=anchor))
+        except (ValueError, OverflowError):
+            return None
+        if found and found.first and found.last and found.value != "PRESENT_REF":
+            return _between((found.first - _ANY_DAY).days, (found.last - _ANY_DAY).days, origin)
+    return None
+
+
+def read_length(text: str) -> Distance | None:
+    """How long something lasted, or how far a course has got: "two weeks", "day 5", "C2D8"."""
+    words = _plain(text)
+    if course := _COURSE_DAY.match(words):
+        cycles, days = max(int(course[1] or 1) - 1, 0), max(int(course[2]) - 1, 0)
+        least, most, likely = (days + cycles * each for each in _CYCLE_DAYS)
+        return Distance(least, most, likely)
+    amount = read_amount(words)
+    if amount is None or amount.shift(datetime.date.min, min(amount.high, 999)).year > 150:
+        return None
+    first, last = amount.away_from(_ANY_DAY, _ANY_DAY, 1)
+    return _between((first - _ANY_DAY).days, (last - _ANY_DAY).days)
+
+
+def _plain(text: str) -> str:
+    return expand_shorthand(spell_in_digits(" ".join(text.lower().split())))
+
+
+def _between(least: int, most: int, origin: str | None = None) -> Distance:
+    return Distance(least, most, round((least + most) / 2), origin)

@@ -1,0 +1,140 @@
+"""The frame of a note: its landmarks, the stay between them, and its dated entries."""
+
+import bisect
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from tdg_spark.core import labels
+from tdg_spark.core.bounds import Gap
+from tdg_spark.core.records import Span
+from tdg_spark.text.sections import section_kind
+from tdg_spark.timeline.graph import (
+    NOW,
+    PRESENTATION,
+    Evidence,
+    NoteGraph,
+    Point,
+    end,
+    is_background,
+    same_day,
+    start,
+    tense,
+)
+
+ADMISSION, DISCHARGE, OPERATION, BIRTH = "admission", "discharge", "operation", "birth"
+_NAMES = (
+    r"(?P<admission>(?:re-?)?admi(?:t|tted|ssion)|hospitali[sz](?:ed|ation)|doa)"
+    r"|(?P<discharge>discharged?)|(?P<birth>d\.?o\.?b\.?|birth)"
+    r"|(?P<operation>(?P<any>surgery|operat(?:ion|ed)|procedure|dos)"
+    r"|[\w-]+(?:ectomy|otomy|ostomy|plasty|pexy|rrhaphy)|repair(?:ed)?|resect(?:ion|ed)"
+    r"|replacement|transplant\w*|bypass|fusion|fixation|amputation|whipple|c-section|ca?esarean"
+    r"|cabg|t[kh][ar]|orif|turp|[am]vr|tavr|evar|chole|appy)"
+)
+_LANDMARK = re.compile(_NAMES, re.I)
+_FIELD = re.compile(rf"\b(?:{_NAMES})(?: date(?:/time)?| on)?[\s:\[*]+$", re.I)
+_OPERATION_FIELD = re.compile(r"(?i)\W*(?:procedures?|operations?|surgery)(?: performed)?(?::|$)")
+_AGE = re.compile(r"(?i)\b(\d\d?)(?:[- ]?(?:years?|yrs?)[- ]old| ?y\.?/?o\b|(?-i:[MF])\b)")
+_ENTRY = re.compile(r"[*\]) ]*(?::|\s[-–—]\s|\t|(?<=\s)(?=[A-Z])|(?P<alone>(?=[\r\n])))")
+_LINE_END, _PARAGRAPH_END = re.compile(r"[\r\n]|$"), re.compile(r"\n\s*\n|$")
+_YEAR, _REACH = 365.25, 40
+
+
+class Frame:
+    """Where a note names its admission, discharge, operation and birth: in fields, or as events."""
+
+    def __init__(self, graph: NoteGraph) -> None:
+        self._graph = graph
+        self._fields: dict[str, Span] = {}
+        self._events: dict[str, list[Span]] = defaultdict(list)
+        for time in graph.times:
+            at = time.bounds[0]
+            field = _FIELD.search(graph.text, max(at - _REACH, 0), at)
+            if field and time.earliest and re.search(r"(?i):|date|\bd\.?o", field[0]):
+                self._fields.setdefault(str(field.lastgroup), time)
+        for event in filter(_happened, graph.events):
+            if name := self._landmark(event):
+                self._events[name].append(event)
+
+    def point(self, name: str, time: Span) -> Point | None:
+        """The landmark that a time counts from: the last one dated before it, else any."""
+        if name == BIRTH:
+            return "", BIRTH
+        events = self._events[name]
+        stop = self._graph.sentence(time).end_char
+        told = events[: bisect.bisect(events, stop, key=lambda it: it.bounds[0])][-_REACH:]
+        dated = [it for it in told if self._graph.time_of(it) not in (None, time)]
+        found = dated[-1:] or [self._fields.get(name), *told[-1:], *events[:1]]
+        return next((start(it) for it in found if it), None)
+
+    def presentation(self) -> Evidence:
+        """The header's admission, else the first encounter on the model's day 0, else the note."""
+        index = [it for it in self._graph.events if it.attributes.get("phase") == labels.INDEX]
+        visits = [it for it in index if it.attributes.get("event_type") == "encounter"]
+        first = self._fields.get(ADMISSION) or next(iter(visits or index), None)
+        return same_day(PRESENTATION, start(first) if first else NOW)
+
+    def landmarks(self) -> Iterator[Evidence]:
+        """A field dates the events that name it, and an age dates the birth."""
+        for name, time in self._fields.items():
+            events = [it for it in self._events[name] if not self._graph.is_dated(it)]
+            for event in events:
+                if name != OPERATION or self._is_the_operation(event, events[0]):
+                    yield same_day(start(time), start(event))
+        if born := self._fields.get(BIRTH):
+            yield same_day(start(born), ("", BIRTH))
+        elif age := _AGE.search(self._graph.text):
+            days = (int((int(age[1]) + part) * _YEAR) for part in (0, 1, 0.5))
+            yield Evidence([Gap(("", BIRTH), PRESENTATION, *days)])
+
+    def stay(self) -> Iterator[Evidence]:
+        """A hospital course lies between the header's admission and its discharge."""
+        admission, discharge = self._fields.get(ADMISSION), self._fields.get(DISCHARGE)
+        for event in filter(_happened, self._graph.events) if admission else ():
+            phase = event.attributes.get("phase")
+            in_course = section_kind(self._graph.sentence(event).section) == "course"
+            if phase in (labels.INDEX, labels.LATER) or (in_course and phase != labels.EARLIER):
+                yield Evidence([Gap(PRESENTATION, start(event))])
+                if discharge:
+                    yield Evidence([Gap(start(event), end(discharge))])
+
+    def entries(self) -> Iterator[Evidence]:
+        """A date that opens a line dates that line, or if it stands alone, the lines under it."""
+        graph, text = self._graph, self._graph.text
+        for time, following in zip(graph.times, [*graph.times[1:], None], strict=False):
+            first, last = time.bounds
+            opening = text[max(first - 8, 0) : first].rpartition("\n")[2]
+            mark = _ENTRY.match(text, last)
+            if not (time.earliest and mark and re.fullmatch(r"[\W\d]{0,6}", opening)):
+                continue
+            closing = _LINE_END if mark["alone"] is None else _PARAGRAPH_END
+            stop = graph.sentence(following).start_char if following else len(text)
+            found = closing.search(text, last, max(stop, graph.sentence(time).end_char))
+            for event in graph.events_in(last, found.start() if found else last):
+                lasts = tense(event) == labels.BEFORE_OVERLAP
+                if _happened(event) and not (lasts or graph.is_dated(event)):
+                    yield Evidence([Gap(start(time), start(event)), Gap(start(event), end(time))])
+
+    def _landmark(self, event: Span) -> str | None:
+        if self._in_operation_field(event):
+            return OPERATION
+        named = _LANDMARK.fullmatch(event.text or "")
+        return named and named.lastgroup
+
+    def _in_operation_field(self, event: Span) -> bool:
+        sentence = self._graph.sentence(event)
+        return event.attributes.get("event_type") == "procedure" and bool(
+            _OPERATION_FIELD.match(self._graph.text, sentence.start_char, sentence.end_char)
+            or _OPERATION_FIELD.fullmatch(sentence.section or "")
+        )
+
+    def _is_the_operation(self, event: Span, first: Span) -> bool:
+        """A stay can hold a second operation, which has another name."""
+        named = _LANDMARK.fullmatch(event.text or "")
+        alike = (event.text or "").lower() == (first.text or "").lower()
+        return alike or bool(named and named["any"]) or self._in_operation_field(event)
+
+
+def _happened(event: Span) -> bool:
+    denied = event.attributes.get("polarity") == "NEG"
+    return not (denied or is_background(event) or tense(event) == labels.AFTER)

@@ -1,0 +1,95 @@
+"""A note's graph, indexed for dating, and the days that evidence is about."""
+
+import bisect
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tdg_spark.core import labels
+from tdg_spark.core.bounds import Gap
+from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Sentence, Span
+
+Point = tuple[str, str]
+NOW: Point = DOCTIME_ID, "start"
+PRESENTATION: Point = "", "presentation"
+"""The visit or admission that the note is about."""
+
+
+class Evidence(NamedTuple):
+    """Gaps that hold together or not at all, and the edge that they come from, if one does."""
+
+    gaps: Sequence[Gap]
+    edge: Edge | None = None
+
+
+def start(span: Span) -> Point:
+    return span.span_id, "start"
+
+
+def end(span: Span) -> Point:
+    return span.span_id, "end"
+
+
+def same_day(first: Point, second: Point) -> Evidence:
+    return Evidence([Gap(first, second, 0, 0, 0)])
+
+
+def tense(event: Span) -> str | None:
+    return event.attributes.get("doc_time_rel")
+
+
+def step(event: Span) -> int:
+    """Its step as the model gives it. 0 is the background, and all events of a model with none."""
+    return int(event.attributes.get("step", 0))
+
+
+def is_background(event: Span) -> bool:
+    return event.attributes.get("phase") == labels.BACKGROUND
+
+
+def is_length(time: Span) -> bool:
+    return time.attributes.get("class") == "DURATION"
+
+
+class NoteGraph:
+    """`events` and `times` are those in the text, in its order."""
+
+    def __init__(
+        self,
+        note: Note,
+        sentences: Sequence[Sentence],
+        spans: Sequence[Span],
+        edges: Sequence[Edge],
+    ) -> None:
+        self.text, self.date, self.sentences, self.edges = note.text, note.date, sentences, edges
+        self.by_id = {span.span_id: span for span in spans}
+        placed = sorted((span for span in spans if span.pieces), key=lambda span: span.bounds)
+        self.events = [span for span in placed if span.kind == labels.EVENT]
+        self.times = [span for span in placed if span.kind != labels.EVENT]
+        self._starts = [event.bounds[0] for event in self.events]
+        opens = [sentence.start_char for sentence in sentences]
+        self.place = {it.span_id: bisect.bisect(opens, it.bounds[0]) - 1 for it in placed}
+        self.time_edges = {
+            edge.child_id: edge
+            for edge in edges
+            if edge.slot == "timex" and edge.parent_id not in (None, DOCTIME_ID)
+        }
+
+    def sentence(self, span: Span) -> Sentence:
+        return self.sentences[self.place[span.span_id]]
+
+    def events_in(self, first: int, stop: int) -> list[Span]:
+        """Those whose heads start in a stretch of the text."""
+        return self.events[self.events_before(first) : self.events_before(stop)]
+
+    def events_before(self, offset: int) -> int:
+        return bisect.bisect_left(self._starts, offset)
+
+    def time_of(self, span: Span) -> Span | None:
+        """The written time that a span hangs on."""
+        edge = self.time_edges.get(span.span_id)
+        return self.by_id[edge.parent_id] if edge and edge.parent_id else None
+
+    def is_dated(self, event: Span) -> bool:
+        """Whether it hangs on a time that could say when it was. A frequency cannot."""
+        time = self.time_of(event)
+        return bool(time and time.attributes.get("class") in ("DATE", "TIME", "DURATION"))

@@ -1,0 +1,152 @@
+"""What a graph's edges, and its events' ends and lengths, say about days."""
+
+from collections.abc import Iterator
+
+from tdg_spark.core import labels
+from tdg_spark.core.bounds import Gap
+from tdg_spark.core.labels import INVERSE
+from tdg_spark.core.records import DOCTIME_ID, Edge, Span
+from tdg_spark.text.times.distances import read_length
+from tdg_spark.timeline.graph import (
+    NOW,
+    PRESENTATION,
+    Evidence,
+    NoteGraph,
+    Point,
+    end,
+    is_length,
+    start,
+    step,
+    tense,
+)
+
+LINK_FLOOR = 0.35
+"""The confidence under which an edge between two events carries no dates."""
+
+_BEGINS, _ENDS = INVERSE[labels.BEGINS_ON], INVERSE[labels.ENDS_ON]
+_STARTING = (labels.CONTAINS, labels.CONTAINS_SUBEVENT, _BEGINS, INVERSE[labels.NOTED_ON])
+_LASTING_TYPES = ("problem", "medication")
+_WEEK = 7
+
+
+def from_times(graph: NoteGraph) -> Iterator[Evidence]:
+    """Edges to written times, the surest first, then the times at which events ended."""
+    for edge in sorted(graph.time_edges.values(), key=_doubt):
+        event, time = graph.by_id[edge.child_id], graph.by_id[str(edge.parent_id)]
+        if event.kind != labels.EVENT or time == _length_of(graph, event):
+            continue
+        only_ends = event.attributes.get(labels.END_TIME) == time.span_id and edge.label != _BEGINS
+        yield Evidence(_gaps(time, _ENDS if only_ends else edge.label, event), edge)
+    for event in graph.events:
+        last = graph.by_id.get(event.attributes.get(labels.END_TIME, ""))
+        if last and last is not graph.time_of(event):
+            yield Evidence(_gaps(last, _ENDS, event))
+
+
+def from_tenses(graph: NoteGraph) -> Iterator[Evidence]:
+    """Each event's edge from DocTime, or if it has none, its DocTimeRel."""
+    edges = {edge.child_id: edge for edge in graph.edges if edge.parent_id == DOCTIME_ID}
+    for event in graph.events:
+        edge = edges.get(event.span_id)
+        if label := edge.label if edge else INVERSE.get(tense(event) or ""):
+            yield Evidence(_gaps(graph.by_id[DOCTIME_ID], label, event), edge)
+
+
+def from_events(graph: NoteGraph) -> Iterator[Evidence]:
+    """Edges between events, the surest first. One with no confidence is sure."""
+    for edge in sorted((it for it in graph.edges if it.slot == "event"), key=_doubt):
+        if edge.parent_id and _doubt(edge) <= 1 - LINK_FLOOR:
+            parent, child = graph.by_id[edge.parent_id], graph.by_id[edge.child_id]
+            yield Evidence(_gaps(parent, edge.label, child), edge)
+
+
+def from_lengths(graph: NoteGraph) -> Iterator[Evidence]:
+    """A length runs from an event's start to its end, or to when it was found still going on."""
+    for event in graph.events:
+        time = _length_of(graph, event)
+        if time and (length := read_length(time.text or "")):
+            yield Evidence([Gap(start(event), _measured_to(graph, event), *length[:3])])
+
+
+def _doubt(edge: Edge) -> float:
+    return 0 if edge.confidence is None else 1 - edge.confidence
+
+
+def _length_of(graph: NoteGraph, event: Span) -> Span | None:
+    """ "Twice in the past week" has a window for its time, and no length."""
+    time, edge = graph.time_of(event), graph.time_edges.get(event.span_id)
+    length = graph.by_id.get(event.attributes.get(labels.DURATION, ""))
+    if length and is_length(length):
+        return length
+    if not (time and edge and is_length(time) and edge.label in (labels.CONTAINS, _BEGINS)):
+        return None
+    throughout = time.earliest is None or graph.text.endswith("for ", 0, time.start_char)
+    return time if throughout and tense(event) == labels.BEFORE_OVERLAP else None
+
+
+def _measured_to(graph: NoteGraph, event: Span) -> Point:
+    """A complaint's length is that at the visit of its sentence, and a treatment's is its whole."""
+    has_ended = event.attributes.get("ended") == "YES" or labels.END_TIME in event.attributes
+    if has_ended or tense(event) == labels.AFTER:
+        return end(event)
+    if tense(event) != labels.BEFORE:
+        return NOW
+    if event.attributes.get("event_type") in ("medication", "procedure", "encounter"):
+        return end(event)
+    sentence = graph.sentence(event)
+    for other in graph.events_in(sentence.start_char, sentence.end_char):
+        if other.attributes.get("event_type") == "encounter" and step(other) >= step(event):
+            return start(other)
+    is_earlier = event.attributes.get("phase") in (labels.EARLIER, labels.BACKGROUND)
+    return PRESENTATION if is_earlier else end(event)
+
+
+def _gaps(parent: Span, label: str, child: Span) -> list[Gap]:
+    if parent.attributes.get("class") in ("SET", "QUANTIFIER"):
+        return []
+    if parent.value == "PRESENT_REF" and label == labels.CONTAINS:
+        label = labels.OVERLAP  # What holds "currently" need not have begun today.
+    gaps = [Gap(*pair) for pair in _orderings(parent, label, child)]
+    if label in (*_STARTING, _ENDS):
+        point = end(child) if label == _ENDS else start(child)
+        gaps.append(Gap(start(parent), point, None, None, _days(parent) // 2))
+    return gaps
+
+
+def _days(time: Span) -> int:
+    return (time.latest - time.earliest).days if time.earliest and time.latest else 0
+
+
+def _orderings(parent: Span, label: str, child: Span) -> list[tuple[Point, Point]]:
+    """What a label says, as pairs of days of which the first is no later than the second."""
+    if labels.is_backwards(label) or label == labels.AFTER_OVERLAP:
+        parent, label, child = child, INVERSE[label], parent
+
+    def within_child(point: Point) -> list[tuple[Point, Point]]:
+        return [(start(child), point), (point, end(child))]
+
+    match label:
+        case labels.BEFORE:
+            return [(end(parent), start(child))]
+        case labels.OVERLAP:
+            return [(start(parent), end(child)), (start(child), end(parent))]
+        case labels.BEFORE_OVERLAP:
+            return [(start(parent), start(child)), (start(child), end(parent))]
+        case labels.SIMULTANEOUS:
+            same = [(start(parent), start(child)), (end(parent), end(child))]
+            return same + [(second, first) for first, second in same]
+        case labels.CONTAINS | labels.CONTAINS_SUBEVENT:
+            last = start(child) if _may_outlast(child, parent) else end(child)
+            return [(start(parent), start(child)), (last, end(parent))]
+        case labels.BEGINS_ON | labels.NOTED_ON:
+            return within_child(start(parent))
+        case labels.ENDS_ON:
+            return within_child(end(parent))
+    return []
+
+
+def _may_outlast(event: Span, container: Span) -> bool:
+    """A fever "on May 3" began that day. One "in 2019" also ended then, unless it still holds."""
+    if tense(event) == labels.BEFORE_OVERLAP or event.attributes.keys() & labels.TIME_ROLES:
+        return True
+    return event.attributes.get("event_type") in _LASTING_TYPES and _days(container) < _WEEK
