@@ -36,13 +36,15 @@ def load(
     device: str | None = None,
     tagger: str | Path | None = None,
     rerank: int | None = None,
+    rules: str | Path | None = None,
 ) -> Parser:
     """Load a model folder, an MLflow URI or the starter onto a torch device: by default, any GPU.
 
     A model that is not one-pass takes its spans from `tagger`, by default the starter. With
     `rerank`, an NLI model scores only so many of the tagger's best parents for each slot.
+    `rules` is a site's YAML file, which adds cues or turns rules off.
     """
-    return _load_parser(_choose_model(model, tagger, rerank), device)
+    return _load_parser(_choose_model(model, tagger, rerank, rules=rules), device)
 
 
 def parse_notes(
@@ -53,12 +55,15 @@ def parse_notes(
     token_budget: int | None = None,
     tagger: str | Path | None = None,
     rerank: int | None = None,
+    rules: str | Path | None = None,
 ) -> "DataFrame":
     """Add `model`, `parse` and `problem` to a DataFrame with `text` and, if known, `note_date`.
 
     `parse` is as in `parsed/notes`; where it is null, `problem` says why. The model runs at every
-    action, so write or persist the result before you query it.
+    action, so write or persist the result before you query it. The file of `rules` is read once,
+    on the driver.
     """
     from tdg_spark.lake.inference.udf import with_parse
 
-    return with_parse(notes, _choose_model(model, tagger, rerank), day_first, token_budget)
+    chosen = _choose_model(model, tagger, rerank, rules=rules)
+    return with_parse(notes, chosen, day_first, token_budget)

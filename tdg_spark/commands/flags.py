@@ -83,6 +83,15 @@ RerankFlag = Annotated[
         "--rerank", min=1, help="Let an NLI model score only so many of the tagger's best parents."
     ),
 ]
+RulesFlag = Annotated[
+    str | None,
+    typer.Option(
+        "--rules",
+        metavar="FILE",
+        help="A YAML file that adds a site's cues, or turns rules off.",
+        callback=not_blank,
+    ),
+]
 EndToEndFlag = Annotated[
     bool, typer.Option("--end-to-end", help="Let the model find the spans too.")
 ]

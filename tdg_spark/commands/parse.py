@@ -15,6 +15,7 @@ from tdg_spark.commands.flags import (
     ModelFlag,
     NotesFlag,
     RerankFlag,
+    RulesFlag,
     TaggerFlag,
     WaitFlag,
     not_blank,
@@ -52,6 +53,7 @@ def parse(
     model: ModelFlag = None,
     tagger: TaggerFlag = None,
     rerank: RerankFlag = None,
+    rules: RulesFlag = None,
     column: Annotated[
         list[str] | None,
         typer.Option(metavar="OURS=YOURS", help="Name a column, as in text=note. Repeatable."),
@@ -124,7 +126,7 @@ def parse(
         raise typer.BadParameter("only --reparse can do without it.", param_hint="--notes")
     retire_share = _retire_share(retire_missing, max_retire_share, incremental and not from_start)
     options = ReadOptions(_columns(column or []), encoding, day_first)
-    chosen = choose_model(model, tagger, rerank)
+    chosen = choose_model(model, tagger, rerank, rules=rules)
 
     from tdg_spark.lake.parse.ambiguous_dates import holds_ambiguous_dates
     from tdg_spark.lake.parse.dry_run import estimate

@@ -19,6 +19,7 @@ from tdg_spark.commands.flags import (
     NoteArgument,
     OverwriteFlag,
     RerankFlag,
+    RulesFlag,
     TaggerFlag,
 )
 from tdg_spark.commands.output.terminal import print_timeline
@@ -37,6 +38,7 @@ def show(
     model: ModelFlag = None,
     tagger: TaggerFlag = None,
     rerank: RerankFlag = None,
+    rules: RulesFlag = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the whole parse as JSON.")] = False,
     html: Annotated[
         Path | None, typer.Option(help="Draw the note, its graph and its timeline in this file.")
@@ -53,7 +55,7 @@ def show(
     if html:
         check_destination(html, overwrite)
     note = read_note(file, date, encoding, day_first)
-    parser = tdg_spark.load(model, tagger=tagger, rerank=rerank)
+    parser = tdg_spark.load(model, tagger=tagger, rerank=rerank, rules=rules)
     parse = parser.parse(note.text, note.date, day_first=bool(day_first))
     if day_first is None:
         _tell_of_guesses(note, parse)

@@ -1,6 +1,6 @@
 """Loading any kind of parser from its folder. Torch is imported only for a model that needs it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,6 +8,7 @@ from tdg_spark.core.errors import TdgError
 from tdg_spark.parsers.devices import choose_device
 from tdg_spark.parsers.folder import ModelFolder
 from tdg_spark.parsers.interface import Linker, Parser
+from tdg_spark.timeline.rules import PIPELINE_VERSION, Rules
 
 if TYPE_CHECKING:
     from tdg_spark.parsers.onepass.parser import OnePassParser
@@ -18,13 +19,14 @@ class Model:
     """A model folder, and how to run it.
 
     `tagger` is the one-pass model that finds spans for the other kinds. An NLI model scores only
-    the tagger's `rerank` best parents for each slot, if that is set.
+    the tagger's `rerank` best parents for each slot, if that is set. `rules` apply to raw notes.
     """
 
     folder: ModelFolder
     tagger: ModelFolder | None = None
     rerank: int | None = None
     argmax: bool = False
+    rules: Rules = field(default_factory=Rules)
 
     @property
     def model_id(self) -> str:
@@ -33,18 +35,25 @@ class Model:
         return " ".join(filter(None, parts))
 
     @property
+    def pipeline(self) -> str:
+        """All that shapes a parse besides the model: the code's version, and a site's rules."""
+        digest = self.rules.digest
+        return f"{PIPELINE_VERSION}+{digest}" if digest else str(PIPELINE_VERSION)
+
+    @property
     def needs_torch(self) -> bool:
         return self.tagger is not None or self.folder.parser != "specialists"
 
 
 def load_parser(model: Model, device: str | None) -> Parser:
     """Load a model for raw notes onto a torch device; with None, the GPU if there is one."""
+    onepass = _load_onepass(model.tagger or model.folder, device)
+    onepass.rules = model.rules
     if model.tagger is None:
-        return _load_onepass(model.folder, device)
+        return onepass
     from tdg_spark.parsers.tagged import TaggedParser
 
-    tagger = _load_onepass(model.tagger, device)
-    return TaggedParser(tagger, load_linker(model, device, tagger))
+    return TaggedParser(onepass, load_linker(model, device, onepass), model.rules)
 
 
 def load_linker(model: Model, device: str | None, tagger: "OnePassParser | None" = None) -> Linker:

@@ -10,13 +10,14 @@ from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span
 from tdg_spark.core.redaction import with_redacted_errors
 from tdg_spark.parsers.interface import Linker, Parser
 from tdg_spark.timeline.note import build_parse
+from tdg_spark.timeline.rules import Rules
 
 
 class TaggedParser(Parser):
     """Keeps the tagger's spans and attributes, and draws the graph anew."""
 
-    def __init__(self, tagger: Parser, linker: Linker) -> None:
-        self._tagger, self._linker = tagger, linker
+    def __init__(self, tagger: Parser, linker: Linker, rules: Rules) -> None:
+        self._tagger, self._linker, self._rules = tagger, linker, rules
 
     @with_redacted_errors
     def parse_many(
@@ -37,7 +38,7 @@ class TaggedParser(Parser):
         dated = document.with_links(spans, graph).spans
         on_doctime = {edge.child_id: edge for edge in graph.edges if edge.parent_id == DOCTIME_ID}
         agreed = [_agreeing(span, on_doctime.get(span.span_id)) for span in dated]
-        parse = build_parse(note, tagged.sentences, agreed, graph.edges, day_first)
+        parse = build_parse(note, tagged.sentences, agreed, graph.edges, day_first, self._rules)
         return dataclasses.replace(parse, tlinks=graph.tlinks)
 
 

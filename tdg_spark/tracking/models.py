@@ -5,6 +5,7 @@ from pathlib import Path
 from tdg_spark.core.errors import TdgError
 from tdg_spark.parsers.folder import ModelFolder, open_folder
 from tdg_spark.parsers.loading import Model
+from tdg_spark.timeline.rules import read_rules
 
 
 def open_model(model: str | Path | None) -> ModelFolder:
@@ -21,9 +22,10 @@ def choose_model(
     rerank: int | None = None,
     argmax: bool = False,
     on_spans: bool = False,
+    rules: str | Path | None = None,
 ) -> Model:
     """A model with the tagger that it needs, if any: by default, the starter."""
-    folder = open_model(model)
+    site_rules, folder = read_rules(rules), open_model(model)
     if rerank is not None and rerank < 1:
         raise TdgError("--rerank must be 1 or more.")
     if (rerank or argmax) and folder.parser != "nli":
@@ -33,8 +35,8 @@ def choose_model(
     if folder.parser == "onepass" or (on_spans and not rerank):
         if tagger:
             raise TdgError(f"{folder.model_id} has no use for a tagger here: leave out --tagger.")
-        return Model(folder, argmax=argmax)
+        return Model(folder, argmax=argmax, rules=site_rules)
     finder = open_model(tagger)
     if finder.parser != "onepass":
         raise TdgError(f"A tagger must be a one-pass model; {finder.model_id} is not one.")
-    return Model(folder, finder, rerank, argmax)
+    return Model(folder, finder, rerank, argmax, site_rules)

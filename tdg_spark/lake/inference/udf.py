@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 
 import pandas as pd
@@ -18,6 +19,7 @@ from tdg_spark.lake.spark.shipping import ship
 from tdg_spark.lake.store import schemas
 from tdg_spark.parsers.folder import STARTER
 from tdg_spark.parsers.loading import Model, load_linker, load_parser
+from tdg_spark.timeline.rules import Rules
 
 _NOTES_PER_CHUNK = 512
 _POOL = "TDG_WORKER_POOL"
@@ -41,8 +43,7 @@ def with_parse(
     if types.get("text") != "string" or types.get("note_date", "date") not in ("date", "void"):
         raise TdgError("Give a string column `text`, and make `note_date`, if any, a date column.")
     on_spans = given is not None
-    archive = _ship(notes.sparkSession.sparkContext, model, on_spans)
-    job = worker.Job(archive, model.rerank, model.argmax, on_spans, day_first, token_budget)
+    job = _job(notes.sparkSession.sparkContext, model, on_spans, day_first, token_budget)
 
     @with_redacted_errors
     def parse(batches: Iterator[tuple[pd.Series, pd.Series, pd.Series]]) -> Iterator[pd.DataFrame]:
@@ -75,8 +76,7 @@ def time_model(
     spark: SparkSession, model: Model, texts: list[str], token_budget: int | None
 ) -> float:
     """The seconds that one task takes over some notes, once its model is loaded and warm."""
-    archive = _ship(spark.sparkContext, model, False)
-    job = worker.Job(archive, model.rerank, model.argmax, False, False, token_budget)
+    job = _job(spark.sparkContext, model, False, False, token_budget)
 
     def timed(inputs: list[worker.Input]) -> float:
         run = job.start()
@@ -102,6 +102,14 @@ def _own_workers(context: SparkContext) -> Iterator[None]:
         yield
     finally:
         context.environment.pop(_POOL, None)
+
+
+def _job(
+    context: SparkContext, model: Model, on_spans: bool, day_first: bool, budget: int | None
+) -> worker.Job:
+    """The rules travel in the job, so other rules do not send the weights again."""
+    archive = _ship(context, replace(model, rules=Rules()), on_spans)
+    return worker.Job(archive, model.rerank, model.argmax, model.rules, on_spans, day_first, budget)
 
 
 @cache

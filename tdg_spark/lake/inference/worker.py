@@ -19,6 +19,7 @@ from tdg_spark.lake.store.rows import as_row, records
 from tdg_spark.parsers.folder import open_folder
 from tdg_spark.parsers.interface import Linker
 from tdg_spark.parsers.loading import Model, load_linker, load_parser
+from tdg_spark.timeline.rules import Rules
 
 MODEL, TAGGER = "model", "tagger"
 """The folders of a shipped archive."""
@@ -43,6 +44,7 @@ class Job:
     archive: str
     rerank: int | None
     argmax: bool
+    rules: Rules
     on_spans: bool
     day_first: bool
     token_budget: int | None
@@ -67,7 +69,7 @@ def device_for(gpus: Sequence[str], environment: Mapping[str, str]) -> str:
 def _load(job: Job, device: str, threads: int) -> Run:
     root = Path(SparkFiles.get(job.archive))
     tagger = open_folder(root / TAGGER) if (root / TAGGER).is_dir() else None
-    model = Model(open_folder(root / MODEL), tagger, job.rerank, job.argmax)
+    model = Model(open_folder(root / MODEL), tagger, job.rerank, job.argmax, job.rules)
     if model.needs_torch:
         import torch
 
