@@ -34,6 +34,7 @@ SECTION_KINDS = ("none", "other", *_KINDS)
 
 _KNOWN = re.compile("|".join(f"(?P<{kind}>{names})" for kind, names in _KINDS.items()), re.I)
 _MARKDOWN = re.compile(r"#{1,6} ++(?!.*[:.] \S)([^\W\d].{0,80})")
+_DASHED = re.compile(r"\**([^\W\d_][\w /&]{0,40}?)\**(?: +[-–—=]+|[-–—]+(?= |$)|--|[–—])")
 _LABEL = re.compile(r"\**([^\W\d_][\w /&'()-]{0,60}?)[ *]*(:\**|$)")
 
 
@@ -48,6 +49,9 @@ def find_heading(line: str, after_blank: bool) -> Heading | None:
     """The heading that starts a stripped line. Unknown words count only if laid out as one."""
     if markdown := _MARKDOWN.fullmatch(line):
         return Heading(markdown[1].rstrip(": #"), alone=True)
+    dashed = _DASHED.match(line)
+    if dashed and _KNOWN.fullmatch(dashed[1]):
+        return Heading(dashed[1], alone=dashed.end() == len(line))
     label = _LABEL.match(line)
     if not label:
         return None
@@ -59,6 +63,11 @@ def find_heading(line: str, after_blank: bool) -> Heading | None:
     if alone and (capitals or (colon and after_blank and words <= 4)):
         return Heading(title, alone)
     return None
+
+
+def ends_at_blank_line(title: str | None) -> bool:
+    """Whether a section is one paragraph. These would disown all that follows if they ran on."""
+    return section_kind(title) in ("family", "allergies")
 
 
 @lru_cache(maxsize=4096)

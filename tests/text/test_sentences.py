@@ -15,6 +15,8 @@ def pieces(text):
     [
         ["Seen by Dr. Ames on Jan. 4.", "Temp 38.5 C.", "Given 1 g p.o. twice."],
         ["Grew E. coli.", "Better?", "yes."],
+        ["Not on vitamin K.", "Bruising is new.", "No MS.", "Gout flared."],
+        ["Seen by J. Ames for E. Coli.", "Takes it b.i.d.", "She is well."],
         ["1. Stop aspirin.", "Then recheck."],
     ],
 )
@@ -33,6 +35,8 @@ def test_list_items_and_headings_end_at_their_line_but_wrapped_lines_do_not(end)
     [
         ("\n", ["Fell on February\n20, 2023.", "CLEAR WITH\nNO EFFUSION", "Smoker: no", "Gout"]),
         ("\n", ["# AKI: rose on\n3/4.", "x" * 60, "Oct 2014 - marrow biopsy"]),
+        ("\n", ["no rash", "cough at night", "no wheeze\nor stridor", "tired"]),
+        ("\n", ["She has never had any chest\npain at rest.", "No rash", "itchy eyes"]),
         (" ", ["• CT today", "• MRI q.4h. until noon"]),
         ("", ["It helps the pain.", "Patient agrees."]),
     ],
@@ -46,6 +50,20 @@ def test_sections():
     sections = [each.section for each in split_sentences(text)]
     assert sections == [None, *["FAMILY HISTORY"] * 2, *["Plan"] * 2, *["Wound care"] * 2]
     assert [section_kind(each) for each in sections[::2]] == ["none", "family", "plan", "other"]
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("FH: gout in father\nPSH - hernia repair", ["family", "past"]),
+        ("FH- gout\nMeds – none\nFollow-up is due", ["family", "medications", "medications"]),
+        ("ALLERGIES:\n\nLatex\n\nHe took aspirin.", ["allergies", "allergies", "none"]),
+        ("Family hx: none.\n\nHe fell.", ["family", "none"]),
+        ("Plan: rest.\n\nThen walk.", ["plan", "plan"]),
+    ],
+)
+def test_where_sections_open_and_end(text, kinds):
+    assert [section_kind(each.section) for each in split_sentences(text)] == kinds
 
 
 def test_a_heading_in_mid_line():
