@@ -44,7 +44,7 @@ def erase(
     if not (yes or _confirmed()):
         raise TdgError("Nothing was erased. Answer y at a terminal, or pass --yes.")
     with locked_for_all_tables(target, wait_minutes) as lock:
-        erased = erasure.run(lock)
+        erased = erasure.run(lock, print)
     print(
         f"Erased {sum(counts.values())} rows, {erased.review_rows} rows of review files, and the "
         "tables' older versions. Hashed tombstones keep the patient out of later runs."

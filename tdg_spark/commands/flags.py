@@ -1,18 +1,11 @@
 """Flags that several commands share."""
 
 import re
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 import webencodings
-
-
-class ExportFormat(StrEnum):
-    ANAFORA = "anafora"
-    TDG = "tdg"
-    I2B2 = "i2b2"
 
 
 def not_blank(value: str | None) -> str | None:
@@ -130,6 +123,14 @@ DayFirstFlag = Annotated[
 NoteArgument = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A note, as text.")]
 DateFlag = Annotated[str | None, typer.Option("--date", help="The day the note was written.")]
 AllFlag = Annotated[bool, typer.Option("--all", help="Also list the events that are not factual.")]
+OtherFlag = Annotated[
+    bool | None,
+    typer.Option(
+        "--other/--no-other",
+        help="List verbs and other events of no clinical type. [default: only with --all]",
+        show_default=False,
+    ),
+]
 NameFlag = Annotated[
     str | None, typer.Option("--name", help="The corpus's name in the lake.", callback=plain_name)
 ]

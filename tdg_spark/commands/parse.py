@@ -1,7 +1,8 @@
 """`tdg parse`."""
 
 import datetime
-from collections.abc import Callable
+import shlex
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -94,7 +95,10 @@ def parse(
     ] = False,
     reparse: Annotated[
         bool,
-        typer.Option("--reparse", help="Parse again the lake's notes that another model parsed."),
+        typer.Option(
+            "--reparse",
+            help="Parse again the lake's notes that another model, release or set of rules parsed.",
+        ),
     ] = False,
     retire_missing: Annotated[
         bool,
@@ -166,7 +170,14 @@ def parse(
             f"{run.guessed_dates} notes hold a date such as 03/04/2024, which was read month "
             "first: confirm that with --month-first, or use --day-first on a new lake."
         )
-    print_run(run, target.root, max_reject_share)
+    given = {"lake": lake, "model": model, "tagger": tagger, "rerank": rerank, "rules": rules}
+    print_run(run, target.root, max_reject_share, _reparse_command(given, day_first))
+
+
+def _reparse_command(given: Mapping[str, object], day_first: bool | None) -> str:
+    flags = [it for name, value in given.items() if value for it in (f"--{name}", str(value))]
+    order = [] if day_first is None else ["--day-first" if day_first else "--month-first"]
+    return shlex.join(["tdg", "parse", *flags, *order, "--reparse"])
 
 
 def _whole(lake: "Lake", notes: str, kind: str | None, options: ReadOptions) -> _Read:

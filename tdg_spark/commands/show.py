@@ -17,6 +17,7 @@ from tdg_spark.commands.flags import (
     EncodingFlag,
     ModelFlag,
     NoteArgument,
+    OtherFlag,
     OverwriteFlag,
     RerankFlag,
     RulesFlag,
@@ -45,6 +46,7 @@ def show(
     ] = None,
     overwrite: OverwriteFlag = False,
     everything: AllFlag = False,
+    other: OtherFlag = None,
     encoding: EncodingFlag = "utf-8",
     day_first: DayFirstFlag = None,
 ) -> None:
@@ -65,7 +67,7 @@ def show(
     if as_json:
         print(json.dumps(dataclasses.asdict(parse), default=str, indent=2))
     elif not html:
-        print_timeline(map(dataclasses.asdict, parse.timeline), everything)
+        print_timeline(map(dataclasses.asdict, parse.timeline), everything, other)
 
 
 def read_note(file: Path, date: str | None, encoding: str, day_first: bool | None) -> Note:

@@ -30,7 +30,9 @@ class TaggedParser(Parser):
 
     def _relinked(self, note: Note, tagged: Parse, day_first: bool, budget: int | None) -> Parse:
         spans = tuple(
-            dataclasses.replace(span, value=None, earliest=None, latest=None)
+            dataclasses.replace(
+                _without(span, "value_rule"), value=None, earliest=None, latest=None
+            )
             for span in tagged.spans
         )
         document = Document("", note.text, note.date, spans, sentences=tagged.sentences)
@@ -47,4 +49,11 @@ def _agreeing(span: Span, edge: Edge | None) -> Span:
     relation = INVERSE.get(edge.label) if edge else None
     if span.kind != EVENT or not (relation := relation or span.attributes.get("doc_time_rel")):
         return span
+    span = _without(span, "doc_time_rel_rule") if edge and edge.label in INVERSE else span
     return span.with_attribute("doc_time_rel", coarsen(relation, DOC_TIME_RELATIONS))
+
+
+def _without(span: Span, name: str) -> Span:
+    """A value that is made anew no longer comes from the rule that the tagger named."""
+    kept = {key: value for key, value in span.attributes.items() if key != name}
+    return dataclasses.replace(span, attributes=kept)

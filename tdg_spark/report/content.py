@@ -2,6 +2,7 @@
 
 What a patient has tens of thousands of (spans, edges, mentions) is a list, not an object, and
 refers to the others by position. Days count from 1970, and offsets count UTF-16 units.
+A lake that has not been upgraded lacks the newer columns.
 """
 
 import bisect
@@ -11,11 +12,13 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from tdg_spark.core.errors import TdgError
+from tdg_spark.core.labels import TIME_ROLES
 from tdg_spark.core.records import Note, Parse
+from tdg_spark.report.overruled import overruled
 from tdg_spark.report.status import status
 
 _Row = Mapping[str, Any]
-_Places = Mapping[tuple[str, str, int, int], tuple[int, int, str | None]]
+_Places = Mapping[tuple[str, str, int, int], tuple[int, int, str | None, int]]
 _BOUNDS = ("earliest", "latest", "end_earliest", "end_latest")
 _EPOCH = datetime.date(1970, 1, 1)
 
@@ -70,6 +73,15 @@ def _note(row: _Row) -> dict[str, Any]:
             [span["kind"], offset(span["start_char"]), offset(span["end_char"]), span["value"]]
             for span in spans
         ],
+        "overruled": [
+            [position, str(it)] for position, span in enumerate(spans) for it in overruled(span)
+        ],
+        "times": [
+            [position, role, positions[span["attributes"][role]]]
+            for position, span in enumerate(spans)
+            for role in TIME_ROLES
+            if span["attributes"].get(role) in positions
+        ],
         "edges": [_edge(edge, positions) for edge in row["parse"]["edges"]],
     }
 
@@ -81,20 +93,25 @@ def _edge(edge: _Row, positions: Mapping[str, int]) -> list[Any]:
 
 
 def _places(notes: list[_Row]) -> _Places:
-    """For each event of each note: the note's position, the span's, and the section."""
+    """For each event of each note: the note's position, the span's, the section and the step."""
     places = {}
     for number, note in enumerate(notes):
         positions = _positions(note["parse"]["spans"])
         for event in note["parse"]["timeline"]:
-            place = number, positions[event["span_id"]], event["section"]
+            place = number, positions[event["span_id"]], event["section"], event.get("step") or 0
             places[_address(note["note_id"], event)] = place
     return places
 
 
 def _event(row: _Row, places: _Places) -> dict[str, Any]:
     mentions = (_mention(mention, places) for mention in row["mentions"])
+    *_, step = min(places[_address(it["note_id"], it)] for it in row["mentions"])
     return {
         "name": row["event"],
+        "type": row.get("event_type"),
+        "step": step,
+        "likely": [_day(row.get("likely_date")), _day(row.get("likely_end"))],
+        "dayOfStory": row.get("day"),
         "bounds": [_day(row[bound]) for bound in _BOUNDS],
         "status": status(row),
         "confidence": _rounded(row["confidence"]),
@@ -104,7 +121,7 @@ def _event(row: _Row, places: _Places) -> dict[str, Any]:
 
 
 def _mention(row: _Row, places: _Places) -> list[Any]:
-    place = places[_address(row["note_id"], row)]
+    *place, _ = places[_address(row["note_id"], row)]
     return [*place, int(bool(row["copied"])), *(_day(row[bound]) for bound in _BOUNDS)]
 
 

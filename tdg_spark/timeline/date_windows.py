@@ -25,6 +25,10 @@ class Window(NamedTuple):
             None if self.last == LAST_DAY else self.last,
         )
 
+    def nearest(self, day: datetime.date) -> datetime.date:
+        """The day itself, if it is in the window."""
+        return min(max(day, self.first), self.last)
+
     def intersect(self, other: "Window") -> "Window":
         return Window(max(self.first, other.first), min(self.last, other.last))
 

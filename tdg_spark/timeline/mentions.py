@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from tdg_spark.core import labels
+from tdg_spark.text.phrases import is_bare_verb_or_pronoun
 from tdg_spark.timeline.date_windows import Dates, Window
 
 _ONCE = re.compile(
@@ -50,6 +51,9 @@ class Mention:
     experiencer: str | None = None
     doc_time_rel: str | None = None
     confidence: float | None = None
+    event_type: str | None = None
+    likely_date: datetime.date | None = None
+    likely_end: datetime.date | None = None
 
     @property
     def dates(self) -> Dates:
@@ -86,6 +90,13 @@ def _once(name: str) -> re.Match[str] | None:
     return None if _PARTIAL.search(name) else _ONCE.search(name)
 
 
+def names_nothing(mention: Mention) -> bool:
+    """Whether it is a verb, a pronoun or the like. Word lists judge a mention that has no type."""
+    if mention.event_type is None:
+        return is_bare_verb_or_pronoun(mention.phrase)
+    return mention.event_type == labels.OTHER_TYPE
+
+
 def happens_once(name: str) -> bool:
     return _once(name) is not None
 
@@ -94,10 +105,11 @@ def says_it_lasts(sentence: str) -> bool:
     return _LASTING.search(sentence) is not None
 
 
-def likely_dates(mention: Mention, name: str) -> Dates:
+def assumed_dates(mention: Mention, name: str) -> Dates:
     """A test or a visit that overlaps its note is taken to be of that day, and not to last."""
     day = mention.note_date
-    if day and mention.doc_time_rel == labels.OVERLAP and _BRIEF.search(name):
+    is_current = mention.doc_time_rel == labels.OVERLAP
+    if day and is_current and (mention.event_type == "test" or _BRIEF.search(name)):
         that_day = Dates(Window(day, day), Window(day, day))
         if mention.earliest is None and that_day.agrees_with(mention.dates):
             return that_day

@@ -16,14 +16,14 @@ from itertools import groupby
 from operator import attrgetter
 
 from tdg_spark.core.labels import OVERLAP
-from tdg_spark.text.phrases import is_bare_verb_or_pronoun
 from tdg_spark.timeline.date_windows import FIRST_DAY, LAST_DAY, Dates, Window, reconcile
 from tdg_spark.timeline.mentions import (
     Mention,
+    assumed_dates,
     drifts_when_copied,
     event_name,
     happens_once,
-    likely_dates,
+    names_nothing,
     says_it_lasts,
     wording,
 )
@@ -69,17 +69,20 @@ class PatientEvent:
     first_noted: datetime.date | None
     last_noted: datetime.date | None
     mentions: tuple[Evidence, ...]
+    event_type: str | None
+    likely_date: datetime.date | None
+    likely_end: datetime.date | None
 
 
 @dataclass(slots=True)
 class _Cluster:
-    """Mentions that tell one story. It is matched on `likely`, and reported as `stated`.
+    """Mentions that tell one story. It is matched on `assumed`, and reported as `stated`.
 
     `last_known` is the last day on which it is known to have begun or gone on.
     """
 
     stated: Dates
-    likely: Dates
+    assumed: Dates
     originals: list[Mention]
     last_known: datetime.date
     lasts: bool
@@ -93,14 +96,14 @@ class _Cluster:
         is_late = first.note_date is not None and first.note_date - self.last_known > _LONG_GAP
         if is_current and is_late and not (self.lasts or other.lasts):
             return False
-        return self.likely.agrees_with(other.likely)
+        return self.assumed.agrees_with(other.assumed)
 
     def extend_to(self, other: "_Cluster") -> None:
         self.last_known = max(self.last_known, other.stated.ended.first)
         self.lasts |= other.lasts
 
-    def narrow(self, stated: Dates, likely: Dates) -> None:
-        self.stated, self.likely = self.stated.intersect(stated), self.likely.intersect(likely)
+    def narrow(self, stated: Dates, assumed: Dates) -> None:
+        self.stated, self.assumed = self.stated.intersect(stated), self.assumed.intersect(assumed)
 
 
 def merge_mentions(patient_id: str, mentions: Iterable[Mention]) -> list[PatientEvent]:
@@ -112,7 +115,7 @@ def merge_mentions(patient_id: str, mentions: Iterable[Mention]) -> list[Patient
         for mention in of_a_note:
             name, sentence = name_of(mention.phrase), wording_of(mention.sentence)
             nth = seen[sentence, name] = seen[sentence, name] + 1
-            scope = (sentence, nth) if is_bare_verb_or_pronoun(mention.phrase) else None
+            scope = (sentence, nth) if names_nothing(mention) else None
             groups[name, mention.assertion, scope].append((sentence, nth, mention))
     events = []
     for (name, (factual, *_), _), group in groups.items():
@@ -133,17 +136,19 @@ def _follow_copies(
     clusters: list[_Cluster] = []
     latest: dict[tuple[str, int], _Cluster] = {}
     for sentence, nth, mention in group:
-        stated, likely = mention.dates, likely_dates(mention, name)
+        stated, assumed = mention.dates, assumed_dates(mention, name)
         last_known = max(stated.began.last, stated.ended.first)
-        new = _Cluster(stated, likely, [mention], last_known, lasts(sentence))
+        new = _Cluster(stated, assumed, [mention], last_known, lasts(sentence))
         old = latest.get((sentence, nth))
         if old and old.admits(new):
             old.copies.append(mention)
             old.extend_to(new)
             if old.stated.began.first != FIRST_DAY:  # The copy can only say that it still holds.
-                stated = likely = Dates(old.stated.began, Window(stated.ended.first, LAST_DAY))
-            old.narrow(stated, likely)
-        elif old and _is_recent(old, mention) and drifts_when_copied(mention, new.likely, sentence):
+                stated = assumed = Dates(old.stated.began, Window(stated.ended.first, LAST_DAY))
+            old.narrow(stated, assumed)
+        elif (
+            old and _is_recent(old, mention) and drifts_when_copied(mention, new.assumed, sentence)
+        ):
             old.copies.append(mention)
             old.drifted = True
         else:
@@ -162,7 +167,7 @@ def _join_agreeing(clusters: list[_Cluster]) -> list[_Cluster]:
     days: list[datetime.date] = []
     joined: list[_Cluster] = []
     for cluster in sorted(clusters, key=_vagueness):
-        first, last = cluster.likely.began.bounds
+        first, last = cluster.assumed.began.bounds
         day = last or first or LAST_DAY
         at = bisect.bisect(days, day)
         near = range(max(at - _NEIGHBOURS, 0), min(at + _NEIGHBOURS, len(days)))
@@ -178,12 +183,12 @@ def _join_agreeing(clusters: list[_Cluster]) -> list[_Cluster]:
         host.drifted |= cluster.drifted
         host.extend_to(cluster)
         if len(fitting) == 1:
-            host.narrow(cluster.stated, cluster.likely)
+            host.narrow(cluster.stated, cluster.assumed)
     return joined
 
 
 def _vagueness(cluster: _Cluster) -> tuple[int, datetime.timedelta]:
-    began = cluster.likely.began
+    began = cluster.assumed.began
     return began.bounds.count(None), began.last - began.first
 
 
@@ -214,6 +219,8 @@ def _event(patient_id: str, rivals: list[_Cluster], once: bool) -> PatientEvent:
     noted = [each.note_date for each, _ in mentions if each.note_date]
     scores = [each.confidence for each, _ in mentions if each.confidence is not None]
     identity = json.dumps([patient_id, first.note_id, first.span_id])
+    types = Counter(each.event_type for each, _ in mentions if each.event_type)
+    likely_date, likely_end = _likely_days(mentions, began, ended)
     return PatientEvent(
         hashlib.sha256(identity.encode()).hexdigest()[:32],
         first.phrase,
@@ -228,7 +235,42 @@ def _event(patient_id: str, rivals: list[_Cluster], once: bool) -> PatientEvent:
         first_noted=min(noted, default=None),
         last_noted=max(noted, default=None),
         mentions=tuple(_evidence(*pair) for pair in mentions),
+        event_type=max(types, key=types.__getitem__, default=None),
+        likely_date=likely_date,
+        likely_end=likely_end,
     )
+
+
+def _likely_days(
+    mentions: list[tuple[Mention, bool]], began: Window, ended: Window
+) -> tuple[datetime.date | None, datetime.date | None]:
+    """The first and last day, inside the merged bounds and in order. An open end has no day."""
+    can_end = began.first <= ended.last
+    starts = [(it.likely_date, it.dates.began, copy) for it, copy in mentions if it.likely_date]
+    start = _best_guess(
+        starts, began.intersect(Window(FIRST_DAY, ended.last)) if can_end else began
+    )
+    if ended.last == LAST_DAY or not can_end:
+        return start, None
+    ends = [(it.likely_end, it.dates.ended, copy) for it, copy in mentions if it.likely_end]
+    return start, _best_guess(ends, ended.intersect(Window(start or began.first, LAST_DAY)))
+
+
+def _best_guess(
+    guesses: list[tuple[datetime.date, Window, bool]], within: Window
+) -> datetime.date | None:
+    """Of days, each with its mention's own bounds and whether that is a copy.
+
+    An original wins, then a day that fits, then the most exact mention, then the first.
+    """
+
+    def doubt(guess: tuple[datetime.date, Window, bool]) -> tuple[bool, bool, int, int]:
+        day, own, copied = guess
+        unbounded = own.bounds.count(None)
+        width = 0 if unbounded else (own.last - own.first).days
+        return copied, within.nearest(day) != day, unbounded, width
+
+    return within.nearest(min(guesses, key=doubt)[0]) if guesses else None
 
 
 def _evidence(it: Mention, copied: bool) -> Evidence:

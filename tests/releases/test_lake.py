@@ -5,16 +5,21 @@ pin.py says what the lake holds.
 
 import datetime
 import json
+import re
 import shutil
 
 import pyarrow as pa
 import pytest
 from deltalake import DeltaTable, write_deltalake
+from pyspark.sql import functions as F
 
 from tdg_spark.lake.corpus.snapshots import Snapshot
-from tdg_spark.lake.store.tables import Lake
+from tdg_spark.lake.parse.upgrade import _with_steps
+from tdg_spark.lake.store.tables import FORMAT_VERSION, Lake, Table
 
 pytestmark = pytest.mark.usefixtures("spark")
+NEWER = r", '(?:(?:event_type|phrase_\w+|day|likely_\w+|pipeline)': None|step': \d+)"
+"""What an upgrade adds to a row."""
 
 
 @pytest.fixture
@@ -62,7 +67,31 @@ def test_the_commands_read_it(lake, tdg, rows, tmp_path):
     assert all(map(snapshot.settings, ["nli_pairs", "specialist_features", "specialist_terms"]))
 
 
-def test_it_takes_a_further_parse(lake, tdg, rows, source, tmp_path):
+def formats(lake):
+    tables = (DeltaTable(path) for path in (lake / "parsed").iterdir())
+    return {int(table.metadata().configuration["tdg.format.version"]) for table in tables}
+
+
+def assert_has_steps(lake, rows):
+    def steps(note_id, events):
+        return {(note_id or it["note_id"], it["span_id"]): it["step"] for it in events}
+
+    nested = {}
+    for note in rows(lake, "parsed/notes"):
+        nested |= (theirs := steps(note["note_id"], note["parse"]["timeline"]))
+        assert set(theirs.values()) == set(range(len(set(theirs.values()))))
+    assert steps(None, rows(lake, "parsed/timeline")) == nested
+    told = (it for it in rows(lake, "parsed/timeline") if it["note_id"] == "note-dingo")
+    assert {it["event"]: it["step"] for it in told if it["event"] != "Stroke"} == {
+        "biopsy": 0,
+        "fever": 0,
+        "MRI": 1,
+    }
+
+
+def test_its_upgrade_is_killed_and_it_takes_a_further_parse(
+    lake, tdg, rows, source, tmp_path, monkeypatch
+):
     sources, before = tmp_path / "sources", rows(lake, "parsed/notes")
     (sources / "final.ndjson").unlink()  # The note that it replaced must stay empty without it.
     shutil.rmtree(sources / "ward")
@@ -71,7 +100,16 @@ def test_it_takes_a_further_parse(lake, tdg, rows, source, tmp_path):
         "note-new": ("mrn-quokka", "She had a stroke in March 2016, and a seizure in 2023."),
     }
     source(sources / "changed.jsonl", changed)
-    told = tdg("parse", "--lake", lake, "--notes", sources, "--format", "jsonl")
+    parse = "parse", "--lake", lake, "--notes", sources, "--format", "jsonl"
+    for commit in ("overwrite", "mark_format"):
+        with monkeypatch.context() as patch:
+            patch.setattr(Table, commit, lambda *_: 1 / 0)
+            assert "ZeroDivisionError" in tdg(*parse, fails=True)
+        assert formats(lake) == {1}
+        assert "stroke" in tdg("timeline", "--lake", lake, "--patient", "mrn-quokka")
+    told = tdg(*parse)
+    assert formats(lake) == {FORMAT_VERSION}
+    assert_has_steps(lake, rows)
     assert "Passed over 1 notes of erased patients" in told
     assert told.endswith("read 7 = parsed 2 + unchanged 3 + rejected 2\n")
 
@@ -79,6 +117,7 @@ def test_it_takes_a_further_parse(lake, tdg, rows, source, tmp_path):
         return {note["note_id"]: note["run_id"] for note in notes if note["note_id"] not in changed}
 
     assert untouched(rows(lake, "parsed/notes")) == untouched(before)
+    assert f"{len(untouched(before))} stored notes are out of date" in told
     events = {(it["patient_id"], it["event"]): it for it in rows(lake, "parsed/patient_timeline")}
     assert {it["note_id"] for it in events["mrn-quokka", "stroke"]["mentions"]} == {
         "note-quokka-1",
@@ -89,6 +128,10 @@ def test_it_takes_a_further_parse(lake, tdg, rows, source, tmp_path):
         it["event"] for it in rows(lake, "parsed/timeline")
     }
     assert [run["status"] for run in rows(lake, "parsed/runs")].count("killed") == 1
+
+    told = tdg("parse", "--lake", lake, "--reparse", "--month-first")
+    assert f"Parsed {len(untouched(before))} out-of-date notes again" in told
+    assert all(it["phrase_end"] for it in rows(lake, "parsed/timeline"))
 
 
 def test_a_table_is_read_on_from_where_it_was(lake, tdg, spark, tmp_path, request):
@@ -106,13 +149,35 @@ def test_a_table_is_read_on_from_where_it_was(lake, tdg, spark, tmp_path, reques
 
 
 def test_patients_are_erased_from_it(lake, tdg, tables, holding):
-    before, traces = tables(lake), ("quokka", "ID001", "Zoë")
+    def as_released():
+        return {
+            name: [re.sub(NEWER, "", it) for it in found] for name, found in tables(lake).items()
+        }
+
+    before, traces = as_released(), ("quokka", "ID001", "Zoë")
     assert all(holding(lake, word) for word in traces)
     patients = "--patient", "mrn-quokka", "--patient", "ID001", "--patient", "42.0"
     assert "in no table" not in tdg("erase", "--lake", lake, *patients, "--yes")
     assert holding(lake, *traces) == []
     theirs = [f"'patient_id': '{it}'" for it in ("mrn-quokka", "ID001", "42")]
-    assert tables(lake) == {
+    assert as_released() == {
         name: [row for row in rows if not any(it in row for it in theirs)]
         for name, rows in before.items()
     }
+
+
+def test_old_events_get_steps_from_their_tense_and_dates(spark):
+    events = [
+        ("BEFORE", None),
+        ("BEFORE", datetime.date(2020, 1, 1)),
+        ("OVERLAP", datetime.date(2024, 1, 1)),
+        (None, None),
+        ("BEFORE/OVERLAP", datetime.date(1950, 1, 1)),
+        ("AFTER", datetime.date(2025, 1, 1)),
+        ("AFTER", None),
+        ("OVERLAP", None),
+    ]
+    schema = "timeline array<struct<doc_time_rel: string, earliest: date, step: int>>"
+    notes = spark.createDataFrame([([(*it, None) for it in events],), ([],)], schema)
+    found = notes.select(_with_steps(F.col("timeline"))).collect()
+    assert [[it.step for it in note[0]] for note in found] == [[0, 2, 3, 2, 1, 5, 4, 3], []]

@@ -77,6 +77,7 @@ def test_bounds_are_drawn_where_the_axis_says_and_worded_exactly(visit, patient)
 def test_search_and_filters(visit, patient):
     page = visit(patient)
     expect(page.locator("#count")).to_have_text("6 of 7 events · 1 hidden as not factual")
+    expect(page.locator("#other")).to_be_hidden()
     cases = [
         ({"search": "COLECT sig"}, ["sigmoid colectomy"]),
         ({"search": "sjogren"}, ["Sjögren syndrome"]),
@@ -112,6 +113,26 @@ def test_a_click_leads_to_every_mention_and_shows_the_conflict(visit, patient):
     expect(page.locator("#links")).to_contain_text("ileus BEFORE Stroke 0.30 contradicted")
     page.locator("#text mark", has_text="fever").click()
     expect(page.locator("#facts h2")).to_have_text("fevernegated")
+
+
+def test_types_likely_days_and_rules(visit, patient):
+    patient.event("had", patient.mention("n1", "Had"), event_type="other")
+    patient.events[2] |= {"event_type": "problem", "likely_date": datetime.date(2019, 6, 1)}
+    spans = {span["span_id"]: span for span in patient.notes["n2"]["parse"]["spans"]}
+    ruled = {"polarity": "NEG", "polarity_rule": "denial", "end_time": "March 11", "step": "1"}
+    spans["fever"]["attributes"] = ruled
+    page, clinical = visit(patient), ["stroke", "gout", "warfarin", *FACTUAL[3:]]
+    listed(page, *clinical)
+    page.check("[name=other]")
+    listed(page, *clinical[:-1], "had", clinical[-1])
+    page.click("#clear")
+    listed(page, *clinical)
+    page.locator("#text mark", has_text="fever").click()
+    expect(page.locator("#links")).to_contain_text("ended March 11")
+    expect(page.locator("#links .rule")).to_have_text("polarity set to NEG by the rule denial")
+    row(page, "gout").click()
+    expect(row(page, "gout").locator(".type")).to_have_text("problem")
+    expect(page.locator("#facts")).to_contain_text("Likely1 Jun 2019")
 
 
 def test_a_conflict_over_the_end(visit, patient):

@@ -10,6 +10,7 @@ from tdg_spark.timeline.mentions import Mention
 from tdg_spark.timeline.patient import merge_mentions
 
 day = datetime.date.fromisoformat
+TYPES = [None, "test", "problem", "other"]
 
 
 def mention(noted, sentence, first=None, last=None, ongoing=False, **others):
@@ -42,6 +43,30 @@ def test_agreeing_mentions_merge_and_narrow():
     assert [each.earliest for each in event.mentions] == [each.earliest for each in mentions]
     assert event.event_id == merge_mentions("p", mentions[:1])[0].event_id
     assert event.event_id != merge_mentions("q", mentions)[0].event_id
+
+
+@pytest.mark.parametrize(
+    ("word", "event_type", "rows"),
+    [("showed", None, 2), ("vomited", "problem", 1), ("pain", None, 1), ("pain", "other", 2)],
+)
+def test_a_type_says_what_is_a_bare_verb_in_place_of_the_word_list(word, event_type, rows):
+    mentions = (
+        mention("2020-01-01", f"{it} [{word}].", event_type=event_type) for it in ("I", "We")
+    )
+    assert len(merged(*mentions)) == rows
+
+
+def test_the_commonest_type_and_the_most_exact_guess_are_kept():
+    def stroke(month, *bounds, kind, likely=None):
+        noted, guess = f"2020-0{month}-01", likely and day(likely)
+        return mention(noted, f"{month} [stroke]", *bounds, event_type=kind, likely_date=guess)
+
+    year = stroke(1, "2015-01-01", "2015-12-31", kind="test", likely="2015-07-01")
+    month = stroke(2, "2015-03-01", "2015-03-31", kind="problem", likely="2015-03-15")
+    (event,) = merge_mentions("p", [year, month, stroke(3, kind="problem"), stroke(4, kind=None)])
+    assert (event.event_type, event.likely_date) == ("problem", day("2015-03-15"))
+    (event,) = merge_mentions("p", [year, dataclasses.replace(month, likely_date=None)])
+    assert (event.event_type, event.likely_date) == ("test", day("2015-03-31"))
 
 
 def test_other_phrases_and_assertions_stay_apart():
@@ -177,7 +202,9 @@ def mentions(draw):
         sentence = phrase + draw(st.sampled_from([" yesterday", " today", ""]))
         head = f"n{note}", noted[note], f"e{index}", index, index + 1, phrase, sentence
         relation = draw(st.sampled_from(["OVERLAP", "BEFORE"]))
-        found.append(Mention(*head, *bounds, draw(st.booleans()), doc_time_rel=relation))
+        guesses = {name: draw(st.none() | days) for name in ("likely_date", "likely_end")}
+        said = {"doc_time_rel": relation, "event_type": draw(st.sampled_from(TYPES))}
+        found.append(Mention(*head, *bounds, draw(st.booleans()), **said, **guesses))
     return found
 
 
@@ -195,4 +222,11 @@ def test_order_does_not_matter_and_every_mention_is_in_one_row(given, random):
         assert not event.mentions[0].copied
         for first in filter(None, [event.earliest]):
             assert first <= (event.latest or first) and first <= (event.end_latest or first)
+        for days in (
+            (event.earliest, event.likely_date, event.latest),
+            (event.end_earliest, event.likely_end, event.end_latest),
+            (event.likely_date, event.likely_end),
+        ):
+            assert (known := list(filter(None, days))) == sorted(known)
+        assert event.end_latest or not event.likely_end
     assert not by_id

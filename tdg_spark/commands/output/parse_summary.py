@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from tdg_spark.lake.parse.run_log import RunRecord
 
 
-def print_run(run: "RunRecord", lake: str, max_reject_share: float) -> None:
-    """Raises if too many notes were rejected."""
+def print_run(run: "RunRecord", lake: str, max_reject_share: float, reparse_command: str) -> None:
+    """Raises if too many notes were rejected. The balance is the last line, for schedulers."""
     from tdg_spark.lake.parse.run_log import TOO_MANY_REJECTS
 
     print(f"Run {run.run_id} with {run.model} into {lake}")
@@ -19,13 +19,18 @@ def print_run(run: "RunRecord", lake: str, max_reject_share: float) -> None:
         (run.skipped, "Passed over {} FHIR resources that are not DocumentReference"),
         (run.erased, "Passed over {} notes of erased patients"),
         (run.retired, "Retired {} notes"),
-        (run.reparsed, "Parsed {} notes of other models again"),
+        (run.reparsed, "Parsed {} out-of-date notes again"),
         (run.reparse_reasons.total(), "{} notes could not be parsed again, and keep their rows"),
     ):
         if count:
             print(line.format(count))
     for reason, count in (run.reasons + run.reparse_reasons).most_common():
         print(f"  {count} in parsed/rejects: {reason}")
+    if run.outdated:
+        print(
+            f"{run.outdated} stored notes are out of date: another model, release or set of rules "
+            f"parsed them. To parse them again:\n  {reparse_command}"
+        )
     print(_balance(run.read, run.parsed, run.unchanged, run.reasons), flush=True)
     if run.status == TOO_MANY_REJECTS:
         raise TooManyRejects(

@@ -9,41 +9,79 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from tdg_spark.core.labels import OTHER_TYPE
 from tdg_spark.report.status import status
 
+_Row = Mapping[str, Any]
+"""Of `parsed/timeline`. A lake that has not been upgraded lacks the newer columns."""
 _WIDTH_IN_A_PIPE = 140
+_GUESS = "~"
 
 
-def print_timeline(events: Iterable[Mapping[str, Any]], everything: bool) -> None:
-    """Print rows of `parsed/timeline` by date: the factual ones, or all with their status."""
-    events = list(events)
-    shown = sorted((event for event in events if everything or event["factual"]), key=_order)
-    table = Table("Began", "Event", "Sentence", box=box.SIMPLE_HEAD, pad_edge=False)
-    table.columns[0].no_wrap = True
-    for event in shown:
-        # A lake of the first format has no phrases.
-        name = Text(plain(event.get("phrase") or event["event"]), style="bold")
-        if not event["factual"]:
-            name.append(f" ({status(event)})", style="dim")
-        table.add_row(_began(event), name, Text(plain(event["sentence"])))
+def print_timeline(events: Iterable[_Row], everything: bool, other: bool | None = None) -> None:
+    """Print the factual events, or `everything` with its status, in order of time.
+
+    Rows of the type `other` are printed if `other` is true. By default they go with `everything`.
+    """
+    events, with_other = _in_story_order(list(events)), everything if other is None else other
+    wanted = [it for it in events if with_other or it.get("event_type") != OTHER_TYPE]
+    shown = [event for event in wanted if everything or event["factual"]]
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = _WIDTH_IN_A_PIPE
-    table.columns[2].no_wrap, table.columns[2].max_width = True, max(console.width - 62, 20)
-    console.print(table)
-    if hidden := len(events) - len(shown):
+    console.print(_table(shown, console.width))
+    if any(_GUESS in _began(event) for event in shown):
+        console.print(f"{_GUESS} marks a best guess.")
+    if hidden := len(wanted) - len(shown):
         console.print(f"{hidden} negated, uncertain, planned or other people's events: see --all.")
+    if hidden := len(events) - len(wanted):
+        console.print(f"{hidden} verbs and other events of no clinical type: see --other.")
 
 
-def _order(event: Mapping[str, Any]) -> datetime.date:
-    return event["earliest"] or event["latest"] or datetime.date.max
+def _table(events: list[_Row], width: int) -> Table:
+    is_typed = any(event.get("event_type") for event in events)
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    table.add_column("Began", no_wrap=True)
+    table.add_column("Event")
+    if is_typed:
+        table.add_column("Type", no_wrap=True)
+    table.add_column("Sentence", no_wrap=True, max_width=max(width - (75 if is_typed else 62), 12))
+    for event in events:
+        name = Text(plain(event.get("phrase") or event["event"]), style="bold")
+        if not event["factual"]:
+            name.append(f" ({status(event)})", style="dim")
+        kind = [Text(plain(event.get("event_type") or ""))] if is_typed else []
+        table.add_row(_began(event), name, *kind, Text(plain(event["sentence"])))
+    return table
 
 
-def _began(event: Mapping[str, Any]) -> str:
-    earliest, latest = event["earliest"], event["latest"]
+def _in_story_order(events: list[_Row]) -> list[_Row]:
+    """Steps order one note, undated events too. Across notes, or with no types, dates lead."""
+    notes = {event.get("note_id") for event in events}
+    if len(notes) == 1 and all(event.get("event_type") for event in events):
+        return sorted(events, key=_in_its_note)
+    return sorted(events, key=lambda event: (_date(event), *_in_its_note(event)))
+
+
+def _date(event: _Row) -> datetime.date:
+    return event.get("likely_date") or event["earliest"] or event["latest"] or datetime.date.max
+
+
+def _in_its_note(event: _Row) -> tuple[datetime.date, str, int, int]:
+    note = event.get("note_date") or datetime.date.min, event.get("note_id", "")
+    return *note, event.get("step") or 0, event["start_char"]
+
+
+def _began(event: _Row) -> str:
+    """The bounds. Where one is missing, a best guess follows if it says more."""
+    earliest, latest, likely = event["earliest"], event["latest"], event.get("likely_date")
     if earliest and latest:
         return str(earliest) if earliest == latest else f"{earliest} to {latest}"
-    return f"from {earliest}" if earliest else f"by {latest}" if latest else "undated"
+    bound = f"from {earliest}" if earliest else f"by {latest}" if latest else None
+    if likely and likely not in (earliest, latest):
+        return f"{bound}, {_GUESS}{likely}" if bound else f"{_GUESS}{likely}"
+    day = event.get("day")
+    return bound or ("undated" if day is None else f"{_GUESS}day {day}")
 
 
 def plain(text: str) -> str:

@@ -20,6 +20,7 @@ _PLAIN_MODIFIERS = (
     *("polarity", "modality", "experiencer", "doc_time_rel"),
     *("earliest", "latest", "end_earliest", "end_latest"),
     *("span_id", "end_char"),
+    *("event_type", "phrase_start", "phrase_end", "step", "day", "likely_date", "likely_end"),
 )
 
 
@@ -80,8 +81,8 @@ def _snippet() -> Column:
 
 
 def _modifiers(present: list[str]) -> Column:
-    """`name=value` pairs, less those that are unknown. A lake may be older than `phrase`."""
-    values = {name: F.col(name).cast("string") for name in _PLAIN_MODIFIERS}
+    """`name=value` pairs, less those that are unknown. A lake may be older than a column."""
+    values = {name: F.col(name).cast("string") for name in _PLAIN_MODIFIERS if name in present}
     values["confidence"] = F.col("confidence").cast("decimal(4,3)").cast("string")
     free = [(name, F.col(name)) for name in ("section", "phrase") if name in present]
     renumbered = F.when(own_note_id().isNull(), F.col("note_id"))

@@ -4,7 +4,7 @@ The tombstones come first, so that no run brings a patient back meanwhile.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial, reduce
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from tdg_spark.formats.corpora.review import DRAFT, drop_cases
 from tdg_spark.formats.corpora.thyme import patient_named_by
 from tdg_spark.lake.maintenance.compact import vacuum
 from tdg_spark.lake.parse.derive import sync_derived
+from tdg_spark.lake.parse.upgrade import prepare_parsed_tables
 from tdg_spark.lake.spark.execution import in_parallel
 from tdg_spark.lake.store.locks import Lock
 from tdg_spark.lake.store.storage import Storage
@@ -48,7 +49,7 @@ class Erasure:
         counts = zip(tables, in_parallel(self._lake.spark, steps), strict=True)
         return {self._lake.name_of(table): count for table, count in counts if count}
 
-    def run(self, lock: Lock) -> Erased:
+    def run(self, lock: Lock, tell: Callable[[str], None]) -> Erased:
         lake, marker = self._lake, SyncMarker(self._lake)
         tables = lake.existing_tables()
         add_tombstones(lake, self._keys, self._note_keys(tables))
@@ -57,7 +58,7 @@ class Erasure:
             self._erase_unowned_notes()
             if not marker.is_current():
                 # After that, or a crash, the other tables may hold rows that the notes do not.
-                lake.create(lake.parsed_tables())
+                prepare_parsed_tables(lake, lock, tell)
                 sync_derived(lake, new_run_id())
         lock.check()
         if lake.rejects in tables and not lake.rejects.is_blank():
@@ -136,7 +137,7 @@ class Erasure:
     def _delete(self, table: Table) -> None:
         table.delta().delete(self._theirs())
         if "deletionVectors" in table.detail().tableFeatures:  # They only hide a row.
-            table.spark.sql(f"REORG TABLE delta.`{table.path.replace('`', '``')}` APPLY (PURGE)")
+            table.spark.sql(f"REORG TABLE {table.sql_name} APPLY (PURGE)")
 
     def _orphan_files(self, tables: list[Table]) -> list[str]:
         lake, ours = self._lake, {f"review/{path.name}" for path in self._reviews()}

@@ -46,9 +46,9 @@ def add_to_derived(lake: Lake, added: CommittedSlice) -> None:
             steps.append(partial(_extend_patients, lake, notes, fresh, added.run_id))
         for name, table in lake.derived.items():
             if added.amended and not table.is_blank():
-                steps.append(partial(table.replace, fresh, _items(fresh, name)))
+                steps.append(partial(table.replace, fresh, derived_rows(fresh, name)))
             elif name in added.filled:
-                steps.append(partial(table.append, _items(fresh, name)))
+                steps.append(partial(table.append, derived_rows(fresh, name)))
         in_parallel(lake.spark, steps)
 
 
@@ -109,7 +109,7 @@ def _repair(
         return
     keys = keys.select(F.col("key").alias("note_key"))
     runs = notes.where(F.col("run_id").isin([it.run_id for it in faults if not it.held]))
-    rows = _items(runs.join(keys, "note_key", how="left_semi"), name)
+    rows = derived_rows(runs.join(keys, "note_key", how="left_semi"), name)
     if any(fault.held for fault in faults):
         lake.derived[name].replace(keys, rows)
     else:
@@ -121,5 +121,6 @@ def _replace_patients(lake: Lake, notes: DataFrame, patients: DataFrame, run_id:
     lake.patient_timeline.replace(patients, patient_rows(theirs, run_id), key="patient_key")
 
 
-def _items(notes: DataFrame, name: str) -> DataFrame:
+def derived_rows(notes: DataFrame, name: str) -> DataFrame:
+    """The rows of a derived table, from rows of `parsed/notes`."""
     return notes.select(*schemas.NOTE_HEAD.names, *schemas.KEYS.names, F.inline(f"parse.{name}"))

@@ -40,7 +40,7 @@ def estimate(lake: Lake, source: SourceBatch | None, request: ParseRequest) -> E
                 found.retired = selection.to_retire(request.retire_share)[1]
             found.parsed = _add(found, selection.pending, request)
     if request.reparse:
-        found.reparsed = _add(found, select_outdated(lake, request.model.model_id), request)
+        found.reparsed = _add(found, select_outdated(lake, request.model), request)
     return found
 
 

@@ -14,8 +14,9 @@ from tdg_spark.lake.parse.ambiguous_dates import guessed_order
 from tdg_spark.lake.parse.derive import CommittedSlice, add_to_derived, sync_derived
 from tdg_spark.lake.parse.rejects import add_failures, replace_rejects
 from tdg_spark.lake.parse.run_log import SUCCEEDED, TOO_MANY_REJECTS, RunLog, RunRecord
-from tdg_spark.lake.parse.selection import Selection, select_notes, select_outdated
+from tdg_spark.lake.parse.selection import Selection, outdated_notes, select_notes, select_outdated
 from tdg_spark.lake.parse.slices import PendingNotes, Slice, into_slices
+from tdg_spark.lake.parse.upgrade import prepare_parsed_tables
 from tdg_spark.lake.sources.notes import SourceBatch
 from tdg_spark.lake.spark.execution import persisted
 from tdg_spark.lake.store import schemas
@@ -50,9 +51,10 @@ def parse_into(
     warn: Callable[[str], None],
 ) -> RunRecord:
     """Parse a source's new and changed notes, and bring every table up to date."""
-    record, marker = RunRecord(request.model.model_id), SyncMarker(lake)
+    record, marker = RunRecord(request.model.model_id, request.model.pipeline), SyncMarker(lake)
     with record.timing("write"):
-        in_sync = marker.is_current() or _prepare(lake)
+        in_sync = marker.is_current() or _prepare(lake, lock, warn)
+        had_notes = not lake.notes.is_blank()
     with RunLog(lake, lock, record) as run_log:
         run = _Run(lake, lock, request, record, run_log, progress, warn)
         if not in_sync:
@@ -60,7 +62,10 @@ def parse_into(
         if source:
             run.ingest(source)
         if request.reparse:
-            run.parse(select_outdated(lake, record.model), again=True)
+            run.parse(select_outdated(lake, request.model), again=True)
+        elif had_notes:
+            with record.timing("read"):
+                record.outdated = outdated_notes(lake, request.model).count()
         lock.check()
         too_many = record.reject_share > request.reject_share
         if source and not too_many:  # Otherwise a retry would pass over the rejects, and succeed.
@@ -70,9 +75,9 @@ def parse_into(
     return record
 
 
-def _prepare(lake: Lake) -> bool:
+def _prepare(lake: Lake, lock: Lock, warn: Callable[[str], None]) -> bool:
     """Check, make or upgrade the tables. Returns whether they are all blank, and so in sync."""
-    lake.create(lake.parsed_tables())
+    prepare_parsed_tables(lake, lock, warn)
     return all(table.is_blank() for table in lake.parsed_tables())
 
 
@@ -134,7 +139,8 @@ class _Run:
         self, bounds: Slice, work: PendingNotes, done: Accumulator[int], again: bool
     ) -> None:
         lake, request, record = self.lake, self.request, self.record
-        notes = work.as_tasks().withColumn("run_id", F.lit(record.run_id))
+        made_by = {"run_id": F.lit(record.run_id), "pipeline": F.lit(record.pipeline)}
+        notes = work.as_tasks().withColumns(made_by)
         results = with_parse(notes, request.model, request.day_first, request.token_budget, done)
         with persisted(results):
             with record.timing("parse"):

@@ -30,9 +30,14 @@ def _now() -> str:
 
 @dataclass
 class RunRecord:
-    """What a run has done so far. `skipped` counts FHIR resources that are not notes."""
+    """What a run has done so far.
+
+    `skipped` counts FHIR resources that are not notes, and `outdated` the stored notes that a
+    reparse would take.
+    """
 
     model: str
+    pipeline: str
     run_id: str = field(default_factory=new_run_id)
     status: str = "killed"
     started_at: str = field(default_factory=_now)
@@ -46,6 +51,7 @@ class RunRecord:
     characters: int = 0
     skipped: int = 0
     guessed_dates: int = 0
+    outdated: int = 0
     reasons: Counter[str] = field(default_factory=Counter)
     reparse_reasons: Counter[str] = field(default_factory=Counter)
     seconds: dict[str, float] = field(default_factory=dict)

@@ -21,6 +21,7 @@ from tdg_spark.lake.sources.validation import NO_ID, has_status
 from tdg_spark.lake.spark.execution import persisted, without_lineage
 from tdg_spark.lake.store.tables import Lake
 from tdg_spark.lake.store.tombstones import mark_erased
+from tdg_spark.parsers.loading import Model
 
 _OPTIONAL = ("patient_id", "note_date")
 
@@ -106,9 +107,14 @@ def stored_notes(lake: Lake) -> DataFrame:
     return lake.notes.no_rows() if lake.notes.is_blank() else lake.notes.read()
 
 
-def select_outdated(lake: Lake, model_id: str) -> PendingNotes:
-    """The lake's notes that another model parsed."""
-    notes = stored_notes(lake).where(F.col("model") != model_id).drop("model", "parse")
+def outdated_notes(lake: Lake, model: Model) -> DataFrame:
+    """The lake's notes that another model, version of the pipeline or set of rules parsed."""
+    current = (F.col("model") == model.model_id) & F.col("pipeline").eqNullSafe(model.pipeline)
+    return stored_notes(lake).where(~current)
+
+
+def select_outdated(lake: Lake, model: Model) -> PendingNotes:
+    notes = outdated_notes(lake, model).drop("model", "pipeline", "parse")
     count, chars = notes.agg(F.count("*"), F.sum(F.length("text"))).collect()[0]
     added = {"amended": F.lit(True), "moved": F.lit(False), "origin": F.lit("parsed/notes")}
     return PendingNotes(notes.withColumns(added), count, chars or 0)

@@ -64,6 +64,13 @@ _EVENT = _struct(
     sentence=_STRING,
     confidence=_DOUBLE,
     phrase=_STRING,
+    event_type=_STRING,
+    phrase_start=_INT,
+    phrase_end=_INT,
+    step=_INT,
+    day=_INT,
+    likely_date=_DATE,
+    likely_end=_DATE,
 )
 PARSE = _struct(
     sentences=ArrayType(_SENTENCE),
@@ -96,7 +103,10 @@ _IDS = _struct(note_id=_STRING, patient_id=_STRING)
 NOTE_HEAD = _struct(_IDS, note_date=_DATE)
 
 NOTES = _struct(
-    NOTE_HEAD, _struct(text=_STRING, content_hash=_STRING, model=_STRING, parse=PARSE), KEYS
+    NOTE_HEAD,
+    _struct(text=_STRING, content_hash=_STRING, model=_STRING, parse=PARSE),
+    KEYS,
+    pipeline=_STRING,
 )
 REJECTS = _struct(_IDS, _struct(reason=_STRING, origin=_STRING), KEYS)
 DERIVED = {
@@ -113,6 +123,7 @@ RUNS = _struct(
     _struct(started_at=TimestampType(), ended_at=TimestampType()),
     _struct(**dict.fromkeys((*_COUNTS, "characters"), LongType())),
     _struct(read_seconds=_DOUBLE, parse_seconds=_DOUBLE, write_seconds=_DOUBLE),
+    pipeline=_STRING,
 )
 
 _BOUNDS = _struct(earliest=_DATE, latest=_DATE, end_earliest=_DATE, end_latest=_DATE)
@@ -131,6 +142,9 @@ PATIENT_EVENT = _struct(
     first_noted=_DATE,
     last_noted=_DATE,
     mentions=ArrayType(_EVIDENCE),
+    event_type=_STRING,
+    likely_date=_DATE,
+    likely_end=_DATE,
 )
 PATIENT_TIMELINE = _struct(
     _struct(patient_id=_STRING),

@@ -24,7 +24,7 @@ from tdg_spark.lake.spark.execution import in_parallel
 from tdg_spark.lake.store import schemas
 from tdg_spark.lake.store.storage import Storage, storage_errors
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _VERSION_PROPERTY = "tdg.format.version"
 KEY_CHARS = 32
 """Delta cuts string statistics at this length."""
@@ -79,6 +79,10 @@ class Table:
     path: str
     schema: StructType
 
+    @property
+    def sql_name(self) -> str:
+        return f"delta.`{self.path.replace('`', '``')}`"
+
     def read(self) -> DataFrame:
         """A column that is newer than the table is null."""
         found = self._load()
@@ -98,10 +102,19 @@ class Table:
 
     def exists(self) -> bool:
         """Whether the table is there, and in a format that we know."""
+        return self.format_version() is not None
+
+    def format_version(self) -> int | None:
+        """None if the table is not there. A format that we do not know is refused."""
         if not is_delta(self.spark, self.path):
-            return False
-        check_format(self.path, self.detail().properties)
-        return True
+            return None
+        check_format(self.path, properties := self.detail().properties)
+        return int(properties[_VERSION_PROPERTY])
+
+    def mark_format(self) -> None:
+        """Record that the table has been upgraded to this release's format."""
+        version = f"'{_VERSION_PROPERTY}' = '{FORMAT_VERSION}'"
+        self.spark.sql(f"ALTER TABLE {self.sql_name} SET TBLPROPERTIES ({version})")
 
     def delta_id(self) -> str:
         """It is another if the table is deleted and made again."""
@@ -125,6 +138,10 @@ class Table:
 
     def append(self, rows: DataFrame) -> None:
         rows.select(*self.schema.names).write.format("delta").save(self.path, mode="append")
+
+    def overwrite(self, rows: DataFrame) -> None:
+        """In one commit, replace every row."""
+        rows.select(*self.schema.names).write.format("delta").save(self.path, mode="overwrite")
 
     def upsert(self, rows: DataFrame) -> None:
         """In one commit, add or replace the single row of each note."""
@@ -213,10 +230,13 @@ class Lake:
     def name_of(self, table: Table) -> str:
         return table.path.removeprefix(f"{self.root}/")
 
-    def create(self, tables: list[Table]) -> None:
-        """Check the tables that are there, then add the others and any new columns."""
-        found = in_parallel(self.spark, [table.exists for table in tables])
-        missing = [table for table, exists in zip(tables, found, strict=True) if not exists]
+    def create(self, tables: list[Table]) -> list[Table]:
+        """Check the tables that are there, then add the others and any new columns.
+
+        Returns those that are marked with an earlier format.
+        """
+        found = in_parallel(self.spark, [table.format_version for table in tables])
+        missing = [table for table, it in zip(tables, found, strict=True) if it is None]
         for table in missing:
             if not is_uri(self.root):
                 try:
@@ -227,3 +247,4 @@ class Lake:
                     ) from None
         steps = [it.create if it in missing else it.add_new_columns for it in tables]
         in_parallel(self.spark, steps)
+        return list(compress(tables, (it is not None and it < FORMAT_VERSION for it in found)))

@@ -19,15 +19,17 @@ class Evidence {
     const facts = {
       Began: rangeName(...event.began),
       Ended: event.ended.every((day) => day === null) ? "not known" : rangeName(...event.ended),
+      Likely: guessName(event),
       Confidence: event.confidence?.toFixed(2) ?? "not known",
       Evidence: `${counted(event.mentions.length, "mention")} in ${counted(notes.size, "note")}`,
     };
-    const pairs = Object.entries(facts).map(([term, fact]) =>
+    const pairs = Object.entries(facts).filter(([, fact]) => fact).map(([term, fact]) =>
       html("div", {}, html("dt", {}, term), html("dd", {}, fact)),
     );
+    const type = event.type && html("span", { class: "badge" }, event.type);
     fill(
       byId("facts"),
-      html("h2", {}, html("bdi", {}, event.name), badges(event)),
+      html("h2", {}, html("bdi", {}, event.name), type, badges(event)),
       html("dl", {}, pairs),
       event.conflicting && this.conflict(event),
     );
@@ -74,4 +76,13 @@ class Evidence {
       ),
     );
   }
+}
+
+/** The best guess at an event's days. Null where there is none, or the bounds say as much. */
+function guessName({ likely: [first, last], dayOfStory, began, ended }) {
+  if (first === null && last === null) return dayOfStory === null ? null : `day ${dayOfStory}`;
+  const isSettled = (day, [from, to]) => day === null || (day === from && day === to);
+  if (isSettled(first, began) && isSettled(last, ended)) return null;
+  if (first === null) return `ended ${dayName(last)}`;
+  return last === null || last === first ? dayName(first) : `${dayName(first)} to ${dayName(last)}`;
 }

@@ -11,6 +11,9 @@ class Filters {
     }
     this.words = new Map(events.map((event) => [event, searchable(event)]));
     form.addEventListener("input", onChange);
+    // This field stands outside the form's element, so its input does not reach that.
+    this.fields.other.addEventListener("input", onChange);
+    byId("other").hidden = !events.some(isOther);
     form.addEventListener("submit", (submit) => submit.preventDefault());
     // The fields still have their old values while the event is handled.
     form.addEventListener("reset", () => setTimeout(onChange));
@@ -18,13 +21,14 @@ class Filters {
 
   /** The events that pass, and how many more would but for being factual or not. */
   apply(events) {
-    const { search, status, section, confidence } = this.fields;
+    const { search, status, section, confidence, other } = this.fields;
     const words = folded(search.value).split(/\s+/);
     const [least, wanted] = [confidence.valueAsNumber, this.sections[section.value]];
     const inRange = this.dateTest();
     byId("least").textContent = least.toFixed(2);
     const found = events.filter(
       (event) =>
+        (other.checked || !isOther(event)) &&
         words.every((word) => this.words.get(event).includes(word)) &&
         (event.confidence ?? 1) >= least &&
         (!section.value || event.mentions.some((mention) => mention.section === wanted)) &&

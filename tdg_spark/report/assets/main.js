@@ -19,7 +19,7 @@ function summary({ kind, notes, events }) {
   const days = notes.map((note) => note.day).filter((day) => day !== null);
   if (kind === "note") return days.length ? `written ${dayName(days[0])}` : "undated";
   const written = [...new Set([days[0], days.at(-1)])].map((day) => dayName(day ?? null));
-  const conflicting = events.filter((event) => event.conflicting).length;
+  const conflicting = events.filter((event) => event.conflicting && !isOther(event)).length;
   return [
     counted(notes.length, "note"),
     written.join(" to "),
@@ -27,6 +27,7 @@ function summary({ kind, notes, events }) {
   ].filter(Boolean).join(" · ");
 }
 
+document.body.classList.toggle("typed", page.events.some((event) => event.type));
 byId("name").textContent = page.name;
 byId("summary").textContent = summary(page);
 const noteView = new NoteView(page.notes, choose);

@@ -3,18 +3,27 @@
 function unpack(content) {
   const notes = content.notes.map(unpackNote);
   const events = content.events.map((event) => unpackEvent(event, notes));
-  events.sort(
-    (a, b) => (a.day ?? Infinity) - (b.day ?? Infinity) || inNoteOrder(a.mentions[0], b.mentions[0]),
-  );
+  // Steps order one note, undated events too. Across notes, or with no types, dates lead.
+  const isOneStory = content.kind === "note" && events.every((event) => event.type);
+  events.sort((a, b) => (!isOneStory && likelyDay(a) - likelyDay(b)) || inStoryOrder(a, b));
   return { kind: content.kind, name: content.name, notes, events };
 }
 
-const inNoteOrder = (a, b) =>
-  a.span.note.position - b.span.note.position || a.span.start - b.span.start;
+const likelyDay = (event) => event.likely[0] ?? event.day ?? Infinity;
 
-function unpackNote({ id, day, text, spans, edges }, position) {
+function inStoryOrder(a, b) {
+  const [one, other] = [a.mentions[0].span, b.mentions[0].span];
+  return one.note.position - other.note.position || a.step - b.step || one.start - other.start;
+}
+
+/** A verb, a pronoun or the like. */
+const isOther = (event) => event.type === "other";
+
+function unpackNote({ id, day, text, spans, edges, overruled, times }, position) {
   const note = { id, day, text, position };
   note.spans = spans.map(([kind, start, end, value]) => ({ note, kind, start, end, value }));
+  for (const [span, words] of overruled) (note.spans[span].overruled ??= []).push(words);
+  for (const [span, role, time] of times) (note.spans[span].times ??= []).push([role, note.spans[time]]);
   note.edges = edges.map(([child, slot, parent, label, confidence, contradicted]) => ({
     child: note.spans[child],
     parent: parent === null ? null : note.spans[parent],
@@ -26,7 +35,7 @@ function unpackNote({ id, day, text, spans, edges }, position) {
   return note;
 }
 
-/** `began` and `ended` are each a first and a last day. An event is listed at its `day`. */
+/** `began` and `ended` are each a first and a last day. `day` is the first of them that is known. */
 function unpackEvent({ bounds, mentions, ...rest }, notes) {
   const event = { ...rest, ...windows(bounds), day: bounds.find((day) => day !== null) ?? null };
   event.mentions = mentions.map(([note, position, section, copied, ...own]) => {

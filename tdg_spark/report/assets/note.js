@@ -27,7 +27,11 @@ class NoteView {
     const edges = span.note.edges.filter((edge) => edge.child === span && edge.parent);
     const value = span.value && html("span", {}, this.button(span), ` = ${span.value}`);
     const none = !value && !edges.length && html("span", { class: "quiet" }, "No parent but ROOT.");
-    fill(byId("links"), value, edges.map((edge) => this.sentence(edge)), none);
+    const times = (span.times ?? []).map(([role, time]) =>
+      html("span", {}, html("b", {}, role === "duration" ? "lasted " : "ended "), this.button(time)),
+    );
+    const rules = (span.overruled ?? []).map((words) => html("span", { class: "badge rule" }, words));
+    fill(byId("links"), value, edges.map((edge) => this.sentence(edge)), none, times, rules);
   }
 
   showGraph(wanted) {

@@ -22,7 +22,8 @@ class Timeline {
   filter() {
     const { listed, notFactual } = this.filters.apply(this.events);
     const hidden = notFactual ? ` · ${number(notFactual)} hidden as not factual` : "";
-    const all = counted(this.events.length, "event");
+    const withOther = this.filters.fields.other.checked;
+    const all = counted(this.events.filter((event) => withOther || !isOther(event)).length, "event");
     byId("count").textContent = `${number(listed.length)} of ${all}${hidden}`;
     byId("nothing").hidden = listed.length > 0;
     this.list.show(listed);
@@ -98,11 +99,12 @@ class Timeline {
     const [began, count] = [rangeName(...event.began), event.mentions.length];
     const name = html("bdi", { class: "name" }, event.name);
     const times = count > 1 && html("span", { class: "quiet times" }, `×${number(count)}`);
+    const type = event.type && html("span", { class: "quiet type" }, event.type);
     const title = `${event.name}\nBegan: ${began}\nEnded: ${rangeName(...event.ended)}`;
     return html(
       "div",
       { class: classes({ columns: true, unreal: event.status }), title },
-      html("span", { class: "what" }, name, badges(event), times),
+      html("span", { class: "what" }, name, badges(event), times, type),
       html("span", { class: "when" }, began),
       html("div", { class: "track", "aria-hidden": true }, eventShapes(event, this.scale)),
     );

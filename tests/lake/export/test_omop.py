@@ -90,6 +90,8 @@ def test_note_nlp_in_parquet(export, lake, rows, tmp_path):
         source = event["note_id"]
         term = terms[hashed("{note_id}:{start_char}:{end_char}".format(**event))]
         modifiers = dict(pair.split("=") for pair in term["term_modifiers"].split(","))
+        for name in ("event_type", "step", "likely_date"):
+            assert modifiers.get(name, "None") == str(event[name])
         if source in ("007", "a,b=c"):
             assert term["note_id"] == hashed(source)
             assert unquote(modifiers["source_note_id"]) == source

@@ -5,7 +5,7 @@ import pytest
 
 from tdg_spark import Note
 from tdg_spark.lake.inference import udf
-from tdg_spark.lake.inference.worker import Job, device_for, parse_chunk
+from tdg_spark.lake.inference.worker import device_for, parse_chunk
 from tdg_spark.parsers.folder import open_folder
 from tdg_spark.parsers.loading import Model
 
@@ -19,8 +19,7 @@ def test_a_task_runs_on_its_own_gpu(gpus, visible, device):
 
 
 def test_a_worker_loads_the_model_once(spark):
-    archive = udf._ship(spark.sparkContext, Model(open_folder(None)), False)
-    job = Job(archive, None, False, False, False, None)
+    job = udf._job(spark.sparkContext, Model(open_folder(None)), False, False, None)
 
     def probe(_):
         from tdg_spark.lake.inference import worker

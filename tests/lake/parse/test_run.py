@@ -143,7 +143,7 @@ def test_a_lake_with_no_phrases_is_upgraded(lake, tmp_path, tdg, rows, spark):
 
 def test_a_newer_lake_is_refused(lake, tmp_path, tdg, spark):
     table = f"delta.`{lake}/parsed/notes`"
-    spark.sql(f"ALTER TABLE {table} SET TBLPROPERTIES ('tdg.format.version' = '2')")
+    spark.sql(f"ALTER TABLE {table} SET TBLPROPERTIES ('tdg.format.version' = '99')")
     source = write(tmp_path / "one.jsonl", [("blank", FIRST["blank"])])
     assert "upgrade tdg_spark" in tdg("parse", "--notes", source, "--lake", lake, fails=True)
 
@@ -177,10 +177,15 @@ def test_the_models_tasks_are_of_one_size(spark):
     assert len(sizes) > 2 and max(sizes.values()) - min(sizes.values()) < 200
 
 
-def test_parse_notes_adds_columns_to_a_users_frame(spark):
+def test_parse_notes_adds_columns_to_a_users_frame(spark, tmp_path):
     notes = [(1, "Biopsy yesterday.", datetime.date(2020, 1, 2)), (2, None, None)]
     frame = spark.createDataFrame(notes, "mine long, text string, note_date date")
-    good, bad = sorted(tdg_spark.parse_notes(frame).collect())
+    rules = tmp_path / "rules.yaml"
+    rules.write_text("cues: [{words: yesterday, means: negated, scope: previous}]")
+    parsed = tdg_spark.parse_notes(frame, rules=rules)
+    rules.unlink()  # Executors have no need of the file.
+    good, bad = sorted(parsed.collect())
+    assert good.parse.timeline[0].polarity == "NEG"
     assert (good.mine, good.problem, good.model[:8]) == (1, None, "starter@")
     assert good.parse.timeline[0].earliest == datetime.date(2020, 1, 1)
     assert (bad.parse, bad.problem) == (None, "text is missing")

@@ -1,6 +1,7 @@
 """What a nightly run promises to a scheduler."""
 
 import json
+import shlex
 import shutil
 
 import pytest
@@ -52,7 +53,7 @@ def test_a_dry_run_then_too_many_rejects(lake, tdg, source, rows, tmp_path):
 
 def test_notes_are_retired_only_when_asked(lake, tdg, source, rows, tmp_path):
     run = "parse", *source(tmp_path / "part.jsonl", {"n0": NOTES["n0"]}), "--lake", lake
-    tdg(*run)
+    assert "out of date" not in tdg(*run)
     assert "lacks 3 of the lake's 4 notes" in tdg(*run, "--retire-missing", fails=True)
     assert len(rows(lake, "parsed/notes")) == 4
     assert runs(rows, lake)[-1]["status"] == "failed"
@@ -78,14 +79,27 @@ def test_a_new_model_parses_again_when_asked_and_resumes(
     manifest = json.loads((model / "model.json").read_text())
     (model / "model.json").write_text(json.dumps(manifest | {"name": "second"}))
     run, before = ("parse", "--lake", lake, "--model", model), tables(lake)
-    assert "parsed 0 + unchanged 4" in tdg(*run, *source(tmp_path / "notes.jsonl", NOTES))
+    told = tdg(*run, *source(tmp_path / "notes.jsonl", NOTES))
+    assert "parsed 0 + unchanged 4" in told and "4 stored notes are out of date" in told
+    assert shlex.split(told.splitlines()[-2]) == ["tdg", *map(str, run), "--reparse"]
 
     with monkeypatch.context() as patch:
         patch.setattr("tdg_spark.lake.parse.run.add_to_derived", lambda *_: 1 / 0)
         assert tdg(*run, "--reparse", "--slice-notes", 2, fails=True).startswith("5")
-    assert "Parsed 2 notes of other models again" in tdg(*run, "--reparse")
+    assert "Parsed 2 out-of-date notes again" in tdg(*run, "--reparse")
     assert {note["model"].partition("@")[0] for note in rows(lake, "parsed/notes")} == {"second"}
     assert tables(lake) | {"parsed/notes": None} == before | {"parsed/notes": None}
+
+
+def test_other_rules_make_notes_out_of_date(lake, tdg, rows, tmp_path):
+    (rules := tmp_path / "rules.yaml").write_text("cues: [{words: a, means: negated, scope: next}]")
+    told = tdg("parse", "--lake", lake, "--rules", rules, "--reparse")
+    assert "Parsed 4 out-of-date notes again" in told
+    (pipeline,) = {note["pipeline"] for note in rows(lake, "parsed/notes")}
+    first, last = (run["pipeline"] for run in runs(rows, lake))
+    assert pipeline == last and pipeline.startswith(f"{first}+")
+    biopsies = [it for it in rows(lake, "parsed/timeline") if it["event"] == "biopsy"]
+    assert [it["polarity"] for it in biopsies] == ["NEG"] * 4
 
 
 def test_parsing_again_never_guesses_the_order_of_a_date(lake, tdg, source, tmp_path):
