@@ -99,7 +99,7 @@ def test_commands_flags_and_paths_are_real():
         ("cd x && .venv/bin/tdg prase --lake L", "no command prase"),
         ("spark-submit --master yarn jobs/parse.py --notes N --lake L [--x]", "no flag --x"),
         ("tdg parse --notes examples/gone.csv --lake L", "no file examples/gone.csv"),
-        ("tdg convert --corpus C --lake L --format tdg|brat", "no --format tdg|brat"),
+        ("tdg convert --corpus C --lake L --format tdg|conll", "no --format tdg|conll"),
         ("tdg report --lake L", "needs --patient"),
         ("mlflow run train --env-manager local -P max_steps=1 -P epoch=3", "no flag --epoch"),
     ],

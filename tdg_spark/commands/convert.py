@@ -40,12 +40,17 @@ class CorpusFormat(StrEnum):
     TDG = "tdg"
     E3C = "e3c"
     I2B2 = "i2b2"
+    BRAT = "brat"
+    MARKUP = "markup"
 
 
 def convert(
     corpus: Annotated[str, typer.Option(help="The corpus's folder.", callback=not_blank)],
     corpus_format: Annotated[
-        CorpusFormat, typer.Option("--format", case_sensitive=False, help="thyme takes THYME+ too.")
+        CorpusFormat,
+        typer.Option(
+            "--format", case_sensitive=False, help="thyme takes THYME+ too, and brat MACCROBAT."
+        ),
     ],
     lake: LakeFlag,
     name: NameFlag = None,

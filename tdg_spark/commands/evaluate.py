@@ -1,7 +1,6 @@
 """`tdg evaluate`."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +9,6 @@ import typer
 from tdg_spark.commands.flags import (
     DeviceFlag,
     EndToEndFlag,
-    ExportFormat,
     JsonFlag,
     LakeFlag,
     NameFlag,
@@ -20,9 +18,13 @@ from tdg_spark.commands.flags import (
     TaggerFlag,
     not_blank,
 )
-from tdg_spark.formats.corpora.exports import check_output
+from tdg_spark.commands.prediction_files import (
+    FilesFormat,
+    check_writable,
+    read_system,
+    usual_format,
+)
 from tdg_spark.workflows.evaluation.predictions import choose_or_rules
-from tdg_spark.workflows.evaluation.system_files import read_predictions
 from tdg_spark.workflows.exporting import export_documents
 
 
@@ -50,11 +52,12 @@ def evaluate(
     ] = None,
     predictions: Annotated[Path | None, typer.Option(help="Write the predictions here.")] = None,
     files_format: Annotated[
-        ExportFormat | None,
+        FilesFormat | None,
         typer.Option(
             "--format",
             case_sensitive=False,
-            help="Of --system and --predictions. [default: tdg for a TDG corpus, else anafora]",
+            help="Of --system and --predictions. "
+            "[default: tdg for a TDG corpus, brat for brat or markup, else anafora]",
         ),
     ] = None,
     overwrite: OverwriteFlag = False,
@@ -64,22 +67,16 @@ def evaluate(
     if system and (model or end_to_end or tagger or rerank or argmax):
         raise typer.BadParameter("it takes the place of a model.", param_hint="--system")
     if predictions:
-        check_output(predictions, overwrite)
+        check_writable(predictions, files_format, overwrite)
     chosen = None if system else choose_or_rules(model, end_to_end, tagger, rerank, argmax)
 
     from tdg_spark.workflows.evaluation.scoring import GoldSplit
 
     assert name is not None
     gold = GoldSplit(lake, name, split)
-    is_news = gold.documents[0].source_format == "tdg"
-    files_format = files_format or (ExportFormat.TDG if is_news else ExportFormat.ANAFORA)
+    files_format = files_format or usual_format(gold.documents)
     if system:
-        if files_format is ExportFormat.TDG and not is_news:
-            raise typer.BadParameter("TDG files lack this corpus's offsets.", param_hint="--format")
-        reader = "thyme" if files_format is ExportFormat.ANAFORA else files_format.value
-        source, (predicted, rejects) = str(system), read_predictions(gold.documents, system, reader)
-        for doc_id, reason, annotation_id in rejects:
-            print(f"Not scored: {doc_id} {annotation_id or '(whole)'}: {reason}", file=sys.stderr)
+        source, predicted = read_system(gold.documents, system, files_format)
     else:
         source, predicted = gold.predict(chosen, end_to_end, device)
     if predictions:

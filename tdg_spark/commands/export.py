@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from tdg_spark.commands.flags import (
-    ExportFormat,
     LakeFlag,
     NameFlag,
     OverwriteFlag,
@@ -27,6 +26,7 @@ class OutputFormat(StrEnum):
     TDG = "tdg"
     I2B2 = "i2b2"
     OMOP = "omop"
+    BRAT = "brat"
 
 
 def export(
@@ -79,14 +79,14 @@ def export(
         documents = corpus_documents(source, name, split)
     else:
         documents = as_documents(chosen_notes(source, patient or [], limit))
-    _export_files(documents, ExportFormat(output_format), place, is_gold=bool(name))
+    _export_files(documents, output_format, place, is_gold=bool(name))
 
 
 def _export_files(
-    documents: Iterable[Document], to: ExportFormat, output: Path, is_gold: bool
+    documents: Iterable[Document], to: OutputFormat, output: Path, is_gold: bool
 ) -> None:
-    one_file = to is ExportFormat.TDG and output.suffix.lower() in (".txt", ".tdg")
-    if to is ExportFormat.TDG and not (is_gold or one_file):
+    one_file = to is OutputFormat.TDG and output.suffix.lower() in (".txt", ".tdg")
+    if to is OutputFormat.TDG and not (is_gold or one_file):
         output = output / "notes.txt"
     count = export_documents(
         documents, to.value, output, "gold" if is_gold else "system", is_gold and not one_file

@@ -19,6 +19,9 @@ from tdg_spark.core.labels import (
 )
 from tdg_spark.core.records import Edge, Link, Note, Sentence, Span
 
+MACCROBAT = "maccrobat"
+"""The `source_format` of a corpus that marks clinical events alone."""
+
 
 @dataclass(frozen=True, slots=True)
 class Document:
@@ -50,6 +53,11 @@ class Document:
     def doctime(self) -> Span | None:
         """The DocTime of the graph: the first DOCTIME."""
         return next((span for span in self.spans if span.kind == DOCTIME), None)
+
+    @property
+    def verbs_annotated(self) -> bool:
+        """Whether events of type `other` were looked for, so that their absence is a negative."""
+        return self.source_format != MACCROBAT
 
     def role(self, span: Span) -> Kind:
         """EVENT, DOCTIME for the graph's own, or TIMEX3 for any other time."""

@@ -51,7 +51,7 @@ def evaluate(gold: Sequence[Document], predicted: Mapping[str, Document]) -> dic
         names = sorted(name for name in totals if name.startswith(prefix))
         return {name.removeprefix(prefix): _details(totals[name]) for name in names}
 
-    details = ("event", "time", "doc_time_rel", "link", "thyme_closure", "i2b2_closure")
+    details = ("event", "time", "typed", "doc_time_rel", "link", "thyme_closure", "i2b2_closure")
     return {
         "documents": len(gold),
         "documents_with_links": len(counted.column("link")),
@@ -140,6 +140,7 @@ class _Counted:
             "closure": self._closure,
             "event_span": "event",
             "time_span": "time",
+            "typed": "typed",
         }
         return {
             **self.of_graph(self.convention),

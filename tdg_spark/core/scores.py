@@ -1,5 +1,6 @@
 """One document's scores, as counts that add up across documents."""
 
+import bisect
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from tdg_spark.core.calibration import ScoredItem
 from tdg_spark.core.closure import Closure, Statement, as_i2b2, constraints
 from tdg_spark.core.documents import Document
-from tdg_spark.core.labels import DOCTIME, EVENT
+from tdg_spark.core.labels import CLINICAL_TYPES, DOCTIME, EVENT, OTHER_TYPE
 from tdg_spark.core.records import Edge, Parse, Span
 
 _Items = dict[str, set[Hashable]]
@@ -63,9 +64,11 @@ def score_document(gold: Document, predicted: Document) -> dict[str, Counts]:
     A document whose links were not annotated has the measures of spans alone. What is predicted in
     a stretch that annotators skipped does not count.
     """
-    sides = [_Side(gold, ()), _Side(predicted, gold.unannotated)]
+    sides = [_Side(gold), _Side(predicted, gold)]
     expected, actual = (side.items(gold.links_annotated) for side in sides)
     counts = {name: Counts.of(expected[name], actual[name]) for name in {**expected, **actual}}
+    if any("event_type" in span.attributes for span in gold.spans):
+        counts["typed"] = _typed(gold, predicted)
     if gold.links_annotated:
         one, two = (side.statements() for side in sides)
         counts["thyme_closure"] = _with_closure(one, two)
@@ -88,7 +91,8 @@ def score(documents: Iterable[Document], parses: Iterable[Parse]) -> dict[str, C
         for gold, parse in zip(documents, parses, strict=True)
     )
     names = ("event", "time", "doc_time_rel", *_USUAL, "timex_edge", "event_edge")
-    return {name: totals.get(name, Counts()) for name in names}
+    typed = {"typed": totals["typed"]} if "typed" in totals else {}
+    return {name: totals.get(name, Counts()) for name in names} | typed
 
 
 def confusion(gold: Iterable[Document], predicted: Iterable[Document]) -> Counter[tuple[str, str]]:
@@ -105,12 +109,47 @@ def confusion(gold: Iterable[Document], predicted: Iterable[Document]) -> Counte
 
 def correctness(gold: Document, predicted: Document) -> dict[str, list[ScoredItem]]:
     """The predicted spans and edges that have a confidence, each with whether it is right."""
-    expected, actual = _Side(gold, ()).claims(), _Side(predicted, gold.unannotated).claims()
+    expected, actual = _Side(gold).claims(), _Side(predicted, gold).claims()
     return {
         name: [(it, claim in expected[name]) for claim, it in claims.items() if it is not None]
         for name, claims in actual.items()
         if name == "spans" or gold.links_annotated
     }
+
+
+def _typed(gold: Document, predicted: Document) -> Counts:
+    """Clinical events match one to one where their phrases overlap, and heads that do go first."""
+    expected, actual = (
+        sorted(
+            (it for it in side.spans if it.attributes.get("event_type") in CLINICAL_TYPES),
+            key=lambda span: span.phrase_bounds,
+        )
+        for side in (gold, predicted)
+    )
+    starts = [span.phrase_bounds[0] for span in actual]
+    longest = max((it.phrase_bounds[1] - it.phrase_bounds[0] for it in actual), default=0)
+    pairs = []
+    for one, span in enumerate(expected):
+        start, end = span.phrase_bounds
+        for two in range(bisect.bisect(starts, start - longest), bisect.bisect_left(starts, end)):
+            if _overlap(span.phrase_bounds, actual[two].phrase_bounds):
+                heads_meet = _overlap(span.bounds, actual[two].bounds)
+                pairs.append((not heads_meet, span.bounds != actual[two].bounds, one, two))
+    found, matched, right = set(), set(), 0
+    for *_, one, two in sorted(pairs):
+        if one not in found and two not in matched:
+            found.add(one)
+            matched.add(two)
+            right += expected[one].attributes["event_type"] == actual[two].attributes["event_type"]
+    counted = sum(
+        at in matched or not any(_overlap(span.bounds, it) for it in gold.unannotated)
+        for at, span in enumerate(actual)
+    )
+    return Counts(len(expected), counted, right, right)
+
+
+def _overlap(one: tuple[int, int], two: tuple[int, int]) -> bool:
+    return one[0] < two[1] and two[0] < one[1]
 
 
 def _with_closure(gold: Iterable[Statement], predicted: Iterable[Statement]) -> Counts:
@@ -126,15 +165,19 @@ def _with_closure(gold: Iterable[Statement], predicted: Iterable[Statement]) -> 
 class _Side:
     """A document's annotations as sets of items that can be compared with another's."""
 
-    def __init__(self, document: Document, skipped: Iterable[tuple[int, int]]) -> None:
+    def __init__(self, document: Document, gold: Document | None = None) -> None:
+        """Whatever `gold` left unannotated is skipped."""
         self._document = document
         self._spans = {span.span_id: span for span in document.spans}
         self._skipped = {
             span.span_id
-            for start, end in skipped
+            for start, end in (gold.unannotated if gold else ())
             for span in document.spans
             if span.start_char is not None and start <= span.start_char < end
         }
+        if gold and not gold.verbs_annotated:
+            verbs = (it for it in document.spans if it.attributes.get("event_type") == OTHER_TYPE)
+            self._skipped |= {span.span_id for span in verbs}
         self._relations = [
             each for each in document.relations() if not self._skipped & {each.source, each.target}
         ]

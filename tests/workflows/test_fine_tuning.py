@@ -1,5 +1,6 @@
 import pytest
 import yaml
+from mlflow import MlflowClient
 
 import tdg_spark
 from tdg_spark.core.scores import score
@@ -7,6 +8,24 @@ from tdg_spark.formats.corpora.markup import read_folder
 from tdg_spark.parsers.folder import STARTER
 
 TEXT = "He had a stroke in March 2016."
+
+
+def test_the_starting_model_is_scored_beside_the_new_one(tdg, store, tmp_path):
+    for split in "train", "dev":
+        (tmp_path / "site" / split).mkdir(parents=True)
+        (tmp_path / "site" / split / "1.txt").write_text(
+            "date: 2020-02-01\n\nHe had a [stroke|B problem in:t] in {March 2016|DATE #t}."
+        )
+    (tmp_path / "recipe.yaml").write_text("start_from: starter\nepochs: 1\n")
+    printed = tdg("train", "--corpus", "site", "--recipe", "recipe.yaml", "--output", "mine")
+
+    client = MlflowClient()
+    (run,) = client.search_runs([it.experiment_id for it in client.search_experiments()])
+    for name in "macro_f1", "typed_f1":
+        start, new = (run.data.metrics[f"{which}_{name}"] for which in ("start", "final"))
+        row = f"| {name:15} | {start:.3f} | {new:.3f} |"
+        assert row in printed
+        assert row in (tmp_path / "mine/README.md").read_text()
 
 
 @pytest.mark.slow

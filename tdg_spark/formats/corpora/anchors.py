@@ -1,4 +1,4 @@
-"""A time's anchor in Anafora XML. No TLINK can state it, so it is a property of the time."""
+"""A time's anchor in a corpus's file. No TLINK can state it, so it is a property of the time."""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,7 +8,7 @@ from tdg_spark.core.records import Edge
 from tdg_spark.formats.corpora.anafora import Annotation
 
 ANCHOR = "Anchor"
-_DOCTIME, _UNKNOWN = "DocTime", "Unknown"
+_DOCTIME, _UNKNOWN = ANCHOR_VALUES = "DocTime", "Unknown"
 
 
 def write_anchors(document: Document, ids: Mapping[str, str]) -> dict[str, str]:

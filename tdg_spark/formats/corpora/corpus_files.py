@@ -12,13 +12,20 @@ import webencodings
 
 from tdg_spark.core.documents import Document, Reject
 from tdg_spark.core.errors import TdgError
+from tdg_spark.formats.corpora.brat import read_brat
+from tdg_spark.formats.corpora.brat_schema import META
 from tdg_spark.formats.corpora.e3c import read_e3c
 from tdg_spark.formats.corpora.i2b2 import read_i2b2
+from tdg_spark.formats.corpora.markup import load_markup
 from tdg_spark.formats.corpora.tdg import read_tdg
 from tdg_spark.formats.corpora.thyme import read_thyme
 from tdg_spark.formats.corpora.validation import LoadedDocument
 from tdg_spark.formats.notes.raw_notes import UNDECODABLE
 
+GRAPH_FORMATS = ("tdg", "markup")
+"""Those whose files state the graph itself, which is kept as given."""
+
+_SUFFIXES = {"tdg": (".txt", ".tdg", ""), "markup": (".txt",)}
 _SPLITS = {
     "train": "train(?:ing)?",
     "dev": "dev|development|valid|validation",
@@ -35,6 +42,7 @@ class FileGroup(NamedTuple):
     doc_id: str
     annotations: tuple[str, ...]
     text: str | None = None
+    meta: str | None = None
 
 
 class CorpusOptions(NamedTuple):
@@ -47,12 +55,30 @@ def find_file_groups(names: Sequence[str], corpus_format: str) -> list[FileGroup
     """Group files, given by their paths within the corpus."""
     if corpus_format == "thyme":
         return _anafora_units(names)
-    suffixes = (".txt", ".tdg", "") if corpus_format == "tdg" else (".xml", ".xmi")
+    if corpus_format == "brat":
+        return _brat_units(names)
+    suffixes = _SUFFIXES.get(corpus_format, (".xml", ".xmi"))
     paths = [path for path in map(PurePosixPath, names) if path.suffix.lower() in suffixes]
     if len(names) == 1 and corpus_format == "tdg":
         paths = [PurePosixPath(names[0])]
     about = ("readme", "license", "licence", "notice")
     return [FileGroup(path.stem, (str(path),)) for path in paths if path.stem.lower() not in about]
+
+
+def _brat_units(names: Sequence[str]) -> list[FileGroup]:
+    beside = {
+        (name[: -len(suffix)], suffix): name
+        for name in names
+        for suffix in (".ann", ".txt", META)
+        if name.lower().endswith(suffix)
+    }
+    return [
+        FileGroup(
+            PurePosixPath(stem).name, (name,), beside.get((stem, ".txt")), beside.get((stem, META))
+        )
+        for (stem, suffix), name in beside.items()
+        if suffix == ".ann"
+    ]
 
 
 def _anafora_units(names: Sequence[str]) -> list[FileGroup]:
@@ -106,6 +132,13 @@ def _read(
         raise TdgError("several annotators' files and no gold one: adjudicate, or keep just one")
     if options.corpus_format == "tdg":
         yield from read_tdg(unit.doc_id, load_text(name))
+    elif options.corpus_format == "markup":
+        yield load_markup(unit.doc_id, load_text(name))
+    elif options.corpus_format == "brat":
+        if unit.text is None:
+            raise TdgError("the .ann file has no .txt file beside it")
+        meta = load_text(unit.meta) if unit.meta else None
+        yield read_brat(unit.doc_id, load_text(unit.text), load_text(name), meta)
     elif options.corpus_format == "i2b2":
         yield read_i2b2(unit.doc_id, load_text(name))
     elif options.corpus_format == "e3c":

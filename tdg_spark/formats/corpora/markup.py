@@ -13,6 +13,7 @@ from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.labels import DEPEND_ON, DOCTIME, EVENT, INVERSE, TIMEX3, Slot
 from tdg_spark.core.records import DOCTIME_ID, Edge, Span
+from tdg_spark.formats.corpora.validation import LoadedDocument, checked
 
 _MARK = re.compile(r"\[([^\[\]{}|]+)\|([^\[\]{}|]*)\]|\{([^{}|]+)\|([^\[\]{}|]*)\}")
 _BROKEN_MARK = re.compile(r"\|(?:BO?|O|A|DATE|TIME|DURATION|SET)(?: [a-z#@]|[\]}])")
@@ -69,6 +70,14 @@ def read_folder(folder: Path) -> list[Document]:
         except TdgError as error:
             raise TdgError(f"{path}: {error}") from None
     return documents
+
+
+def load_markup(doc_id: str, source: str) -> LoadedDocument:
+    """A note as a corpus's document, whose links are those that its graph states."""
+    note = read_markup(doc_id, re.sub(r"\r\n?", "\n", source))
+    note = replace(note, patient_id=doc_id, source_format="markup")
+    edges = (replace(edge, origin="source") for edge in note.edges)
+    return checked(note.with_graph(note.spans, edges))
 
 
 def read_markup(doc_id: str, source: str) -> Document:
@@ -202,7 +211,8 @@ def _mark(match: re.Match[str], number: int, start: int, line: int) -> _Mark:
         caret, words = words.find("^"), _without_caret(words, codes)
         heads = [word.span() for word in _WORD.finditer(words, max(caret, 0))]
         first_char, last_char = heads[0 if caret >= 0 else -1] if heads else (0, len(words))
-    kind, head = EVENT if is_event else TIMEX3, words[first_char:last_char]
+    kind: labels.Kind = EVENT if is_event else TIMEX3
+    head = words[first_char:last_char]
     span = Span(f"s{number}", kind, start + first_char, start + last_char, head, attributes)
     return _Mark(span.with_phrase(start, start + len(words)), line, names, links)
 

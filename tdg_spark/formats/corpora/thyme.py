@@ -13,6 +13,7 @@ from tdg_spark.core.limits import NOTE_CHARS
 from tdg_spark.core.records import Link, Span
 from tdg_spark.formats.corpora.anafora import Annotation, read_anafora, write_anafora
 from tdg_spark.formats.corpora.anchors import ANCHOR, read_anchors, write_anchors
+from tdg_spark.formats.corpora.attributes import exported_attributes
 from tdg_spark.formats.corpora.line_ends import fit_to_offsets
 from tdg_spark.formats.corpora.validation import LoadedDocument, checked, iso_date, make_span
 from tdg_spark.formats.notes.raw_notes import read_note_date
@@ -126,15 +127,15 @@ def write_thyme(document: Document, name: str, annotator: str) -> bytes:
     ids = {span.span_id: f"{n}@e@{name}@{annotator}" for n, span in enumerate(spans, 1)}
     if all("@e@" in span_id for span_id in ids):
         ids = {span_id: span_id for span_id in ids}
-    doctime = document.doctime and document.doctime.span_id
-    on_doctime = {edge.child_id: edge.label for edge in document.edges if edge.parent_id == doctime}
-    anchors = write_anchors(document, ids)
+    attributes = exported_attributes(document, ids)
+    for span_id, anchor in write_anchors(document, ids).items():
+        attributes[span_id][ANCHOR] = anchor
     annotations = [
         Annotation(
             ids[span.span_id],
             span.kind,
             list(span.pieces),
-            _properties(span.with_attribute(ANCHOR, anchors.get(span.span_id)), on_doctime),
+            {_THEIR_NAMES.get(name, name): it for name, it in attributes[span.span_id].items()},
         )
         for span in spans
     ]
@@ -151,12 +152,3 @@ def write_thyme(document: Document, name: str, annotator: str) -> bytes:
     info = {"date": document.date, "patient": document.patient_id}
     info |= {} if name == document.doc_id else {"id": document.doc_id}
     return write_anafora({key: str(value) for key, value in info.items() if value}, annotations)
-
-
-def _properties(span: Span, on_doctime: dict[str, str]) -> dict[str, str]:
-    attributes = dict(span.attributes)
-    if span.kind == labels.EVENT and on_doctime.get(span.span_id) in INVERSE:
-        attributes.setdefault("doc_time_rel", INVERSE[on_doctime[span.span_id]])
-    if span.value:
-        attributes["value"] = span.value
-    return {_THEIR_NAMES.get(name, name): value for name, value in sorted(attributes.items())}

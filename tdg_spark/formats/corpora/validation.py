@@ -9,6 +9,7 @@ from tdg_spark.core.documents import Document, Reject
 from tdg_spark.core.labels import DOCTIME, INVERSE, Kind
 from tdg_spark.core.limits import DOCUMENT_LINKS, DOCUMENT_SPANS, NOTE_CHARS
 from tdg_spark.core.records import DOCTIME_ID, Link, Span
+from tdg_spark.formats.corpora.attributes import checked_attributes
 
 _LARGEST_OFFSET = 2**31 - 1
 
@@ -58,6 +59,9 @@ def checked(document: Document, rejects: Iterable[Reject] = (), other: int = 0) 
             spans[span.span_id] = dataclasses.replace(span, text=text)
         else:
             spans[span.span_id] = span
+    for span_id, span in spans.items():
+        spans[span_id], reasons = checked_attributes(span, spans, document.text)
+        faults += (Reject(document.doc_id, reason, span_id) for reason in reasons)
     ordered = sorted(spans.values(), key=lambda span: (span.pieces, span.kind, span.span_id))
     if not any(span.kind == DOCTIME for span in ordered):
         ordered.insert(0, Span(DOCTIME_ID, DOCTIME))

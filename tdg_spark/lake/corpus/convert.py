@@ -15,6 +15,7 @@ from tdg_spark.core.documents import Document, Reject
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.redaction import with_redacted_errors
 from tdg_spark.formats.corpora.corpus_files import (
+    GRAPH_FORMATS,
     CorpusOptions,
     FileGroup,
     find_file_groups,
@@ -158,7 +159,7 @@ class _Converter:
 
     def _row(self, loaded: LoadedDocument, scate_file: str | None) -> dict[str, Any]:
         document, rejects, cases = loaded.document, list(loaded.rejects), []
-        if document.source_format != "tdg":
+        if document.source_format not in GRAPH_FORMATS:
             choices = self.corpus.choices.get(document.doc_id, {})
             operators = self._operators(document, scate_file, rejects)
             document, ambiguities = convert(document, operators, choices)

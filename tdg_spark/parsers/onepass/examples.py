@@ -39,8 +39,10 @@ from tdg_spark.parsers.onepass.windows import Ints, NoteTokenizer, Words
 from tdg_spark.text.sentences import sentences_of
 
 _LONGEST_EXCERPT = 6
+_LONGEST_SMALL_WORD = 4
+"""Where verbs are not marked, an unmarked word is a negative only if it is as short as "with"."""
 _LEARNT = {"doc_time_rel", "polarity", "modality", "experiencer", "type", "class"}
-_LEARNT |= {"phase", "ended"}
+_LEARNT |= {"phase", "ended", "pause"}
 """The attributes that are closed sets. Another, such as a time's value, could quote a note."""
 
 
@@ -146,6 +148,9 @@ def make_example(
     for start, end in document.unannotated:
         skipped = torch.from_numpy((start <= words.start) & (words.start < end))
         tags[skipped] = phrase_tags[skipped] = IGNORED
+    if not document.verbs_annotated:
+        may_be_verb = torch.from_numpy(words.end - words.start > _LONGEST_SMALL_WORD)
+        tags[may_be_verb & (tags == 0) & (phrase_tags == 0)] = IGNORED
     if not _gives(document, "event_type"):
         phrase_tags[:] = IGNORED
     story = None

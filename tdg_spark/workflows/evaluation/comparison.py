@@ -1,13 +1,11 @@
 """Comparing a challenger with a champion, and promoting it if it wins."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
+from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.evaluation import Comparison, paired_bootstrap
-from tdg_spark.parsers.loading import Model
-
-if TYPE_CHECKING:
-    from tdg_spark.workflows.evaluation.scoring import GoldSplit
 
 
 class Outcome(NamedTuple):
@@ -19,24 +17,21 @@ class Outcome(NamedTuple):
     promoted: str | None
 
 
-def compare_models(
-    gold: "GoldSplit",
-    champion: Model | None,
-    challenger: Model | None,
+def compare_predictions(
+    gold: Sequence[Document],
+    champion: tuple[str, Sequence[Document]],
+    challenger: tuple[str, Sequence[Document]],
     metric: str,
-    end_to_end: bool,
-    device: str | None,
+    version: str | None,
     alias: str | None,
 ) -> Outcome:
-    """An `alias` is moved to the challenger if that wins. None stands for the rules."""
-    old_id, old = gold.predict(champion, end_to_end, device)
-    new_id, new = gold.predict(challenger, end_to_end, device)
-    scores, promoted = paired_bootstrap(gold.documents, old, new, metric), None
-    if alias and challenger and challenger.folder.uri and scores.wins:
+    """A side is a name with its predictions. If the challenger wins, `alias` goes to `version`."""
+    scores, promoted = paired_bootstrap(gold, champion[1], challenger[1], metric), None
+    if alias and version and scores.wins:
         from tdg_spark.tracking.registry import set_alias
 
-        promoted = set_alias(challenger.folder.uri, alias)
-    return Outcome(old_id, new_id, scores, promoted)
+        promoted = set_alias(version, alias)
+    return Outcome(champion[0], challenger[0], scores, promoted)
 
 
 def alias_to_move(champion: str, version: str | None, given: str | None) -> str:

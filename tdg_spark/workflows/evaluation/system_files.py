@@ -7,10 +7,17 @@ from pathlib import Path
 from tdg_spark.core.conversion import convert
 from tdg_spark.core.documents import Document, Reject
 from tdg_spark.core.errors import TdgError
-from tdg_spark.formats.corpora.corpus_files import CorpusOptions, find_file_groups, read_file_group
+from tdg_spark.formats.corpora.corpus_files import (
+    GRAPH_FORMATS,
+    CorpusOptions,
+    find_file_groups,
+    read_file_group,
+)
 from tdg_spark.formats.corpora.exports import file_name
 from tdg_spark.formats.corpora.tdg import on_text_of
 from tdg_spark.formats.corpora.validation import LoadedDocument
+
+_NEED_TEXT = ("brat", "markup")
 
 
 def read_predictions(
@@ -20,7 +27,7 @@ def read_predictions(
     by_name = {name: each for each in gold for name in (file_name(each.doc_id), each.doc_id)}
     documents: dict[str, Document] = {}
     rejects: list[Reject] = []
-    for result in read_files(path, corpus_format, with_text=False):
+    for result in read_files(path, corpus_format, with_text=corpus_format in _NEED_TEXT):
         if isinstance(result, Reject):
             rejects.append(result)
             continue
@@ -32,15 +39,21 @@ def read_predictions(
             result.document, doc_id=expected.doc_id, links_annotated=True
         )
         try:
-            is_graph = corpus_format == "tdg"
-            documents[document.doc_id] = (
-                on_text_of(expected, document) if is_graph else convert(document)[0]
-            )
+            documents[document.doc_id] = _as_graph(expected, document, corpus_format)
         except TdgError as error:
             rejects.append(Reject(document.doc_id, str(error)))
     if rejects and not documents:
         raise TdgError(f"Nothing in {path} could be read ({rejects[0].reason}): check --format.")
     return list(documents.values()), rejects
+
+
+def _as_graph(expected: Document, document: Document, corpus_format: str) -> Document:
+    if corpus_format == "tdg":
+        return on_text_of(expected, document)
+    texts = (expected.text, document.text) if corpus_format in _NEED_TEXT else ()
+    if len({text.rstrip() for text in texts if text is not None}) > 1:
+        raise TdgError("the text is not the corpus's, so the offsets cannot be compared")
+    return document if corpus_format in GRAPH_FORMATS else convert(document)[0]
 
 
 def read_files(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from tdg_spark.core.documents import Document
 from tdg_spark.core.evaluation import evaluate
 from tdg_spark.core.scores import confusion, score
-from tdg_spark.parsers.folder import ModelFolder
+from tdg_spark.parsers.folder import ModelFolder, open_folder
 from tdg_spark.parsers.interface import Linker, Parser
 from tdg_spark.parsers.loading import Model, load_linker
 from tdg_spark.parsers.rules import RuleParser
@@ -26,6 +26,13 @@ class Scored(NamedTuple):
     details: dict[str, Any]
 
 
+class StartingPoint(NamedTuple):
+    """The model that was fine-tuned, with its headline scores on the same dev notes."""
+
+    model_id: str
+    scores: dict[str, float]
+
+
 def measure_for(parser: str) -> str:
     """The score by which a kind of parser is judged."""
     return "link_f1" if parser == "specialists" else "macro_f1"
@@ -41,8 +48,19 @@ def score_on(dev: Sequence[Document], linker: Linker, parser: str) -> Scored:
     return Scored(headline, predicted, details)
 
 
+def log_starting_scores(start_from: str, dev: Sequence[Document], run: "Run") -> StartingPoint:
+    folder = open_folder(start_from)
+    scores = score_on(dev, load_linker(Model(folder), None), folder.parser).headline if dev else {}
+    run.log_metrics({f"start_{name}": value for name, value in scores.items()})
+    return StartingPoint(folder.model_id, scores)
+
+
 def log_final_scores(
-    folder: ModelFolder, dev: Sequence[Document], run: "Run", epoch: int
+    folder: ModelFolder,
+    dev: Sequence[Document],
+    run: "Run",
+    epoch: int,
+    start: StartingPoint | None,
 ) -> tuple[dict[str, float], str | None]:
     """Log and give a saved model's scores, and a warning if they are missing or poor."""
     final: dict[str, float] = {}
@@ -61,6 +79,11 @@ def log_final_scores(
             warning = (
                 f"this model does no better than the rule baseline: its dev {measure} is "
                 f"{final[measure]:.3f}, and the rules' is {rules:.3f}."
+            )
+        elif start and final[measure] < start.scores[measure]:
+            warning = (
+                f"this model does worse than the one that it started from: its dev {measure} is "
+                f"{final[measure]:.3f}, and {start.model_id}'s is {start.scores[measure]:.3f}."
             )
     if warning:
         run.warn(warning)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import yaml
 
 from tdg_spark.parsers.folder import ModelFolder
+from tdg_spark.workflows.training.dev_scores import StartingPoint
 
 _CARD = """\
 # {model_id}
@@ -34,14 +35,30 @@ A `{parser}` temporal parser for tdg_spark. Use it with `tdg parse --model`.
 """
 
 
+def side_by_side(start: StartingPoint, scores: Mapping[str, float]) -> list[str]:
+    """A Markdown table, padded so that a terminal can show it too."""
+    lines = [
+        f"| {'dev score':15} | start |   new | change |",
+        f"|{'-' * 17}|------:|------:|-------:|",
+    ]
+    for name, new in scores.items():
+        old = start.scores[name]
+        lines.append(f"| {name:15} | {old:.3f} | {new:.3f} | {new - old:+.3f} |")
+    return lines
+
+
 def model_card(
     folder: ModelFolder,
     facts: Mapping[str, object],
     recipe: Mapping[str, object],
     scores: Mapping[str, float],
     warning: str | None,
+    start: StartingPoint | None,
 ) -> str:
     lines = [f"- {name}: {value:.3f}" for name, value in scores.items()]
+    if start:
+        facts = {**facts, "started_from": start.model_id}
+        lines = [*side_by_side(start, scores), ""] if scores else []
     return _CARD.format(
         model_id=folder.model_id,
         parser=folder.parser,

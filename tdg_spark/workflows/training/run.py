@@ -16,7 +16,7 @@ from tdg_spark.parsers.folder import CARD, open_folder
 from tdg_spark.parsers.recipes import BaseRecipe
 from tdg_spark.workflows.training import dev_scores
 from tdg_spark.workflows.training.learners import Learner, MarkupFolder, make_learner
-from tdg_spark.workflows.training.model_card import model_card
+from tdg_spark.workflows.training.model_card import model_card, side_by_side
 
 if TYPE_CHECKING:
     from tdg_spark.lake.corpus.snapshots import Snapshot
@@ -102,12 +102,19 @@ def _train(
     with tracked_run(facts, settings) as run:
         run.log_metrics(learner.facts)
         _fit(learner, checkpoint, run, request, dev)
+        # Before saving, which may write over the model that training started from.
+        start_from = settings.get("start_from")
+        start = dev_scores.log_starting_scores(start_from, dev, run) if start_from else None
         learner.save(output)
         folder = open_folder(output)
-        final, warning = dev_scores.log_final_scores(folder, dev, run, _epochs_done(checkpoint))
+        final, warning = dev_scores.log_final_scores(
+            folder, dev, run, _epochs_done(checkpoint), start
+        )
         if final:
             print(f"dev: {_line(final)}")
-        card = model_card(folder, facts | learner.facts, settings, final, warning)
+        if final and start:
+            print(f"Started from {start.model_id}:", *side_by_side(start, final), sep="\n")
+        card = model_card(folder, facts | learner.facts, settings, final, warning, start)
         (output / CARD).write_text(card, encoding="utf-8")
         uri = run.log_model(folder, request.register)
     checkpoint.finish(final)

@@ -12,7 +12,7 @@ def test_the_example_in_the_guide(root, tmp_path):
     (tmp_path / "a.txt").write_text(example, encoding="utf-8-sig", newline="\r\n")
     (document,) = read_folder(tmp_path)
     assert str(document.date) == "2023-09-14"
-    assert document.text.startswith("HISTORY\nA mammogram on 8/2/2023 showed a 2 cm mass.\n")
+    assert document.text.startswith("HISTORY\nA mammogram on 8/2/2023 showed a 2 cm breast mass.\n")
     assert all(document.text[slice(*span.bounds)] == span.text for span in document.spans[1:])
     assert document.edges[1:3] == (
         Edge("s1", "timex", "s2", "CONTAINS"),

@@ -115,6 +115,23 @@ def test_exported_gold_scores_one_and_a_missing_document_is_counted(run, scores,
         1,
     )
 
+    notes, brat = tmp_path / "inline/dev", tmp_path / "brat"
+    notes.mkdir(parents=True)
+    for number in range(5):
+        (notes / f"{number}.txt").write_text(
+            "date: 2020-05-01\n\n[Chest pain|B problem until:t] {today|DATE #t}, [rash|B problem]."
+        )
+    assert "5 documents" in run("convert", "--corpus", notes.parent, "--format", "markup")
+    run("export", "--name", "inline", "--format", "brat", "--output", brat)
+    same = scores("inline", "--system", brat)
+    assert [same[key] for key in ("macro_f1", "link_f1", "typed_f1")] == [1] * 3
+    for path in brat.glob("dev/*.ann"):
+        path.write_text(path.read_text().replace("\tproblem", "\ttest", 1))
+    sides = ("--champion", "rules", "--challenger", brat, "--predictions", tmp_path / "both")
+    assert "wins" in run("compare", "--name", "inline", *sides, "--format", "brat")
+    sides = ("--champion", tmp_path / "both/challenger", "--challenger", brat, "--format", "brat")
+    assert "champion    0.500" in run("compare", "--name", "inline", *sides, "--metric", "typed_f1")
+
 
 def test_i2b2_goes_out_and_in(run, table, scores, tmp_path):
     run("export", "--name", "thyme", "--format", "i2b2", "--output", tmp_path / "i2b2")
