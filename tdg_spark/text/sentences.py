@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tdg_spark.core.documents import Document
 from tdg_spark.core.records import Sentence
 from tdg_spark.text.sections import Heading, ends_at_blank_line, find_heading
-from tdg_spark.text.times.calendar_dates import MONTH_NAME
+from tdg_spark.text.times.vocabulary import MONTH_NAME
 
 MAX_SENTENCE_CHARS = 1000
 """Longer runs are cut at a space, because each timeline row carries its sentence."""

@@ -2,61 +2,61 @@
 
 import datetime
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
-_CARDINALS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen"
-)
-_ORDINALS = (
-    "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth "
-    "thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBERS = {
-    **{word: str(number) for number, word in enumerate(_CARDINALS.split())},
-    **{word: f"{number}th" for number, word in enumerate(_ORDINALS.split())},
-    **{word: str(20 + 10 * number) for number, word in enumerate(_TENS.split())},
-    "thirtieth": "30th",
-}
-_NUMBER_WORD = re.compile(
-    rf"\b(?:({_TENS.replace(' ', '|')})[- ](?!\w+teen|ten|eleven|twelve|\w+ty))?"
-    rf"({'|'.join(_NUMBERS)})\b"
-)
+from tdg_spark.text.times.filler import is_filler, rest_of
+from tdg_spark.text.times.numbers import in_digits
+from tdg_spark.text.times.vocabulary import UNIT, UNITS
+
 _VAGUE = {"couple": (2, 3), "few": (2, 5), "several": (3, 8)}
-_UNITS = {
-    "minute": "minutes?|mins?",
-    "hour": "hours?|hrs?|h",
-    "day": "days?|nights?|d",
-    "week": "weeks?|wks?|w",
-    "month": "months?|mos?|mths?",
-    "year": "years?|yrs?|y",
-}
-_UNIT = "|".join(f"(?P<{unit}>{spellings})" for unit, spellings in _UNITS.items())
-_NUMBER = r"\d{1,4}(?:\.\d+)?"
+_SHORT = {"yr": "year", "wk": "week"}
+_UNIT = "|".join(f"(?P<{unit}>{spellings})" for unit, spellings in UNITS.items())
+_NUMBER = r"\d{1,5}(?:\.\d+)?"
 _AMOUNT = re.compile(
-    rf"(?:(?<![\d./])(?P<low>{_NUMBER})(?: ?(?:-|–|to|or) ?(?P<high>{_NUMBER}))?"
-    rf"|\b(?P<vague>{'|'.join(_VAGUE)})(?: of)?|\b(?:an?|the|last|past|next|every|per|each) )"
-    rf"[- ]?(?:more )?(?:{_UNIT})\b"
+    rf"(?:(?<![\d./])(?P<low>{_NUMBER})(?:-? ?(?:-|–|to|or|and)[- ]?(?P<high>{_NUMBER}))?\+?"
+    rf"|\b(?P<vague>{'|'.join(_VAGUE)})(?: of)?|\b(?:an?|the|last|past|next|every|per|each) "
+    r"|(?:^|(?<=some )|(?<=within ))(?=(?:second|minute|hour)s))"
+    r"[- ]?(?:(?:more|full|whole|entire|additional|further|consecutive|straight) )?"
+    rf"(?:{_UNIT})\b"
 )
-UNIT = rf"(?:{'|'.join(_UNITS.values())})\b"
-COUNT = rf"(?:\d{{1,3}}|an?|{'|'.join([*_CARDINALS.split(), *_TENS.split()])})"
-_REWRITES = [
+_SMALLER = re.compile(
+    rf"\.?,? (?:and |& |plus |\+ ?)?(?P<low>\d{{1,3}}|an?(?= ))[- ]?(?:{_UNIT})\b"
+)
+_REWRITES: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (rf"\b(\d+)(?:[- ]+1/2|[- ]and[- ]a[- ]half)(?=[- ]{UNIT})", r"\1.5"),
-        (rf"\b(?:a half|half an?|1/2)(?=[- ]{UNIT})", "0.5"),
-        (rf"\ban? ({UNIT}) and a half", r"1.5 \1"),
+        (r"\b(\d+) 2th\b(?! (?:of|day))", r"\1 second"),
+        (rf"(?<![\w.])(\.\d+)(?=[- ]?{UNIT})", r"0\1"),
+        (rf"\b(\d+)(?:[- ]+1/2|[- ](?:and|&)[- ](?:(?:a|1)[- ]half|1/2))(?=[- ]{UNIT})", r"\1.5"),
+        (r"\b(last|this|next) (yr|wk)\b", lambda match: f"{match[1]} {_SHORT[match[2]]}"),
+        (r"\bhalf a decade", "5 years"),
+        (rf"\b(?:(?:a|1)[- ]half|half(?: an?)?|1/2(?: an?)?)(?=[- ]{UNIT})", "0.5"),
+        (r"\b(\d+) fortnights\b", lambda match: f"{2 * int(match[1])} weeks"),
         (r"\b(?:an? |1 )?fortnight\b", "2 weeks"),
-        (r"\b(?:an? |1 )decade\b", "10 years"),
+        (r"\b(?:a|(\d)) decades?\b", lambda match: f"{match[1] or 1}0 years"),
+        (
+            rf"\b(?:an?|(\d+)) ({UNIT}) and (?:a )?half",
+            lambda match: f"{match[1] or 1}.5 {match[2]}",
+        ),
+        (rf"\b(?:an?|1) ({UNIT}) or 2\b", r"1-2 \1"),
+        (r"\b(\d\d?)(?: ?\+ ?([0-6])| ([1-6])/7) ?(?:weeks|wks?|w)\b", r"\1 weeks \2\3 days"),
+        (r"(\d ?y(?:rs?)? ?\d\d?) ?m\b", r"\1mo"),
+        (rf"(\d ?{UNIT})\+?(?=\d\d? ?{UNIT})", r"\1 "),
     )
 ]
-_SPOKEN_YEAR = re.compile(
-    r"\b(?:(19|20)(?= (?:oh \d|\d\d)$)|2 thousand)(?: (?:and |oh )?(\d\d?))?$"
-)
-_DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.44, "year": 365.25}
+_DAYS = {
+    "second": 1 / 86400,
+    "minute": 1 / 1440,
+    "hour": 1 / 24,
+    "day": 1,
+    "week": 7,
+    "month": 30.44,
+    "year": 365.25,
+}
+_MONTHS = {"month": 1, "year": 12}
 _FREQUENCIES = {
     r"b\.?i\.?d|bd|(?:twice|2 times) (?:daily|a day|per day)": "PT12H",
     r"t\.?i\.?d|tds|3 times (?:daily|a day|per day)": "PT8H",
@@ -72,17 +72,19 @@ _FREQUENCIES = {
 
 
 class Amount(NamedTuple):
-    """From `low` to `high` units of time."""
+    """From `low` to `high` units of time, after so many whole `months` in "2 months 3 days"."""
 
     low: float
     high: float
     unit: str
+    months: int = 0
 
     @property
     def value(self) -> str:
         """The TIMEX3 duration, with X for a count that is not exact."""
         count = f"{self.low:g}" if self.low == self.high else "X"
-        return f"P{'T' if self.unit in ('minute', 'hour') else ''}{count}{self.unit[0].upper()}"
+        months, clock = f"{self.months}M" * bool(self.months), "T" * (_DAYS[self.unit] < 1)
+        return f"P{months}{clock}{count}{self.unit[0].upper()}"
 
     def away_from(
         self, first: datetime.date, last: datetime.date, sign: int
@@ -100,7 +102,8 @@ class Amount(NamedTuple):
 
     def shift(self, date: datetime.date, count: float) -> datetime.date:
         """The day `count` of these units from another."""
-        months = count * {"month": 1, "year": 12}.get(self.unit, 0)
+        date += relativedelta(months=self.months if count > 0 else -self.months)
+        months = count * _MONTHS.get(self.unit, 0)
         if months and months == int(months):
             return date + relativedelta(months=int(months))
         return date + datetime.timedelta(days=round(count * _DAYS[self.unit]))
@@ -108,14 +111,7 @@ class Amount(NamedTuple):
 
 def spell_in_digits(text: str) -> str:
     """Turn "twenty-one" into "21", "third" into "3th" and "1 1/2 days" into "1.5 days"."""
-
-    def digits(match: re.Match[str]) -> str:
-        tens = _NUMBERS[match[1]][0] if match[1] else ""
-        return tens + _NUMBERS[match[2]]
-
-    spelled, text = text, _NUMBER_WORD.sub(digits, text).replace("½", " 1/2")
-    if text != spelled:
-        text = _SPOKEN_YEAR.sub(lambda year: f"{year[1] or 20}{int(year[2] or 0):02}", text)
+    text = in_digits(text.replace("½", " 1/2")).strip()
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text
@@ -128,17 +124,36 @@ def expand_shorthand(text: str) -> str:
 
 
 def read_amount(text: str) -> Amount | None:
-    """The first amount in text whose numbers are digits."""
+    """The one amount in text whose numbers are digits; None if other words would change it."""
     match = _AMOUNT.search(text)
     if match is None:
         return None
-    unit = next(unit for unit in _UNITS if match[unit])
-    if match["vague"]:
-        return Amount(*_VAGUE[match["vague"]], unit)
-    if not match["low"] and match[unit].endswith("s"):
-        return Amount(*_VAGUE["several"], unit)
-    low = float(match["low"] or 1)
-    return Amount(low, max(low, float(match["high"] or 0)), unit)
+    amount, end = _amount(match), match.end()
+    while (more := _SMALLER.match(text, end)) and (both := _sum(amount, _amount(more))):
+        amount, end = both, more.end()
+    rest = rest_of(text, match.start(), end)
+    return amount if is_filler(re.sub(r"\b(?:ago|1st|1th|every|each)\b", "", rest)) else None
+
+
+def _amount(match: re.Match[str]) -> Amount:
+    found = match.groupdict()
+    unit = next(unit for unit in UNITS if found[unit])
+    if vague := found.get("vague") or (
+        not found["low"] and found[unit].endswith("s") and "several"
+    ):
+        return Amount(*_VAGUE[vague], unit)
+    low = float(found["low"]) if (found["low"] or "a")[0].isdigit() else 1
+    return Amount(low, max(low, float(found.get("high") or 0)), unit)
+
+
+def _sum(large: Amount, small: Amount) -> Amount | None:
+    """ "6 weeks and 3 days" in the smaller unit. Months have no fixed length, and stay months."""
+    if large.low != large.high or _DAYS[large.unit] <= _DAYS[small.unit]:
+        return None
+    if large.unit in _MONTHS and small.unit not in _MONTHS:
+        return small._replace(months=round(large.low * _MONTHS[large.unit])) if small.low else large
+    count = large.low * round(_DAYS[large.unit] / _DAYS[small.unit]) + small.low
+    return Amount(count, count, small.unit, large.months)
 
 
 def read_frequency(text: str) -> str | None:

@@ -2,25 +2,25 @@
 
 import dataclasses
 import graphlib
+import html
 import re
 from collections import Counter
 from collections.abc import Sequence
 
 from tdg_spark.core import labels
 from tdg_spark.core.records import Edge, Note, Span
-from tdg_spark.text.times.amounts import (
-    COUNT,
-    UNIT,
-    expand_shorthand,
-    read_amount,
-    read_frequency,
-    spell_in_digits,
-)
-from tdg_spark.text.times.calendar_dates import calendar_date
+from tdg_spark.text.times.amounts import expand_shorthand, read_frequency, spell_in_digits
 from tdg_spark.text.times.clock import split_clock
+from tdg_spark.text.times.compounds import read_date
+from tdg_spark.text.times.filler import is_filler
+from tdg_spark.text.times.numbers import CARDINAL
 from tdg_spark.text.times.periods import Context, Period
-from tdg_spark.text.times.relative_dates import duration, offset, relative_date
+from tdg_spark.text.times.relative_dates import duration
+from tdg_spark.text.times.vocabulary import AGO, UNIT
 
+_LONGEST = 120
+"""Characters. A longer span is no single time."""
+_COUNT = rf"(?:\d{{1,3}}|an?|{CARDINAL})"
 _CONTEXT_CHARS = 40
 _FOLLOW_UP = re.compile(
     r"\b(?:rtc|rto|f/?u|follow[- ]?up|return|re-?check|review|repeat)(?:[ :]+|\b[^.;]* in )$"
@@ -28,13 +28,15 @@ _FOLLOW_UP = re.compile(
 _TENSE = re.compile(
     r"\b(?:(?P<past>was|were|had|since|underwent)|will|due|scheduled|booked|planned|next)\b[^.;\n]*$"
 )
-_BARE_AMOUNT = re.compile(rf"(?:{COUNT}(?: ?- ?| to | or ))?{COUNT} ?(?:{UNIT}|/52)", re.I)
-_COUNTED_FROM = re.compile(r"(.+?) (from|after|before|prior to|ago) (.+)")
+_BARE_AMOUNT = re.compile(rf"(?:{_COUNT}(?: ?- ?| to | or ))?{_COUNT} ?(?:{UNIT}|/52)", re.I)
 
 
 def normalise(text: str, timex_class: str, context: Context) -> Period:
     """The value and interval of one expression. An impossible or unknown one has neither."""
-    words = spell_in_digits(" ".join(text.lower().split()))
+    words = " ".join(html.unescape(text[: 8 * _LONGEST]).lower().split())
+    if len(words) > _LONGEST:
+        return Period()
+    words = spell_in_digits(words)
     if timex_class == "SET":
         return Period(read_frequency(words))
     if timex_class in ("QUANTIFIER", "PREPOSTEXP"):
@@ -44,23 +46,14 @@ def normalise(text: str, timex_class: str, context: Context) -> Period:
         words = expand_shorthand(words)
     try:
         if timex_class == "DURATION" and not is_offset:
-            return duration(words, context) or _date(words, context) or Period()
+            return duration(words, context) or read_date(words, context) or Period()
         rest, clock = split_clock(words, timex_class == "TIME" or context.before.endswith(" at "))
-        date = _date(rest, context)
-        return _with_clock(date, clock, context) if clock else date or Period()
+        date = read_date(rest, context)
+        if clock and (date or is_filler(rest)):
+            return _with_clock(date, clock, context)
+        return date or Period()
     except (ValueError, OverflowError):  # 31 June, or 9999 years ago
         return Period()
-
-
-def _date(words: str, context: Context) -> Period | None:
-    """Also "a week from Friday" and "two days before 3/4/2020", which name their own anchor."""
-    parts = _COUNTED_FROM.fullmatch(words)
-    if parts and (amount := read_amount(parts[1])):
-        sign = 1 if parts[2] in ("from", "after") else -1
-        named = context._replace(future=True) if parts[2] == "from" else context
-        if anchor := calendar_date(parts[3], named) or relative_date(parts[3], named):
-            return offset(anchor, amount, sign)
-    return calendar_date(words, context) or relative_date(words, context)
 
 
 def read_times(
@@ -86,20 +79,24 @@ def read_times(
         on_note = (
             by_id[parent_id].kind == labels.DOCTIME if parent_id else timex_class == "DURATION"
         )
-        before = note.text[max(start - _CONTEXT_CHARS, 0) : start].lower()
+        before = _plain(note.text[max(start - 2 * _CONTEXT_CHARS, 0) : start])[-_CONTEXT_CHARS:]
         context = contexts[span_id] = Context(
             note_date=note.date,
             anchor=None if on_note else resolved[parent_id],
             future=_is_future(span, before, future[span_id]),
             day_first=day_first,
             before=before,
-            after=note.text[end : end + _CONTEXT_CHARS].lower(),
+            after=_plain(note.text[end : end + 2 * _CONTEXT_CHARS]),
         )
         resolved[span_id] = normalise(note.text[start:end], timex_class, context)
     return [
         _with_period(span, resolved[span.span_id]) if span.span_id in resolved else span
         for span in spans
     ], contexts
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[ \t]+", " ", text.lower())
 
 
 def _with_period(span: Span, period: Period) -> Span:
@@ -131,9 +128,9 @@ def _is_future(time: Span, before: str, votes: int) -> bool | None:
 
 def _is_offset(words: str, context: Context) -> bool:
     """Whether an amount tagged as a duration is plainly a distance: "return in 2 weeks"."""
-    ago = words.endswith(" ago") or context.after.startswith(" ago")
+    ago = re.search(f" {AGO}", words) or re.match(f" {AGO}", context.after)
     ahead = re.search(r"\b(?:with)?in $", context.before) or _FOLLOW_UP.search(context.before)
-    return ago or bool(context.future and ahead)
+    return bool(ago or (context.future and ahead))
 
 
 def _with_clock(date: Period | None, clock: str, context: Context) -> Period:

@@ -2,6 +2,7 @@
 
 import calendar
 import datetime
+import re
 from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
@@ -9,6 +10,10 @@ from dateutil.relativedelta import relativedelta
 SEASONS = {"spring": 3, "summer": 6, "fall": 9, "autumn": 9, "winter": 12}
 """The first month of each meteorological season in the northern hemisphere."""
 
+_PARTS = re.compile(
+    r"\b(?:(?P<start>beginning|start)|(?P<early>early)|(?P<mid>mid|middle)|(?P<late>late)"
+    r"|(?P<end>end))\b"
+)
 _SEASON_CODES = {3: "SP", 6: "SU", 9: "FA", 12: "WI"}
 
 
@@ -64,6 +69,14 @@ def season(first: datetime.date) -> Period:
     return Period(value, first, first + relativedelta(months=3, days=-1))
 
 
+def long_weekend(date: datetime.date, is_easter: bool = False) -> Period:
+    """The weekend nearest a day, stretched to hold it. Easter's runs from Friday to Monday."""
+    one = datetime.timedelta(days=1)
+    saturday = date + one * (5 - date.weekday() if date.weekday() > 1 else -2 - date.weekday())
+    first, last = min(date, saturday - one * is_easter), max(date, saturday + one * (1 + is_easter))
+    return Period(f"{week(saturday).value}-WE", first, last)
+
+
 AROUND = {"day": day, "week": week, "month": month, "year": year}
 """For each unit, the calendar period that holds a given day."""
 
@@ -75,10 +88,24 @@ def between(first: datetime.date, last: datetime.date) -> Period:
     return Period(AROUND[unit](first + (last - first) / 2).value, first, last)
 
 
+def part_named(text: str) -> str | None:
+    """The "start", "early", "mid", "late" or "end" that the text names, if any."""
+    match = _PARTS.search(text)
+    return match.lastgroup if match else None
+
+
 def narrow(period: Period, part: str | None) -> Period:
-    """The "early", "mid" or "late" half of a period. The value stays, as with TIMEX3's `mod`."""
+    """The "early", "mid" or "late" half of a period, or its "start" or "end" third.
+
+    The value stays, as with TIMEX3's `mod`.
+    """
     if part is None or period.first is None or period.last is None:
         return period
+    third = datetime.timedelta(days=((period.last - period.first).days - 1) // 3 + 1)
+    if part == "start":
+        return period._replace(last=period.first + third)
+    if part == "end":
+        return period._replace(first=period.last - third)
     quarter = datetime.timedelta(days=(period.last - period.first).days // 4)
     skipped = ("early", "mid", "late").index(part)
     first, last = period.first + skipped * quarter, period.last - (2 - skipped) * quarter

@@ -1,0 +1,138 @@
+"""The spellings that `finding` looks for. Where two start together, the earlier one wins."""
+
+import re
+
+from tdg_spark.text.times.holidays import HOLIDAY
+from tdg_spark.text.times.numbers import CARDINAL, ORDINAL, SPOKEN_YEAR
+from tdg_spark.text.times.vocabulary import AGO, AND, DAY, MONTH, PART_OF_DAY, SEASON, UNIT, WEEKDAY
+
+_YEAR = r"(?:19|2[01])\d\d"
+_SMALL = r"(?:[12]\d|3[01]|0?[1-9])"
+_DASH = r" ?[-–—] ?"
+_TO = r" (?:to|through|thru|until) "
+_JOIN = rf"(?:{AND}|{_TO})"
+_MONTH = rf"{MONTH}(?![a-z])"
+_TITLED = rf"(?-i:(?=[A-Z][a-z])){_MONTH}"
+_WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+_NTH = rf"(?:{_SMALL}(?:st|nd|rd|th)|{ORDINAL})"
+_UNCOUNTED = rf"(?![- ]?{UNIT}| ?(?:[ap]\.?m\b|times|x\b|mg|%))"
+_DAYS = rf"{DAY}(?:{_DASH}{DAY}\b(?![/:]|\.\d){_UNCOUNTED})?"
+_ENDS = r"(?= ?(?:[^\w\s]|$)| (?:and|but|when|with|at|for|in|on|to|s?he|they|i|we|the|was|is)\b)"
+
+_NUMBER = rf"(?:\d\d?,\d{{3}}|\d{{1,5}}(?:\.\d+| ?½| [1-6]/[27]|\+\d)?|\.\d+|1/2|{CARDINAL})"
+_COUNT = (
+    rf"(?:{_NUMBER}(?:(?:{_DASH}| to | or ){_NUMBER}|[- ]and[- ]a[- ]half)?[- ]?"
+    r"|(?:half an?|an?(?: half)?|(?:a )?(?:couple(?: of)?|few)|several) )"
+)
+_AMOUNT = (
+    rf"{_COUNT}(?:{UNIT}|fortnights?|decades?)(?: and a half| or (?:two|so)"
+    rf"|(?:,? (?:and |& |plus )?|\+)?{_COUNT}(?:{UNIT}|m\b)){{0,2}}"
+)
+
+_NEAR = r"(?:this past|this coming|last|this|next)"
+_NAMED_YEAR = (
+    r"(?:(?:last|this|next|that|the (?:same|following|previous)) year(?!['’])"
+    rf"|the year before last|(?:\d\d?|{CARDINAL}) years ago)"
+)
+_OF_YEAR = (
+    rf"(?:,? (?:of |in )?(?:the year )?(?:{_YEAR}|{SPOKEN_YEAR}|['’]\d\d)\b{_UNCOUNTED}"
+    rf"|,? (?:of |in )?{_NAMED_YEAR})"
+)
+_IN_YEAR = (
+    rf"(?:(?:{_DAYS}|{ORDINAL}) (?:of )?{_MONTH}"
+    rf"|{_MONTH}(?:\.? (?:the )?(?:{_DAYS}|{ORDINAL})\b)?)"
+)
+_DAY_OF_MONTH = (
+    rf"(?:{_TITLED}\.? (?:{_DAYS}|(?:the )?{_NTH})\b{_UNCOUNTED}|{_NTH} of {_MONTH}"
+    rf"|{_DAYS} (?!May [a-z]){_TITLED}(?!\.? \d(?!\d?:)))"
+)
+_PAIR = rf"{_SMALL}/{_SMALL}(?:/(?:{_YEAR}|\d\d))?(?![\d/])"
+_IN_FIGURES = rf"(?:{_YEAR}-\d\d-\d\d|{_PAIR})"
+_WRITTEN = rf"(?:{_IN_YEAR}\.?{_OF_YEAR}|{_DAY_OF_MONTH})"
+_HOLIDAY = rf"(?:{_NEAR} )?{HOLIDAY}"
+_NAMED_DAY = (
+    rf"(?:today|tomorrow|yesterday|(?:{_NEAR} )?{_WEEKDAY}(?:,? {_WRITTEN})?"
+    rf"|(?:the )?{_WRITTEN}|{_IN_FIGURES}|{_HOLIDAY}{_OF_YEAR}?)"
+)
+_TWICE_REMOVED = (
+    rf"(?:the )?(?:week|month|year|weekend|night|day|{_WEEKDAY}|{SEASON}|{HOLIDAY})"
+    rf" (?:before last|after next){_ENDS}"
+)
+_WHOLE = (
+    rf"(?:{_MONTH}{_OF_YEAR}|(?:{_NEAR} {_MONTH}|{_TITLED})(?! \d)|{_YEAR}|{_TWICE_REMOVED}"
+    r"|(?:last|this|next|the(?: following| previous)?) (?:week|month|year)(?! of))"
+)
+_PART = (
+    rf"(?:(?:{_NTH}|last|final)(?: (?:half|quarter|weekend|{_WEEKDAY}|{_COUNT}?(?:day|week)s?))"
+    rf" (?:of|in)|(?:{_NTH}|end|beginning|start|middle) of)"
+)
+_LISTED_DAY = rf"{DAY}\b(?![/:]|\.\d){_UNCOUNTED}"
+_LAST_JOIN = rf"(?:,? (?:and|&) |{_TO})"
+
+_SPELLINGS = (
+    # Built on another date.
+    rf"(?P<amount>{_AMOUNT}) (?:from (?:now|{_NAMED_DAY}(?!{_TO}|{_DASH}\d))"
+    rf"|(?:after|before|prior to) {_NAMED_DAY})",
+    rf"the (?:day|week|weekend|{PART_OF_DAY}|{_WEEKDAY}) (?:before|after) {_NAMED_DAY}",
+    rf"(?:a|{_NUMBER}) weeks? (?:tomorrow|(?<=a week )(?:on|last|next) {_WEEKDAY})",
+    _TWICE_REMOVED,
+    rf"(?:the )?{_PART} {_WHOLE}",
+    rf"the {_NTH} (?:last|this|next) month",
+    rf"(?:(?:the )?week(?:end)? (?:of|ending|commencing|beginning|starting)|w/c) {_NAMED_DAY}",
+    rf"(?:early|mid|late)[- ](?:in )?{_WHOLE}",
+    rf"(?:{_NAMED_YEAR},?|{_YEAR}) (?:(?:in|on|at|around) (?:the |early |late |mid[- ])?"
+    rf"(?:{_IN_YEAR}|{SEASON}|{HOLIDAY}))(?!,? \d)",
+    rf"(?:{_HOLIDAY}|(?:fourth|4th) of july|july (?:4|4th|fourth))"
+    rf"(?: holiday)? week(?:end)?{_OF_YEAR}?",
+    rf"(?:{HOLIDAY}|{SEASON}(?= of (?:last|this|next))){_OF_YEAR}",
+    rf"{_NEAR} {HOLIDAY}",
+    rf"(?P<bare>{HOLIDAY})",
+    rf"(?:[2-9]|two|three|four) (?:weekend|{_WEEKDAY}|summer|winter|christmase)s ago",
+    rf"{_AMOUNT} (?:ago(?: (?:today|yesterday|tomorrow|(?:last )?{_WEEKDAY}))?|{AGO})",
+    rf"(?P<window>the (?:next|coming|past) {_AMOUNT})",
+    # Ranges and lists.
+    rf"{_MONTH}\.?(?:{_DASH}|/)(?:{_MONTH}\.?{_OF_YEAR}|{_TITLED}(?!\.? \d))",
+    rf"(?P<list>(?:{_MONTH}\.?{_JOIN}){{1,11}}{_MONTH}{_OF_YEAR}"
+    rf"|{_TITLED}\.? {DAY}(?:, {_LISTED_DAY}){{0,9}}{_LAST_JOIN}{_LISTED_DAY}"
+    rf"(?! {_MONTH}){_OF_YEAR}?"
+    rf"|(?<=\bon ){_PAIR}(?:, {_LISTED_DAY}){{0,9}}{_LAST_JOIN}{_LISTED_DAY}{_ENDS}"
+    rf"|{DAY}(?:, {DAY}){{0,9}}{_LAST_JOIN}{DAY} (?:of )?{_TITLED}(?! \d\d?\b){_OF_YEAR}?)",
+    rf"(?P<years>(?:(?<=\bin )|(?<=\bsince )|(?<=\bfrom )|(?<=\bbetween )|(?<=[a-z] \())"
+    rf"{_YEAR}(?:{_JOIN}{_YEAR})+|{_YEAR}(?:{AND}{_YEAR}){{2,}}"
+    rf"|{_YEAR}{_DASH}{_YEAR}(?![-\d]))",
+    # Single dates.
+    rf"{_YEAR}(?P<mark>[-/.])\d\d?(?P=mark)\d\d?(?:T\d\d:\d\d(?::\d\d)?)?",
+    rf"{_YEAR}(?:[-/.]?{_MONTH}(?:[-/.]?{_SMALL})?| {_MONTH}\.? {DAY}\b(?!,? {_YEAR}))",
+    rf"\d\d?(?P<again>[-/.])\d\d?(?P=again){_YEAR}",
+    rf"{_SMALL}(?P<short>[-/.]){_SMALL}(?P=short)\d\d",
+    rf"(?P<slashed>{_PAIR}(?:(?:{_JOIN}|{_DASH}){_PAIR})*)",
+    rf"{DAY}[-/.]?{_MONTH}[-/.]?(?:{_YEAR}|\d\d)",
+    rf"{_MONTH}[-/](?:{_SMALL}[-/])?{_YEAR}",
+    _WRITTEN,
+    rf"(?:last|next) {_DAY_OF_MONTH}",
+    rf"(?:spring|summer|autumn|winter|(?<=the )fall)(?: of)? {_YEAR}",
+    rf"(?:0?[1-9]|1[0-2])/(?!2000){_YEAR}",
+    rf"(?<=\[\*\*)(?:\d\d?-\d\d?|{_YEAR})(?=\*\*)",
+    rf"(?<=[a-z] \(){_YEAR}(?=\))",
+    rf"(?:(?<=\bin )|(?<=\bsince ))(?:{_YEAR}|{SPOKEN_YEAR}\b{_UNCOUNTED})",
+    r"yesterday|tomorrow|today|tmrw",
+    rf"(?:last|next) {_WEEKDAY}|{WEEKDAY} (?:of )?(?:last|this|next) week",
+    r"(?:pod|(?-i:HD)|(?:post-?op(?:erative)?|hospital) day) ?#? ?\d\d?"
+    r"(?! ?(?:x|times|days|h(?:ou)?r|h\b))",
+    rf"(?:[x\u00d7]|rtc|f/?u) ?(?P<length>\d\d? ?{UNIT})(?! ago)",
+)
+TIME = re.compile(
+    rf"(?<![\w/.+])(?=[\w.])(?<!\d,(?=\d{{3}}\b))(?:{'|'.join(_SPELLINGS)})(?![\w/]|[.:]\d)", re.I
+)
+LIST_ITEM = re.compile(rf"\b(?:{_PAIR}|{_YEAR}|(?:{_IN_YEAR}|{DAY}\b){_OF_YEAR}?)", re.I)
+OPENINGS = frozenset(
+    word[:3]
+    for word in re.findall(
+        "[a-z]+",
+        f"{MONTH} {WEEKDAY} {SEASON} {HOLIDAY} {CARDINAL} {ORDINAL} {PART_OF_DAY} {_NEAR} {_PART} "
+        "half couple few several fortnight decade year month early mid late today tomorrow tmrw "
+        "yesterday pod hd post hospital xmas rtc f fu past coming that same following previous "
+        "minute min hour hr wk yr mo w",
+    )
+) - {"and", "of", "in", "to", "or", "a", "an"}
+"""How the first word of a TIME begins, "the" and "a" aside. It is tried at no other word."""
