@@ -37,7 +37,7 @@ def normalise(text: str, timex_class: str, context: Context) -> Period:
     if len(words) > _LONGEST:
         return Period()
     words = spell_in_digits(words)
-    if timex_class == "SET":
+    if timex_class == "SET" and not _is_follow_up(words, context.before):
         return Period(read_frequency(words))
     if timex_class in ("QUANTIFIER", "PREPOSTEXP"):
         return Period()
@@ -119,11 +119,16 @@ def _is_future(time: Span, before: str, votes: int) -> bool | None:
     """The side of the note that a time lies on: from its events, or else the words before it."""
     tense = _TENSE.search(before)
     is_past = bool(tense and tense["past"])
-    if _FOLLOW_UP.search(before) and not is_past and _BARE_AMOUNT.fullmatch(time.text or ""):
+    if not is_past and _is_follow_up(time.text or "", before):
         return True
     if votes:
         return votes > 0
     return not is_past if tense else None
+
+
+def _is_follow_up(text: str, before: str) -> bool:
+    """Whether this is the bare amount of "RTC 2 wks", whatever class it was given."""
+    return bool(_FOLLOW_UP.search(before) and _BARE_AMOUNT.fullmatch(text))
 
 
 def _is_offset(words: str, context: Context) -> bool:

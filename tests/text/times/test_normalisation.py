@@ -150,6 +150,7 @@ def test_a_month_or_weekday_lies_near_its_reference_time():
 def test_the_words_around_a_time():
     assert read("2 days", before="see in ", after=" back in clinic", future=True) == "2024-05-17"
     assert read("2000", before="arrived at ") == "2024-05-15T20:00 2024-05-15"
+    assert read("3d", "SET", before="rtc ", future=True) == "2024-05-18"
     assert read("7/4/30", before="d.o.b. ") == "1930-07-04"
 
 

@@ -215,7 +215,8 @@ def test_filler_is_passed_over(wording, expected):
 PIECES = (
     "the a of in on from to and - / , . ago out before after last next this week weeks month year "
     "day weekend half end first 5th twenty hundred thousand 0 1 2 12 31 99 2020 9999 1,000 .5 w d "
-    "Feb May Friday Easter Christmas winter pm noon : &nbsp; &#0; &#x110000; ½ ² ٣ İ \u017f K \n q1 POD"
+    "Feb May Friday Easter Christmas winter pm noon : &nbsp; &#0; &#x110000; "
+    "½ ² ٣ İ \u017f K \n q1 POD"
 )
 
 
