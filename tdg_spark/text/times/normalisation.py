@@ -76,9 +76,8 @@ def read_times(
             continue
         start, end = span.bounds
         timex_class = span.attributes.get("class", "DATE")
-        on_note = (
-            by_id[parent_id].kind == labels.DOCTIME if parent_id else timex_class == "DURATION"
-        )
+        is_amount = timex_class in ("DURATION", "SET")
+        on_note = by_id[parent_id].kind == labels.DOCTIME if parent_id else is_amount
         before = _plain(note.text[max(start - 2 * _CONTEXT_CHARS, 0) : start])[-_CONTEXT_CHARS:]
         context = contexts[span_id] = Context(
             note_date=note.date,
