@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from labels.codes import faults
+from labels.maccrobat import read_report
+from labels.overlay import overlay
 from labels.sources import BadLabels, read_texts
 from labels.standoff import pack, unpack
 
@@ -21,7 +23,7 @@ def records(part):
 
 
 def test_the_codes_follow_the_guide_and_no_note_is_both_trained_on_and_measured():
-    train, facts = records("train"), records("facts")
+    train, facts = records("train"), records("facts") + records("dev")
     assert [(it["id"], fault) for it in train + facts for fault in faults(it)] == []
     assert len({it["sha256"] for it in train + facts}) == len(train + facts) > 1000
     assert not [it["id"] for it in train + facts if it["id"].startswith("test")]
@@ -37,8 +39,25 @@ def test_the_codes_follow_the_guide_and_no_note_is_both_trained_on_and_measured(
 
 def test_every_note_fits_its_text_and_comes_back(corpora):
     texts = read_texts(corpora)
-    for record in records("train") + records("facts"):
+    for record in records("train") + records("dev") + records("facts"):
         assert pack(unpack(record, texts), texts) == [record]
+
+
+def test_the_measured_case_reports_are_not_trained_on(corpora):
+    measured = sorted(path.stem for path in corpora.glob("maccrobat/train/*.ann"))[::5]
+    assert sorted(it["id"] for it in records("dev") if it["source"] == "maccrobat") == measured
+
+
+def test_maccrobats_types_and_order_replace_ours():
+    texts = {("maccrobat", "1"): "A scan showed pus, then fever."}
+    draft = "=== maccrobat 1\ndays: 1=0\n\nA [scan|B procedure s1] [showed|B s1] pus, then [fever|B s1]."
+    gold = (
+        "T1\tDiagnostic_procedure 2 6\tscan\nT2\tSign_symptom 14 17\tpus\n"
+        "T3\tSign_symptom 24 29\tfever\n*\tOVERLAP T1 T2\nR1\tBEFORE Arg1:T2 Arg2:T3\n"
+    )
+    laid = overlay(pack(draft, texts)[0], read_report(texts["maccrobat", "1"], gold))
+    codes = [mark[-1] for mark in laid["marks"]]
+    assert codes == ["B test s1", "B s1", "B problem s1", "B problem s2"]
 
 
 def test_offsets_count_the_notes_own_white_space():
@@ -67,7 +86,7 @@ def test_a_slip_is_named(draft, message):
 
 def test_the_guides_examples_pass():
     examples = re.findall(r"```text\n(.*?)```", (FOLDER / "README.md").read_text(), re.S)
-    assert len(examples) == 2
+    assert len(examples) == 1
     for example in examples:
         text = re.sub(r"\|[^\]}]*[\]}]|[\[{^]", "", example.partition("\n\n")[2])
         assert pack(example, {("vaers", "example"): text})[0]["marks"]

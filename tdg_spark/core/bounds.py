@@ -10,7 +10,7 @@ _LAST_DAY = datetime.date.max.toordinal()
 
 
 class Gap(NamedTuple):
-    """`second` lies from `least` to `most` days after `first`, and `likely` so many. None is open."""
+    """`second` lies from `least` to `most` days after `first`, `likely` so many. None is open."""
 
     first: Hashable
     second: Hashable

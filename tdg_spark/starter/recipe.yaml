@@ -10,7 +10,7 @@ shape:
   # Chosen on the held-out notes, for the least calibration error.
   temperature: 1.3
 seed: 42
-epochs: 12
+epochs: 7
 words_per_step: 400
 adapter_rank: 64
 encoder_lr: 0.001
@@ -19,3 +19,6 @@ weight_decay: 0.01
 # The share of notes that each epoch cuts into runs of a few sentences.
 excerpt_share: 0.5
 word_dropout: 0.05
+# The share of terms, dates and denials that are reworded each time a note is read.
+variation: 0.15
+encoder_dropout: false

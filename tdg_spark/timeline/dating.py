@@ -1,7 +1,7 @@
 """Weighing a note's evidence about days, strongest first, into bounds and best guesses."""
 
 import datetime
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain, pairwise
 
@@ -9,40 +9,70 @@ from tdg_spark.core import labels
 from tdg_spark.core.bounds import DayNetwork, Gap, LikelyDays, to_date
 from tdg_spark.core.records import DOCTIME_ID, Edge, Span
 from tdg_spark.text.times.periods import Context, between
-from tdg_spark.timeline import links, story
+from tdg_spark.timeline import links
 from tdg_spark.timeline.frame import Frame
-from tdg_spark.timeline.graph import NOW, PRESENTATION, Evidence, NoteGraph, Point, end, start
+from tdg_spark.timeline.graph import (
+    NOW,
+    PRESENTATION,
+    Evidence,
+    NoteGraph,
+    Point,
+    end,
+    start,
+    tense,
+)
 from tdg_spark.timeline.origins import Origins
 from tdg_spark.timeline.rules import Rules
+from tdg_spark.timeline.story import Story, pause
 
 _EPOCH: Point = "", "the day before the calendar's first"
+_SLACK = 1, 1
+"""The days by which a bound is widened, back and forward, where it rests on the steps alone."""
+
+Bounds = tuple[datetime.date | None, datetime.date | None]
 
 
 class Dating:
     """The days of one note. Evidence that cannot hold with stronger evidence is left out."""
 
     def __init__(self, graph: NoteGraph, contexts: Mapping[str, Context], rules: Rules) -> None:
-        self._graph, self._rules = graph, rules
-        self._network, self._likely = DayNetwork(), LikelyDays()
-        self._frame = Frame(graph)
-        self._origins = Origins(graph, self._frame if rules.uses("landmark") else None, contexts)
-        self._day_zero = NOW if graph.date else PRESENTATION
+        self._graph, self._network, self._likely = graph, DayNetwork(), LikelyDays()
+        frame, story, uses = Frame(graph), Story(graph), rules.uses
+        origins = self._origins = Origins(graph, frame if uses("landmark") else None, contexts)
         self.contradicted: set[Edge] = set()
         for span in graph.by_id.values():
             self._place(span)
-        for gaps, edge in self._evidence():
-            if self._network.accept(gaps):
-                for gap in (gap for gap in gaps if gap.likely is not None):
-                    self._likely.guess(gap.first, gap.second, gap.likely or 0)
-            elif edge:
-                self.contradicted.add(edge)
-        self._guess_the_rest()
+        self._weigh(
+            links.from_times(graph, origins.floating),
+            [frame.presentation()],
+            frame.landmarks() if uses("landmark") else (),
+            origins.stated(),
+            links.from_tenses(graph),
+            links.from_lengths(graph, origins.floating),
+            origins.elapsed() if uses("landmark") else (),
+            frame.entries() if uses("entry") else (),
+            origins.implied() if uses("story") else (),
+            frame.stay() if uses("stay") else (),
+            links.from_events(graph),
+            story.within_sentences() if uses("story") else (),
+        )
+        points = (point(event) for event in graph.events for point in (start, end))
+        self._sure = {point: self._network.bounds(point) for point in points}
+        self._weigh(story.across_sentences() if uses("story") else (), origins.clocks())
+        self._guess_the_rest(story)
 
-    def bounds(self, point: Point) -> tuple[datetime.date | None, datetime.date | None]:
-        return self._network.bounds(point)
+    def bounds(self, point: Point) -> Bounds:
+        """Of an event's start or end."""
+        (first, last), (floor, ceiling) = self._network.bounds(point), self._sure[point]
+        if first:
+            first = to_date(max(first.toordinal() - _SLACK[0], floor.toordinal() if floor else 1))
+        if last:
+            limit = (ceiling or datetime.date.max).toordinal()
+            last = to_date(min(last.toordinal() + _SLACK[1], limit))
+        return first, last
 
     def likely_date(self, point: Point) -> datetime.date | None:
-        first, last = self.bounds(point)
+        first, last = self._network.bounds(point)
         if (day := self._likely.between(_EPOCH, point)) is None:
             return None
         day = max(day, first.toordinal()) if first else day
@@ -50,59 +80,59 @@ class Dating:
 
     def day(self, point: Point) -> int | None:
         """From the note's date, or in an undated note from the presentation."""
-        date, zero = self.likely_date(point), self.likely_date(self._day_zero)
-        return (date - zero).days if date and zero else self._likely.between(self._day_zero, point)
+        date, zero = self.likely_date(point), self.likely_date(self._graph.day_zero)
+        if date and zero:
+            return (date - zero).days
+        return self._likely.between(self._graph.day_zero, point)
 
     def dated(self, span: Span) -> Span:
-        """A time that counts from an event, with the days that it was found to have."""
-        first, last = self.bounds(start(span))
-        if span.span_id not in self._origins.floating or not (first and last):
+        """A time that counts from something else, with the days that it was found to have."""
+        first, last = self._network.bounds(start(span))
+        floating = self._origins.floating.get(span.span_id)
+        if not (floating and first and last) or (first, last) == (span.earliest, span.latest):
             return span
-        if (first, last) == (span.earliest, span.latest):
+        if (last - first).days > floating.distance.most - floating.distance.least + 366:
             return span
-        distance = self._origins.floating[span.span_id][0]
-        if (last - first).days > distance.most - distance.least + 366:
-            return span
-        moved = replace(span, value=between(first, last).value, earliest=first, latest=last)
-        return moved.with_attribute("value_rule", "landmark" if span.earliest else None)
+        is_length = (span.value or "").startswith("P")
+        _, mark, clock = (span.value or "").partition("T")
+        value = span.value if is_length else f"{between(first, last).value}{mark}{clock}"
+        moved = replace(span, value=value, earliest=first, latest=last)
+        return moved.with_attribute("value_rule", floating.rule if span.earliest else None)
 
     def _place(self, span: Span) -> None:
         if span.earliest and span.latest and span.span_id not in self._origins.floating:
             self._network.fix(start(span), span.earliest)
             self._network.fix(end(span), span.latest)
             self._likely.guess(_EPOCH, start(span), span.earliest.toordinal())
-        else:
-            one_day = span.span_id == DOCTIME_ID or span.attributes.get("event_type") == "test"
-            brief = one_day and not span.attributes.keys() & labels.TIME_ROLES
-            self._network.accept([Gap(start(span), end(span), 0, 0 if brief else None)])
+            return
+        lasts = tense(span) == labels.BEFORE_OVERLAP or span.attributes.keys() & labels.TIME_ROLES
+        is_test = span.attributes.get("event_type") == "test" and not lasts
+        one_day = is_test or span.span_id == DOCTIME_ID or span.span_id in self._origins.floating
+        self._network.accept([Gap(start(span), end(span), 0, 0 if one_day else None)])
 
-    def _evidence(self) -> Iterator[Evidence]:
-        graph, frame, uses = self._graph, self._frame, self._rules.uses
-        return chain(
-            links.from_times(graph),
-            [frame.presentation()],
-            frame.landmarks() if uses("landmark") else (),
-            self._origins.stated(),
-            links.from_tenses(graph),
-            links.from_lengths(graph),
-            frame.entries() if uses("entry") else (),
-            self._origins.implied() if uses("story") else (),
-            frame.stay() if uses("stay") else (),
-            links.from_events(graph),
-            story.from_moments(graph) if uses("story") else (),
-            story.from_order(graph) if uses("story") else (),
-        )
+    def _weigh(self, *sources: Iterable[Evidence]) -> None:
+        for gaps, edge in chain(*sources):
+            if self._network.accept(gaps):
+                for first, second, _, _, likely in gaps:
+                    if likely is not None:
+                        self._likely.guess(first, second, likely)
+            elif edge:
+                self.contradicted.add(edge)
 
-    def _guess_the_rest(self) -> None:
-        """A step with no day of its own is taken to follow at once on the one before."""
-        moments, likely = story.moments(self._graph), self._likely
-        for earlier, later in pairwise(moments):
-            known = self.day(start(earlier[-1])) is not None or self.likely_date(start(earlier[-1]))
-            for event in later if known else ():
-                if self.day(start(event)) is None and not self.likely_date(start(event)):
-                    likely.guess(start(earlier[-1]), start(event), 0)
+    def _guess_the_rest(self, story: Story) -> None:
+        """A step with no day of its own follows the one before it, after the model's pause."""
+        likely = self._likely
+        if not self._graph.date:
+            likely.guess(NOW, PRESENTATION, 0)
+        for earlier, later in pairwise(story.moments):
+            for event in later if self._is_guessed(start(earlier[-1])) else ():
+                if not self._is_guessed(start(event)):
+                    likely.guess(start(earlier[-1]), start(event), pause(later) or 0)
         for event in self._graph.events:
-            first, last = self.bounds(start(event))
+            first, last = self._network.bounds(start(event))
             if first and last:
                 likely.guess(_EPOCH, start(event), (first.toordinal() + last.toordinal()) // 2)
         likely.guess(NOW, PRESENTATION, 0)
+
+    def _is_guessed(self, point: Point) -> bool:
+        return any(self._likely.between(it, point) is not None for it in (_EPOCH, PRESENTATION))

@@ -35,8 +35,9 @@ _LANDMARK = re.compile(_NAMES, re.I)
 _FIELD = re.compile(rf"\b(?:{_NAMES})(?: date(?:/time)?| on)?[\s:\[*]+$", re.I)
 _OPERATION_FIELD = re.compile(r"(?i)\W*(?:procedures?|operations?|surgery)(?: performed)?(?::|$)")
 _AGE = re.compile(r"(?i)\b(\d\d?)(?:[- ]?(?:years?|yrs?)[- ]old| ?y\.?/?o\b|(?-i:[MF])\b)")
-_ENTRY = re.compile(r"[*\]) ]*(?::|\s[-–—]\s|\t|(?<=\s)(?=[A-Z])|(?P<alone>(?=[\r\n])))")
+_ENTRY = re.compile(r"[*\]) ]*(?::| [-–—]\s|\t|(?<=\s)(?=[A-Z])|(?P<alone>(?=[\r\n])))")
 _LINE_END, _PARAGRAPH_END = re.compile(r"[\r\n]|$"), re.compile(r"\n\s*\n|$")
+_RELATIVE = re.compile(r"(?i)\bpod|\bhd|\bday \d|after|before|prior|post")
 _YEAR, _REACH = 365.25, 40
 
 
@@ -61,11 +62,19 @@ class Frame:
         if name == BIRTH:
             return "", BIRTH
         events = self._events[name]
-        stop = self._graph.sentence(time).end_char
-        told = events[: bisect.bisect(events, stop, key=lambda it: it.bounds[0])][-_REACH:]
-        dated = [it for it in told if self._graph.time_of(it) not in (None, time)]
-        found = dated[-1:] or [self._fields.get(name), *told[-1:], *events[:1]]
-        return next((start(it) for it in found if it), None)
+        at = bisect.bisect(events, time.bounds[0], key=lambda it: it.bounds[0])
+        told, graph = events[max(at - _REACH, 0) : at], self._graph
+        near = [it for it in events[at : at + 2] if graph.sentence(it) is graph.sentence(time)]
+        dated = [it for it in (*told, *near) if self._has_a_date(it)]
+        found = [*dated[-1:], self._fields.get(name), *told[-1:], *events[at : at + 1]]
+        return next((start(it) for it in found if it), PRESENTATION if name == ADMISSION else None)
+
+    def point_of(self, event: Span, time: Span) -> Point | None:
+        """The landmark that a bare word stands for, as in "a week after surgery"."""
+        named = _LANDMARK.fullmatch(event.text or "")
+        if named is None or (named.lastgroup == OPERATION and not named["any"]):
+            return None
+        return start(event) if self._has_a_date(event) else self.point(str(named.lastgroup), time)
 
     def presentation(self) -> Evidence:
         """The header's admission, else the first encounter on the model's day 0, else the note."""
@@ -115,11 +124,15 @@ class Frame:
                 if _happened(event) and not (lasts or graph.is_dated(event)):
                     yield Evidence([Gap(start(time), start(event)), Gap(start(event), end(time))])
 
+    def _has_a_date(self, event: Span) -> bool:
+        time = self._graph.time_of(event)
+        return bool(time and time.earliest and not _RELATIVE.search(time.text or ""))
+
     def _landmark(self, event: Span) -> str | None:
         if self._in_operation_field(event):
             return OPERATION
         named = _LANDMARK.fullmatch(event.text or "")
-        return named and named.lastgroup
+        return named.lastgroup if named else None
 
     def _in_operation_field(self, event: Span) -> bool:
         sentence = self._graph.sentence(event)

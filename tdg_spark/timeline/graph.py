@@ -8,6 +8,9 @@ from tdg_spark.core import labels
 from tdg_spark.core.bounds import Gap
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Sentence, Span
 
+LINK_FLOOR = {"timex": 0.3, "event": 0.35}
+"""For each slot, the confidence under which an event's edge carries no dates."""
+
 Point = tuple[str, str]
 NOW: Point = DOCTIME_ID, "start"
 PRESENTATION: Point = "", "presentation"
@@ -31,6 +34,11 @@ def end(span: Span) -> Point:
 
 def same_day(first: Point, second: Point) -> Evidence:
     return Evidence([Gap(first, second, 0, 0, 0)])
+
+
+def is_credible(edge: Edge) -> bool:
+    """One with no confidence is an annotator's, and sure."""
+    return edge.confidence is None or edge.confidence >= LINK_FLOOR[edge.slot]
 
 
 def tense(event: Span) -> str | None:
@@ -72,7 +80,9 @@ class NoteGraph:
             edge.child_id: edge
             for edge in edges
             if edge.slot == "timex" and edge.parent_id not in (None, DOCTIME_ID)
+            if is_credible(edge) or self.by_id[edge.child_id].kind != labels.EVENT
         }
+        self.day_zero = NOW if note.date else PRESENTATION
 
     def sentence(self, span: Span) -> Sentence:
         return self.sentences[self.place[span.span_id]]

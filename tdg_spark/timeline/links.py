@@ -1,6 +1,6 @@
 """What a graph's edges, and its events' ends and lengths, say about days."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from tdg_spark.core import labels
 from tdg_spark.core.bounds import Gap
@@ -8,20 +8,17 @@ from tdg_spark.core.labels import INVERSE
 from tdg_spark.core.records import DOCTIME_ID, Edge, Span
 from tdg_spark.text.times.distances import read_length
 from tdg_spark.timeline.graph import (
-    NOW,
     PRESENTATION,
     Evidence,
     NoteGraph,
     Point,
     end,
+    is_credible,
     is_length,
     start,
     step,
     tense,
 )
-
-LINK_FLOOR = 0.35
-"""The confidence under which an edge between two events carries no dates."""
 
 _BEGINS, _ENDS = INVERSE[labels.BEGINS_ON], INVERSE[labels.ENDS_ON]
 _STARTING = (labels.CONTAINS, labels.CONTAINS_SUBEVENT, _BEGINS, INVERSE[labels.NOTED_ON])
@@ -29,11 +26,11 @@ _LASTING_TYPES = ("problem", "medication")
 _WEEK = 7
 
 
-def from_times(graph: NoteGraph) -> Iterator[Evidence]:
+def from_times(graph: NoteGraph, distances: Container[str]) -> Iterator[Evidence]:
     """Edges to written times, the surest first, then the times at which events ended."""
     for edge in sorted(graph.time_edges.values(), key=_doubt):
         event, time = graph.by_id[edge.child_id], graph.by_id[str(edge.parent_id)]
-        if event.kind != labels.EVENT or time == _length_of(graph, event):
+        if event.kind != labels.EVENT or time is _length_of(graph, event, distances):
             continue
         only_ends = event.attributes.get(labels.END_TIME) == time.span_id and edge.label != _BEGINS
         yield Evidence(_gaps(time, _ENDS if only_ends else edge.label, event), edge)
@@ -53,17 +50,17 @@ def from_tenses(graph: NoteGraph) -> Iterator[Evidence]:
 
 
 def from_events(graph: NoteGraph) -> Iterator[Evidence]:
-    """Edges between events, the surest first. One with no confidence is sure."""
+    """Edges between events, the surest first."""
     for edge in sorted((it for it in graph.edges if it.slot == "event"), key=_doubt):
-        if edge.parent_id and _doubt(edge) <= 1 - LINK_FLOOR:
+        if edge.parent_id and is_credible(edge):
             parent, child = graph.by_id[edge.parent_id], graph.by_id[edge.child_id]
             yield Evidence(_gaps(parent, edge.label, child), edge)
 
 
-def from_lengths(graph: NoteGraph) -> Iterator[Evidence]:
+def from_lengths(graph: NoteGraph, distances: Container[str]) -> Iterator[Evidence]:
     """A length runs from an event's start to its end, or to when it was found still going on."""
     for event in graph.events:
-        time = _length_of(graph, event)
+        time = _length_of(graph, event, distances)
         if time and (length := read_length(time.text or "")):
             yield Evidence([Gap(start(event), _measured_to(graph, event), *length[:3])])
 
@@ -72,12 +69,15 @@ def _doubt(edge: Edge) -> float:
     return 0 if edge.confidence is None else 1 - edge.confidence
 
 
-def _length_of(graph: NoteGraph, event: Span) -> Span | None:
-    """ "Twice in the past week" has a window for its time, and no length."""
+def _length_of(graph: NoteGraph, event: Span, distances: Container[str]) -> Span | None:
+    """A window is no length: "twice in the past week". Nor is a distance: "after two days"."""
     time, edge = graph.time_of(event), graph.time_edges.get(event.span_id)
     length = graph.by_id.get(event.attributes.get(labels.DURATION, ""))
     if length and is_length(length):
-        return length
+        is_its_own = length.span_id not in distances or graph.text.startswith(" of", length.end_char)
+        return length if is_its_own else None
+    if time and time.span_id in distances:
+        return None
     if not (time and edge and is_length(time) and edge.label in (labels.CONTAINS, _BEGINS)):
         return None
     throughout = time.earliest is None or graph.text.endswith("for ", 0, time.start_char)
@@ -89,14 +89,17 @@ def _measured_to(graph: NoteGraph, event: Span) -> Point:
     has_ended = event.attributes.get("ended") == "YES" or labels.END_TIME in event.attributes
     if has_ended or tense(event) == labels.AFTER:
         return end(event)
-    if tense(event) != labels.BEFORE:
-        return NOW
-    if event.attributes.get("event_type") in ("medication", "procedure", "encounter"):
+    is_over = tense(event) == labels.BEFORE
+    if is_over and event.attributes.get("event_type") in ("medication", "procedure", "encounter"):
         return end(event)
     sentence = graph.sentence(event)
     for other in graph.events_in(sentence.start_char, sentence.end_char):
-        if other.attributes.get("event_type") == "encounter" and step(other) >= step(event):
+        is_visit = other.attributes.get("event_type") == "encounter" and other is not event
+        told_as_past = tense(other) == labels.BEFORE and (is_over or graph.is_dated(other))
+        if is_visit and told_as_past and step(other) >= step(event):
             return start(other)
+    if not is_over:
+        return graph.day_zero
     is_earlier = event.attributes.get("phase") in (labels.EARLIER, labels.BACKGROUND)
     return PRESENTATION if is_earlier else end(event)
 

@@ -3,97 +3,144 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
-from tdg_spark.core import labels
 from tdg_spark.core.bounds import Gap
 from tdg_spark.core.records import Span
-from tdg_spark.text.times import distances
-from tdg_spark.text.times.distances import Distance, read_distance
+from tdg_spark.text.times.distances import ANCHOR, BIRTH, NOTE, Distance, is_clock, read_distance, read_length
 from tdg_spark.text.times.periods import Context
-from tdg_spark.timeline.frame import ADMISSION, BIRTH, OPERATION, Frame
-from tdg_spark.timeline.graph import NOW, PRESENTATION, Evidence, NoteGraph, Point, end, start, step
+from tdg_spark.timeline.frame import ADMISSION, OPERATION, Frame
+from tdg_spark.timeline.graph import (
+    NOW,
+    PRESENTATION,
+    Evidence,
+    NoteGraph,
+    Point,
+    end,
+    is_length,
+    same_day,
+    start,
+    step,
+)
 
 _NUMBERED = re.compile(
     rf"(?i)(?P<{OPERATION}>\bpod(?![a-z])|post-?\s?(?:op|surg)|pre-?op)"
     rf"|(?P<{ADMISSION}>\bhd(?![a-z])|hospital|\bpta\b)"
 )
+_BETWEEN = r"[\s-]+(?:(?:the|his|her|an?)\s+)?(?:(?!s?he\b)[\w-]+\s+){0,3}$"
 _COUNTS_FROM = re.compile(
-    r"(?i)\b(?:after|before|prior to|following|post|into|(?<=day )of|(?<=morning )of)"
-    r"[\s-]+(?:(?:the|his|her|an?)\s+)?(?:(?!s?he\b)[\w-]+\s+){0,3}$"
+    rf"(?i)\b(?:after|before|prior to|following|post|into|(?<=day )of|(?<=morning )of){_BETWEEN}"
 )
-_LOOKED_BACK = 40
+_SINCE = re.compile(rf"(?i)\b(?:out from|s/p|status post){_BETWEEN}")
+_DAY_NUMBER = re.compile(r"(?i)\bd(?:ay)? ?\d|(?:st|nd|rd|th) day")
+_LOOKED_BACK = 60
+_CLOCK = "clock"
+
+
+class Floating(NamedTuple):
+    """A time that gets its day from another: from the one that it has `named`, if any."""
+
+    time: Span
+    distance: Distance
+    named: Point | None
+
+    @property
+    def rule(self) -> str:
+        return "landmark" if self.named else "story"
 
 
 class Origins:
-    """The note's relative times. Those that are `floating` get their days from other days."""
+    """The note's relative times."""
 
-    def __init__(self, graph: NoteGraph, frame: Frame | None, contexts: Mapping[str, Context]):
+    def __init__(
+        self, graph: NoteGraph, frame: Frame | None, contexts: Mapping[str, Context]
+    ) -> None:
         self._graph, self._frame = graph, frame
         self._events: dict[str, list[Span]] = defaultdict(list)
         for event in graph.events:
             if time := graph.time_of(event):
                 self._events[time.span_id].append(event)
-        self.floating: dict[str, tuple[Distance, Point | None]] = {}
-        for time in graph.times:
-            if time.attributes.get("class", "DATE") not in ("DATE", "TIME"):
-                continue
-            if distance := read_distance(time.text or "", contexts[time.span_id]):
-                named = self._named(time, distance)
-                if named or time.earliest is None:
-                    self.floating[time.span_id] = distance, named
+        found = (self._read(time, contexts[time.span_id]) for time in graph.times)
+        self.floating = {each.time.span_id: each for each in found if each}
 
     def stated(self) -> Iterator[Evidence]:
-        """Each is one day, at its distance from what it names and from its anchor in the graph."""
-        for time, distance, named in self._each():
-            yield Evidence([Gap(start(time), end(time), 0, 0, 0)])
+        """Each lies at its distance from what it names, and from its anchor in the graph."""
+        for time, distance, named in self.floating.values():
             if named:
                 yield Evidence([Gap(named, start(time), *distance[:3])])
-        for time, distance, _ in self._each():
-            anchor = self._graph.time_of(time)
-            if distance.origin == distances.ANCHOR and anchor:
-                least, most, likely, _ = distance
+        for time, (least, most, likely, origin), _ in self.floating.values():
+            if origin == ANCHOR and (anchor := self._graph.time_of(time)):
                 width = anchor.earliest and anchor.latest and anchor.latest - anchor.earliest
-                likely += width.days // 2 if width else 0
-                gaps = Gap(start(anchor), start(time), least, None, likely)
-                yield Evidence([gaps, Gap(end(anchor), start(time), None, most)])
+                middle = likely + (width.days // 2 if width else 0)
+                after = Gap(start(anchor), start(time), least, None, middle)
+                yield Evidence([after, Gap(end(anchor), start(time), None, most)])
+
+    def elapsed(self) -> Iterator[Evidence]:
+        """The words "six weeks out from surgery" date the surgery."""
+        for time in self._graph.times:
+            if (event := self._object(time, _SINCE)) and (length := read_length(time.text or "")):
+                yield Evidence([Gap(start(event), self._graph.day_zero, *length[:3])])
 
     def implied(self) -> Iterator[Evidence]:
-        """ "Two days later" with no anchor counts from the moment that the text has just left."""
-        for time, distance, named in self._each():
-            if not (named or self._graph.time_of(time)) and distance.origin == distances.ANCHOR:
+        """With no anchor, "two days later" counts from the moment that the text has just left."""
+        for time, distance, named in self.floating.values():
+            if not (named or self._graph.time_of(time)) and distance.origin == ANCHOR:
                 yield Evidence([Gap(self._left(time, distance), start(time), *distance[:3])])
 
-    def _each(self) -> Iterator[tuple[Span, Distance, Point | None]]:
-        return ((self._graph.by_id[key], *found) for key, found in self.floating.items())
+    def clocks(self) -> Iterator[Evidence]:
+        """A bare time of day is on the note's day, unless the story has put it on another."""
+        bare = (it.time for it in self.floating.values() if it.distance.origin == _CLOCK)
+        return (same_day(NOW, start(time)) for time in bare if time.earliest)
+
+    def _read(self, time: Span, context: Context) -> Floating | None:
+        if time.attributes.get("class", "DATE") not in ("DATE", "TIME", "DURATION"):
+            return None
+        distance = read_distance(time.text or "", context, is_length(time))
+        if distance is None:
+            is_bare = context.anchor is None and is_clock(time.text or "")
+            return Floating(time, Distance(0, 0, 0, _CLOCK), None) if is_bare else None
+        named = self._named(time, distance)
+        return Floating(time, distance, named) if named or time.earliest is None else None
 
     def _named(self, time: Span, distance: Distance) -> Point | None:
-        graph, frame = self._graph, self._frame
-        if distance.origin == distances.NOTE:
-            return None if time.earliest else NOW if graph.date else PRESENTATION
+        graph, frame, (first, last) = self._graph, self._frame, time.bounds
+        if distance.origin == NOTE:
+            return None if time.earliest else graph.day_zero
         if frame is None:
             return None
-        if distance.origin == distances.BIRTH:
+        if distance.origin == BIRTH:
             return frame.point(BIRTH, time)
-        first, last = time.bounds
-        for event in graph.events_in(last, min(graph.sentence(time).end_char, last + 60)):
-            if event.attributes.get("event_type") == labels.OTHER_TYPE:
-                continue
-            cue = _COUNTS_FROM.search(graph.text, first, event.phrase_bounds[0])
-            if cue and cue.start() <= last + 1 and graph.time_of(event) is not time:
-                return start(event)
-        numbered = _NUMBERED.search(graph.text, first, last + len(" after hospital"))
+        if event := self._object(time, _COUNTS_FROM):
+            return frame.point_of(event, time) or self._first_mention(event, time)
+        numbered = _NUMBERED.search(graph.text, first, last + len(" postoperatively"))
         if numbered and numbered.start() <= last + 1:
             return frame.point(str(numbered.lastgroup), time)
         return None
 
+    def _object(self, time: Span, preposition: re.Pattern[str]) -> Span | None:
+        """The event that follows a time and such a preposition."""
+        graph, (first, last) = self._graph, time.bounds
+        for event in graph.events_in(last, min(graph.sentence(time).end_char, last + 60)):
+            cue = preposition.search(graph.text, first, event.phrase_bounds[0])
+            if cue and cue.start() <= last + 1:
+                return event
+        return None
+
+    def _first_mention(self, event: Span, time: Span) -> Point | None:
+        """In "a week after the ablation", the ablation has usually been told already."""
+        same = (it for it in self._before(time) if it.text == event.text and step(it))
+        found = next(same, None if self._graph.time_of(event) is time else event)
+        return start(found) if found else None
+
     def _left(self, time: Span, distance: Distance) -> Point:
         """The last event before a time in the text that is on the right side of it in the story."""
         own = [step(event) for event in self._events[time.span_id] if step(event)]
-        stop = self._graph.events_before(time.bounds[0])
-        if not own or re.search(r"(?i)\bd(?:ay)? ?\d|(?:st|nd|rd|th) day", time.text or ""):
-            return PRESENTATION
-        for event in reversed(self._graph.events[max(stop - _LOOKED_BACK, 0) : stop]):
+        for event in self._before(time) if own and not _DAY_NUMBER.search(time.text or "") else ():
             on_its_side = step(event) > max(own) if distance.likely < 0 else step(event) < min(own)
             if step(event) and on_its_side:
                 return start(event)
         return PRESENTATION
+
+    def _before(self, time: Span) -> Iterator[Span]:
+        stop = self._graph.events_before(time.bounds[0])
+        return reversed(self._graph.events[max(stop - _LOOKED_BACK, 0) : stop])

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
+from statistics import median_low
 
 from tdg_spark.core import labels
 from tdg_spark.core.bounds import Gap
@@ -10,31 +11,42 @@ from tdg_spark.core.records import Span
 from tdg_spark.timeline.graph import NOW, Evidence, NoteGraph, same_day, start, step, tense
 
 _STEP_OF_TENSE = {labels.OVERLAP: 2, labels.AFTER: 3}
+_SHORT = {0: 0}
 
 
-def moments(graph: NoteGraph) -> list[list[Span]]:
-    """The events of each step, in order of time. The background is left out."""
-    found = defaultdict(list)
-    for event in graph.events:
-        found[step(event)].append(event)
-    return [found[number] for number in sorted(found) if number]
+class Story:
+    """`moments` has the events of each step, in order of time. The background is left out."""
+
+    def __init__(self, graph: NoteGraph) -> None:
+        self._graph, found = graph, defaultdict(list)
+        for event in graph.events:
+            found[step(event)].append(event)
+        self.moments = [found[number] for number in sorted(found) if number]
+        pairs = (pair for events in self.moments for pair in pairwise(events))
+        apart = ((graph.place[b.span_id] - graph.place[a.span_id], a, b) for a, b in pairs)
+        self._neighbours = sorted(apart, key=lambda it: it[0])
+
+    def within_sentences(self) -> Iterator[Evidence]:
+        """Events of one step began on one day, and what is found today began on the note's."""
+        yield from (same_day(start(a), start(b)) for apart, a, b in self._neighbours if not apart)
+        for event in self._graph.events:
+            if event.attributes.get("phase") == labels.TODAY and tense(event) == labels.OVERLAP:
+                yield same_day(NOW, start(event))
+
+    def across_sentences(self) -> Iterator[Evidence]:
+        """The rest of each step, the nearest first; then their order; then the shortest pauses."""
+        yield from (same_day(start(a), start(b)) for apart, a, b in self._neighbours if apart)
+        for earlier, later in pairwise(self.moments):
+            yield Evidence([Gap(start(earlier[-1]), start(later[0]))])
+        for earlier, later in pairwise(self.moments):
+            if (days := pause(later)) in _SHORT:
+                yield Evidence([Gap(start(earlier[-1]), start(later[0]), 0, _SHORT[days], days)])
 
 
-def from_moments(graph: NoteGraph) -> Iterator[Evidence]:
-    """Events of one step began on one day. Neighbours in the text are the surest of that."""
-    pairs = [pair for events in moments(graph) for pair in pairwise(events)]
-    apart = [(graph.place[b.span_id] - graph.place[a.span_id], a, b) for a, b in pairs]
-    apart.sort(key=lambda it: it[0])
-    yield from (same_day(start(a), start(b)) for sentences, a, b in apart if not sentences)
-    for event in graph.events:
-        if event.attributes.get("phase") == labels.TODAY and tense(event) == labels.OVERLAP:
-            yield same_day(NOW, start(event))
-    yield from (same_day(start(a), start(b)) for sentences, a, b in apart if sentences)
-
-
-def from_order(graph: NoteGraph) -> Iterator[Evidence]:
-    for earlier, later in pairwise(moments(graph)):
-        yield Evidence([Gap(start(earlier[-1]), start(later[0]))])
+def pause(moment: list[Span]) -> int | None:
+    """The model's guess at the days since the step before."""
+    guesses = [int(it.attributes["pause"][1:-1]) for it in moment if "pause" in it.attributes]
+    return median_low(guesses) if guesses else None
 
 
 def final_steps(graph: NoteGraph, days: Mapping[str, int | None]) -> dict[str, int]:

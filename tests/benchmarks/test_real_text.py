@@ -1,12 +1,17 @@
 """The measures on real text, on cases small enough to count by eye."""
 
+from dataclasses import fields, replace
 from datetime import date
 
 import pytest
 
 from benchmarks.real_text.facts import Fact, count_facts
-from benchmarks.real_text.maccrobat import count_report, read_report
-from benchmarks.real_text.rows import Row, match, rows_of
+from benchmarks.real_text.maccrobat import count_report
+from benchmarks.real_text.marked import count_marked
+from benchmarks.real_text.rows import match
+from labels.maccrobat import read_report
+from tdg_spark import TimelineEvent
+from tdg_spark.formats.corpora.markup import read_markup
 
 TEXT = "In May 2010 she had pain, no fever. Later a biopsy showed it. History of gout."
 ANNOTATIONS = """T1\tDate 3 11\tMay 2010
@@ -25,34 +30,41 @@ R1\tAFTER Arg1:E4 Arg2:E3\t
 """
 
 
-def row(words, *days, **status):
-    at = TEXT.index(words), TEXT.index(words) + len(words)
-    return Row(at, at, *(day and date.fromisoformat(day) for day in days), **status)
+def row(words, first=None, last=None, **more):
+    start, end = TEXT.index(words), TEXT.index(words) + len(words)
+    first, last = (day and date.fromisoformat(day) for day in (first, last))
+    known = {"start_char": start, "end_char": end, "phrase_start": start, "phrase_end": end}
+    known |= {"earliest": first, "latest": last, "factual": True, "event_type": "problem", "step": 0}
+    return TimelineEvent(**{field.name: None for field in fields(TimelineEvent)} | known | more)
 
 
 def test_a_head_is_matched_before_a_phrase_and_each_row_once():
-    wide, exact = Row((10, 14), (0, 14)), Row((0, 4), (0, 4))
-    assert match([(0, 4), (10, 14)], [wide, exact]) == {0: exact, 1: wide}
-    assert match([(0, 4), (5, 9)], [wide]) == {0: wide}
+    wide, exact = replace(row("pain"), phrase_start=0), row("In")
+    assert match([(0, 2), (20, 24)], [wide, exact]) == {0: exact, 1: wide}
+    assert match([(0, 2), (3, 6)], [wide]) == {0: wide}
 
 
-def test_a_phrase_is_found_around_its_own_head(starter):
-    text = "She had chest pain. She has chest pain."
-    assert [it.phrase for it in rows_of(starter.parse(text), text)] == [(8, 18), (28, 38)]
+def test_days_and_negation_in_a_marked_note():
+    marked = TEXT.replace("pain", "[pain|B problem s1]").replace("fever", "[fever|B problem s2 neg]")
+    document = read_markup("n", f"days: 1=-40 2=0\n\n{marked}")
+    assert +count_marked(document, [row("pain", day=-30), row("fever", day=2)]) == {
+        **{"timed": 2, "on_time": 1, "far": 1, "far_on_time": 1, "gold negated": 1}
+    }
 
 
 def test_a_case_report():
     rows = [
-        row("pain", "2010-05-01", "2010-05-31", negated=True),
-        row("fever", "2010-06-01", None, negated=True),
-        row("biopsy", "2010-05-01", None),
+        row("pain", "2010-05-01", "2010-05-31", polarity="NEG"),
+        row("fever", "2010-06-01", None, polarity="NEG", step=1),
+        row("biopsy", "2010-05-01", None, step=1),
         row("showed"),
         row("gout"),
     ]
     assert +count_report(read_report(TEXT, ANNOTATIONS), rows) == {
-        **{"gold": 3, "rows": 4, "found": 3},
-        **{"gold_negated": 1, "rows_negated": 2, "found_negated": 1},
-        **{"dated": 2, "tight": 1, "wrong": 1, "later": 1, "bounded": 1},
+        **{"gold": 3, "rows": 4, "found": 3, "typed": 2},
+        **{"gold negated": 1, "rows negated": 2, "found negated": 1},
+        **{"gold same": 1, "rows same": 1, "gold earlier": 2, "rows earlier": 2, "found earlier": 1},
+        **{"dated": 2, "tight": 1, "wrong": 1, "after": 1, "bounded": 1},
     }
 
 
@@ -64,10 +76,11 @@ def test_a_case_report():
         ([row("pain", None, "2010-05-20")], {"found"}),
         ([row("pain", "2010-05-13", None)], {"found", "wrong"}),
         ([row("pain", "2010-05-10", "2010-05-10", factual=False)], {"found", "tight"}),
+        ([row("pain", "2010-05-10", "2010-05-10", event_type="test")], {"found", "tight"}),
         ([row("fever")], set()),
     ],
 )
 def test_a_fact(rows, outcomes):
-    fact = Fact(row("pain").head, True, date(2010, 5, 10), date(2010, 5, 12), "calendar")
+    fact = Fact((20, 24), "problem", True, date(2010, 5, 10), date(2010, 5, 12), "calendar")
     counts = +count_facts([fact], rows)
     assert counts.keys() & {"found", "tight", "wrong", "right"} == outcomes

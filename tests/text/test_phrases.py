@@ -36,7 +36,8 @@ from tdg_spark.text.phrases import event_phrases
 )
 def test_phrases(marked, source, expected):
     document = marked(source)
-    assert list(event_phrases(document.text, document.spans).values()) == expected
+    found = event_phrases(document.text, document.spans).values()
+    assert [document.text[start:end] for start, end in found] == expected
 
 
 @given(
@@ -52,6 +53,7 @@ def test_a_phrase_holds_its_head_and_no_other_span_line_or_negation(words, data)
         text += f"{word} "
     phrases = event_phrases(text, spans)
     assert list(phrases) == [span.span_id for span in spans]
-    for head, phrase in phrases.items():
-        assert head in phrase and phrase in text and phrase.count("head") == 1
+    for head, (start, end) in phrases.items():
+        phrase = text[start:end]
+        assert head in phrase and phrase.count("head") == 1
         assert not {"no", ","} & set(phrase.split()) and "\n" not in phrase

@@ -70,7 +70,7 @@ def test_only_what_happened_to_the_patient_is_factual():
 
 def test_an_undated_note_keeps_its_calendar_dates():
     found = parse("[x|B in:t] {today|DATE #t} [y|B in:u] {2018|DATE #u}", header="style: none")
-    assert list(map(bounds, found.timeline)) == ["- - - -", "180101 181231 180101 181231"]
+    assert list(map(bounds, found.timeline)) == ["180101 - 180101 -", "180101 181231 180101 181231"]
 
 
 def test_bounds_are_ordered_throughout_the_starter_corpus():

@@ -70,7 +70,7 @@ class Ranker(nn.Module):
 
 
 class Heads(Ranker):
-    """The first ranker, whose nodes also give the attributes; the taggers; and any other rankers."""
+    """The first ranker, whose nodes also give the attributes; the taggers; any other rankers."""
 
     def __init__(self, encoder: PreTrainedModel, shape: Shape, inventory: Inventory) -> None:
         word, node = encoder.config.hidden_size, shape.node_size

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tdg_spark.text.times import periods
 from tdg_spark.text.times.amounts import expand_shorthand, read_amount, spell_in_digits
+from tdg_spark.text.times.clock import split_clock
 from tdg_spark.text.times.periods import Context, Period
 from tdg_spark.text.times.relative_dates import relative_date
 
@@ -16,6 +17,9 @@ _ANY_DAY = datetime.date(2003, 7, 16)
 _YEAR = 365.25
 _AGE = re.compile(r"(?:the )?aged?(?: of)? (\d\d?)(?: years?)?|(\d\d?) years? (?:of age|old)")
 _COURSE_DAY = re.compile(r"(?:c(?:ycle)? ?#?(\d\d?)[ ,/]*)?d(?:ay)? ?#? ?(\d\d?)\b")
+_AWAY = re.compile(r"\b(?:after|at) (?:(?:about|approximately|the|his|her|an?) )*$")
+_AFTERWARDS = re.compile(r"\s(?:later|after|post|prior|before|follow)")
+_WINDOW = re.compile(r"\b(?:last|past|next)\b")
 _CYCLE_DAYS = 7, 42, 21
 
 
@@ -28,16 +32,25 @@ class Distance(NamedTuple):
     origin: str | None = None
 
 
-def read_distance(text: str, context: Context) -> Distance | None:
-    """ "Two days later" counts from an ANCHOR, "last week" from the NOTE, and an age from BIRTH."""
+def read_distance(text: str, context: Context, tagged_as_length: bool) -> Distance | None:
+    """Words such as "two days later" count from an ANCHOR, "last week" from the NOTE.
+
+    An age counts from BIRTH. A length is a distance after "within", or before "follow-up".
+    """
     words = _plain(text)
+    if context.before.endswith("within ") and not context.future and not _WINDOW.search(words):
+        length = read_length(text)
+        return Distance(0, length.most, length.likely, ANCHOR) if length else None
+    if tagged_as_length and not (_AWAY.search(context.before) or _AFTERWARDS.match(context.after)):
+        return None
     if age := _AGE.fullmatch(words):
         years = int(age[1] or age[2])
         return _between(int(years * _YEAR), int((years + 1) * _YEAR), BIRTH)
     references = {ANCHOR: (None, periods.day(_ANY_DAY)), NOTE: (_ANY_DAY, Period())}
     for origin, (today, anchor) in references.items():
         try:
-            found = relative_date(words, context._replace(note_date=today, anchor=anchor))
+            rest = split_clock(words, False)[0]
+            found = relative_date(rest, context._replace(note_date=today, anchor=anchor))
         except (ValueError, OverflowError):
             return None
         if found and found.first and found.last and found.value != "PRESENT_REF":
@@ -57,6 +70,15 @@ def read_length(text: str) -> Distance | None:
         return None
     first, last = amount.away_from(_ANY_DAY, _ANY_DAY, 1)
     return _between((first - _ANY_DAY).days, (last - _ANY_DAY).days)
+
+
+def is_clock(text: str) -> bool:
+    """Whether it is a time of day and nothing more."""
+    try:
+        rest, clock = split_clock(_plain(text), False)
+    except ValueError:
+        return False
+    return bool(clock) and not re.search(r"\d|day|night", rest)
 
 
 def _plain(text: str) -> str:

@@ -1,0 +1,21 @@
+from dataclasses import replace
+
+import pytest
+
+from tdg_spark.formats.corpora.markup import read_markup
+from tdg_spark.text.sentences import split_sentences
+from tdg_spark.timeline.note import build_parse
+from tdg_spark.timeline.rules import Rules
+
+
+@pytest.fixture(scope="session")
+def predicted():
+    """The parse of a note whose markup stands for what a model said."""
+
+    def parse(marked, header="date: 2024-05-15\ndays: 1=? 2=? 3=? 4=?", **rules):
+        note = read_markup("n", f"{header}\n\n{marked}")
+        spans = [replace(it, confidence=0.9) if it.pieces else it for it in note.spans]
+        sentences = split_sentences(note.text)
+        return build_parse(note.note, sentences, spans, note.edges, rules=Rules(**rules))
+
+    return parse

@@ -1,0 +1,130 @@
+"""How a date reaches the event `x`, in a note of 2024-05-15."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tdg_spark.formats.corpora.markup import read_folder
+from tdg_spark.parsers.folder import STARTER
+from tdg_spark.text.sentences import split_sentences
+from tdg_spark.timeline.note import build_parse
+
+ADMITTED = "[Admitted|B encounter s1 in:a] {3/2/24|DATE #a}."
+OPERATED = "A [colectomy|B procedure s1] was done."
+CASES = {
+    "story": [
+        (f"{ADMITTED} She had [x|B problem s1].", "0301 0303"),
+        (f"{ADMITTED} Then [x|B problem s2].", "0301 0515"),
+        (f"{ADMITTED} {{Two days later|DATE #t @?}}, [x|B problem s2 in:t].", "0304 0304"),
+        (f"{ADMITTED} After {{a week|DURATION #t}}, [x|B test s2 in:t].", "0306 0312"),
+    ],
+    "landmark": [
+        (f"Surgery date: {{3/2/24|DATE}}\n{OPERATED} {{POD 3|DATE #t}} [x|B in:t].", "0305 0305"),
+        ("Date of operation: {3/2/24|DATE}\nProcedure: [x|B procedure s1]", "0302 0302"),
+        (f"{ADMITTED} [x|B in:t] {{2 days before|DATE #t @?}} [admission|B].", "0229 0229"),
+        ("DOB: {1/1/1990|DATE}\n[x|B in:t] at {age 33|DATE #t @?}.", "0101 0101"),
+        ("She is {2 weeks out|DATE} from [x|B procedure s1].", "0428 0504"),
+    ],
+    "stay": [
+        ("Admitted: {3/2/24|DATE}\nDischarged: {3/9/24|DATE}\n\nCOURSE\n[x|B].", "0302 0309"),
+    ],
+    "entry": [
+        ("{3/2/24|DATE}: [Seen|B]. Given [x|B].\n{4/2/24|DATE}: [Well|B].", "0302 0302"),
+        ("{3/2/24|DATE}\n- [Seen|B]\n- [x|B]\n\n[Well|B].", "0302 0302"),
+    ],
+}
+
+
+def row(parse):
+    return next(it for it in parse.timeline if it.event == "x")
+
+
+def days(*dates):
+    return " ".join(f"{it:%m%d}" if it else "-" for it in dates)
+
+
+@pytest.mark.parametrize(
+    ("rule", "marked", "expected"), [(rule, *it) for rule, its in CASES.items() for it in its]
+)
+def test_each_rule_dates_an_event_and_can_be_turned_off(predicted, rule, marked, expected):
+    on, off = row(predicted(marked)), row(predicted(marked, disabled=[rule]))
+    assert days(on.earliest, on.latest) == expected != days(off.earliest, off.latest)
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("[x|B medication from:a until:b] {4/2/24|DATE #a}-{4/16/24|DATE #b}", "0402 0416 0416"),
+        ("[x|B medication from:a for:b] {4/2/24|DATE #a} {3 days|DURATION #b}", "0402 0405 0405"),
+        ("[x|BO problem in:a] {3/2/24|DATE #a}", "0302 - -"),
+        ("[x|B medication in:a] {3/2/24|DATE #a} [y|O]", "0302 0515 -"),
+        ("[x|B test in:a] {3/2/24|DATE #a}", "0302 0302 0302"),
+        ("{C1D8|DURATION #a} of [x|BO medication for:a]", "0508 - -"),
+        (f"{ADMITTED[:-1]} with {{3 days|DURATION #d}} of [x|B problem for:d].", "0228 0515 -"),
+    ],
+)
+def test_starts_and_ends(predicted, marked, expected):
+    found = row(predicted(marked))
+    assert days(found.likely_date, found.end_latest, found.likely_end) == expected
+
+
+def test_an_undated_report_counts_its_days_from_the_presentation(predicted):
+    parse = predicted(
+        "With [gout|BO problem s0], she [presented|B encounter s2] after {3 days|DURATION #d} of "
+        "[fever|B problem s1 for:d]. {The next day|DATE #t @?} she had a [scan|B test s3 in:t].",
+        header="days: 1=-3 2=0 3=1",
+    )
+    assert [(it.step, it.day) for it in parse.timeline] == [(0, None), (2, 0), (1, -3), (3, 1)]
+    assert not any(it.likely_date or it.earliest for it in parse.timeline)
+
+
+def test_a_stated_date_beats_the_models_step(predicted):
+    parse = predicted("[a|B test s1 in:t] {2020|DATE #t}. [b|B test s1 in:u] {2015|DATE #u}.")
+    assert [(it.step, it.likely_date.year) for it in parse.timeline] == [(1, 2020), (0, 2015)]
+
+
+def test_a_model_with_no_types_gets_phrases_and_steps_by_tense(predicted):
+    parse = predicted("Plan a [scan|A]. Has left hip [pain|O] after a [fall|B].", "style: none")
+    rows = [(it.phrase, it.event_type, it.step) for it in parse.timeline]
+    assert rows == [("scan", None, 2), ("left hip pain", None, 1), ("fall", None, 0)]
+
+
+def check_rows(rows):
+    for it in rows:
+        for ordered in [
+            (it.earliest, it.likely_date, it.latest, it.end_latest),
+            (it.earliest, it.end_earliest, it.likely_end, it.end_latest),
+            (it.likely_date, it.likely_end),
+        ]:
+            known = [day for day in ordered if day]
+            assert known == sorted(known)
+    assert {it.step for it in rows} == set(range(len({it.step for it in rows})))
+    in_order = [it.day for it in sorted(rows, key=lambda it: it.step) if it.day is not None]
+    assert in_order == sorted(in_order)
+
+
+def test_the_starters_notes_have_rows_that_agree_with_themselves():
+    for note in read_folder(STARTER / "notes/dev"):
+        check_rows(build_parse(note.note, split_sentences(note.text), note.spans, note.edges).timeline)
+
+
+TIMES = ["3/2/24|DATE", "2019|DATE", "POD 2|DATE @?", "2 days later|DATE @?", "9999 years ago|DATE"]
+TIMES += ["6/1/24|DATE", "3 weeks|DURATION", "14:00|TIME", "25:00|TIME", "1/1/0001|DATE"]
+PARTS = (
+    ["admitted", "surgery", "pain"],
+    ["B", "O", "BO", "A"],
+    ["problem", "test", "encounter", "procedure"],
+    ["s0", "s1", "s2", "s3"],
+    ["in", "from", "until", "for", "before", "after"],
+    TIMES,
+    [". ", " after ", "\n"],
+)
+
+
+@given(st.lists(st.tuples(*map(st.sampled_from, PARTS)), max_size=7), st.booleans())
+def test_any_predictions_give_rows_that_agree_with_themselves(predicted, marks, dated):
+    marked = "".join(
+        f"[{word}|{tense} {kind} {step} {link}:t{at}] {{{time} #t{at}}}{gap}"
+        for at, (word, tense, kind, step, link, time, gap) in enumerate(marks)
+    )
+    check_rows(predicted(f"x {marked}", "date: 2024-05-15\n" * dated + "days: 1=-3 2=0 3=4").timeline)
