@@ -5,34 +5,41 @@ A value that is changed names its rule, in an attribute such as `polarity_rule`.
 
 import bisect
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 
 from tdg_spark.core import labels
 from tdg_spark.core.records import Edge, Note, Sentence, Span
 from tdg_spark.timeline.graph import NoteGraph, tense
 from tdg_spark.timeline.rules import Cue, Rules
 
-_VALUES = {
+_VALUES: dict[str, tuple[str | None, str]] = {
     "negated": ("polarity", "NEG"),
     "affirmed": ("polarity", "POS"),
     "hedged": ("modality", "HEDGED"),
     "hypothetical": ("modality", "HYPOTHETICAL"),
+    "generic": ("modality", "GENERIC"),
     "planned": ("doc_time_rel", labels.AFTER),
     "relative": ("experiencer", "OTHER"),
     "patient": ("experiencer", "PATIENT"),
+    "nothing": (None, ""),
 }
 _TO_NEXT = re.compile(r"[ :]*(?:[\w'-]+\s+){0,2}")
-_TO_PREVIOUS = re.compile(r"[\s:?-]*")
+_BESIDE, _OR = re.compile(r" ?"), re.compile(r"(?i)\bn?or\b")
+_TO_PREVIOUS = re.compile(r"[\s:?.-]*")
 _LIST_END = re.compile(r"[;:()]|\s[-–]\s")
+_STARTS_IN = (labels.CONTAINS, labels.INVERSE[labels.BEGINS_ON])
+_NOT_BOOKED = ("problem", labels.OTHER_TYPE)
 _ONLY_MEANT = re.compile(r"(?i)\b(?:\w*scheduled|booked|planned|due|was to|were to|set for)\b")
 
 
 def with_cues(
     text: str, sentences: Sequence[Sentence], spans: Sequence[Span], rules: Rules
 ) -> list[Span]:
-    """A span with no confidence is a corpus's annotation, and stays as it is."""
+    """The first cue that reaches an event settles it. A corpus's annotations stay as they are."""
     pattern, cues = _matcher(rules)
     events = sorted(filter(_is_predicted, spans), key=lambda event: event.bounds)
     starts = [event.bounds[0] for event in events]
@@ -40,13 +47,13 @@ def with_cues(
     for sentence in sentences:
         first, stop = (bisect.bisect_left(starts, at) for at in _offsets(sentence))
         found = list(pattern.finditer(text, *_offsets(sentence))) if stop > first else []
-        for number, match in enumerate(found):
-            cue = cues.get(_key(match[0]))
-            limit = found[number + 1].start() if found[number + 1 :] else sentence.end_char
-            if cue and cue.means in _VALUES:
+        limits = [*(match.start() for match in found[1:]), sentence.end_char]
+        for match, limit in zip(found, limits, strict=False):
+            for cue in cues.get(_key(match[0]), ()):
                 for event in _scope(cue, match, limit, events[first:stop]):
-                    latest = changed.get(event.span_id, event)
-                    changed[event.span_id] = _overruled(latest, *_VALUES[cue.means], cue.rule)
+                    changed.setdefault(
+                        event.span_id, _overruled(event, *_VALUES[cue.means], cue.rule)
+                    )
     return [changed.get(span.span_id, span) for span in spans]
 
 
@@ -59,10 +66,10 @@ def with_dated_tenses(
         time, sentence = graph.time_of(event), graph.sentence(event)
         if not (note.date and time and time.earliest and time.latest):
             continue
-        label = graph.time_edges[event.span_id].label
-        if graph.sentence(time) is not sentence or not _starts_in(label):
+        is_its_own = graph.sentence(time) is sentence and not graph.time_of(time)
+        if not is_its_own or graph.time_edges[event.span_id].label not in _STARTS_IN:
             continue
-        if time.earliest > note.date and event.attributes.get("event_type") != labels.OTHER_TYPE:
+        if time.earliest > note.date and event.attributes.get("event_type") not in _NOT_BOOKED:
             changed[event.span_id] = labels.AFTER
         elif time.latest < note.date and tense(event) == labels.AFTER:
             meant = _ONLY_MEANT.search(note.text, *_offsets(sentence))
@@ -73,10 +80,6 @@ def with_dated_tenses(
         else it
         for it in spans
     ]
-
-
-def _starts_in(label: str) -> bool:
-    return label in (labels.CONTAINS, labels.INVERSE[labels.BEGINS_ON])
 
 
 def _is_predicted(span: Span) -> bool:
@@ -92,40 +95,47 @@ def _key(words: str) -> str:
 
 
 @lru_cache(maxsize=8)
-def _matcher(rules: Rules) -> tuple[re.Pattern[str], dict[str, Cue]]:
-    """The longest cue at a place wins, so "no change in" hides "no". A site's cue replaces ours."""
-    cues = {_key(cue.words): cue for cue in rules.all_cues()}
+def _matcher(rules: Rules) -> tuple[re.Pattern[str], dict[str, list[Cue]]]:
+    """The longest cue at a place wins, so "no change in" hides "no"."""
+    cues = defaultdict(list)
+    for cue in rules.all_cues():
+        cues[_key(cue.words)].append(cue)
     spellings = (
-        r"\s+".join(map(re.escape, words.split())) + (r"(?![\w-])" if words[-1].isalnum() else "")
+        r"(?<!\w)" * words[0].isalnum()
+        + r"\s+".join(map(re.escape, words.split()))
+        + r"(?![\w-])" * words[-1].isalnum()
         for words in sorted(cues, key=len, reverse=True)
     )
-    return re.compile(rf"(?<![^\W_])(?:{'|'.join(spellings) or '(?!)'})", re.I), cues
+    openings = re.escape("".join({words[0] for words in cues}))
+    return re.compile(f"(?=[{openings}])(?:{'|'.join(spellings)})" if cues else "(?!)", re.I), cues
 
 
-def _scope(cue: Cue, match: re.Match[str], limit: int, events: list[Span]) -> Iterator[Span]:
+def _scope(cue: Cue, match: re.Match[str], limit: int, events: list[Span]) -> list[Span]:
     """A list ends at `limit`, where the next cue is, or at a verb or a break in the sentence."""
-    text = match.string
+    text, (opens, closes) = match.string, match.span()
+    stop = _LIST_END.search(text, closes + 1, limit)
+    ahead = [it for it in events if closes <= it.bounds[0] < (stop.start() if stop else limit)]
+    gap = text[closes : ahead[0].phrase_bounds[0]] if ahead else None
     if cue.scope == "previous":
-        for event in [it for it in events if it.bounds[1] <= match.start()][-1:]:
-            gap = min(event.phrase_bounds[1], match.start()), match.start()
-            if _TO_PREVIOUS.fullmatch(text, *gap):
-                yield event
-        return
-    stop = _LIST_END.search(text, match.end() + 1, limit)
-    ahead = [it for it in events if match.end() <= it.bounds[0] < (stop.start() if stop else limit)]
-    for event in ahead:
-        if event.attributes.get("event_type") == labels.OTHER_TYPE:
-            return
-        near = _TO_NEXT.fullmatch(text, match.end(), max(event.phrase_bounds[0], match.end()))
-        if near or cue.scope == "list":
-            yield event
-        if cue.scope == "next":
-            return
+        last = [it for it in events if it.bounds[0] < opens][-1:]
+        is_its_own = gap is None or gap.strip()
+        return [
+            it
+            for it in last
+            if is_its_own and _TO_PREVIOUS.fullmatch(text[it.phrase_bounds[1] : opens])
+        ]
+    listed = list(takewhile(lambda it: it.attributes.get("event_type") != labels.OTHER_TYPE, ahead))
+    if cue.scope == "list":
+        return listed if cue.means != "nothing" else []
+    if gap is None or not (_TO_NEXT if cue.words[-1].isalpha() else _BESIDE).fullmatch(gap):
+        return []
+    closers = [at for at, it in enumerate(listed) if _OR.search(text, closes, it.phrase_bounds[0])]
+    return listed[: 1 + min(closers, default=0)]
 
 
-def _overruled(event: Span, name: str, value: str, rule: str) -> Span:
+def _overruled(event: Span, name: str | None, value: str, rule: str) -> Span:
     """One doubt never replaces another."""
-    old = event.attributes.get(name)
-    if old == value or (name == "modality" and old not in (None, "ACTUAL")):
+    old = event.attributes.get(name or "")
+    if name is None or old == value or (name == "modality" and old not in (None, "ACTUAL")):
         return event
     return replace(event, attributes={**event.attributes, name: value, f"{name}_rule": rule})

@@ -26,7 +26,7 @@ from tdg_spark.timeline.rules import Rules
 from tdg_spark.timeline.story import Story, pause
 
 _EPOCH: Point = "", "the day before the calendar's first"
-_SLACK = 1, 1
+_SLACK = 0, 1
 """The days by which a bound is widened, back and forward, where it rests on the steps alone."""
 
 Bounds = tuple[datetime.date | None, datetime.date | None]
@@ -43,13 +43,13 @@ class Dating:
         for span in graph.by_id.values():
             self._place(span)
         self._weigh(
+            origins.elapsed() if uses("landmark") else (),
             links.from_times(graph, origins.floating),
             [frame.presentation()],
             frame.landmarks() if uses("landmark") else (),
             origins.stated(),
             links.from_tenses(graph),
             links.from_lengths(graph, origins.floating),
-            origins.elapsed() if uses("landmark") else (),
             frame.entries() if uses("entry") else (),
             origins.implied() if uses("story") else (),
             frame.stay() if uses("stay") else (),

@@ -78,7 +78,8 @@ class Frame:
 
     def presentation(self) -> Evidence:
         """The header's admission, else the first encounter on the model's day 0, else the note."""
-        index = [it for it in self._graph.events if it.attributes.get("phase") == labels.INDEX]
+        past = (it for it in self._graph.events if tense(it) != labels.AFTER)
+        index = [it for it in past if it.attributes.get("phase") == labels.INDEX]
         visits = [it for it in index if it.attributes.get("event_type") == "encounter"]
         first = self._fields.get(ADMISSION) or next(iter(visits or index), None)
         return same_day(PRESENTATION, start(first) if first else NOW)

@@ -8,8 +8,9 @@ from tdg_spark.core import labels
 from tdg_spark.core.bounds import Gap
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Sentence, Span
 
-LINK_FLOOR = {"timex": 0.3, "event": 0.35}
-"""For each slot, the confidence under which an event's edge carries no dates."""
+FLOORS = {"near": 0.15, "far": 0.5, "event": 0.35}
+"""The confidence that an event's edge needs to carry dates: to a time in its own sentence, to one
+in another, and to an event."""
 
 Point = tuple[str, str]
 NOW: Point = DOCTIME_ID, "start"
@@ -34,11 +35,6 @@ def end(span: Span) -> Point:
 
 def same_day(first: Point, second: Point) -> Evidence:
     return Evidence([Gap(first, second, 0, 0, 0)])
-
-
-def is_credible(edge: Edge) -> bool:
-    """One with no confidence is an annotator's, and sure."""
-    return edge.confidence is None or edge.confidence >= LINK_FLOOR[edge.slot]
 
 
 def tense(event: Span) -> str | None:
@@ -80,9 +76,15 @@ class NoteGraph:
             edge.child_id: edge
             for edge in edges
             if edge.slot == "timex" and edge.parent_id not in (None, DOCTIME_ID)
-            if is_credible(edge) or self.by_id[edge.child_id].kind != labels.EVENT
+            if self.by_id[edge.child_id].kind != labels.EVENT or self.is_credible(edge)
         }
         self.day_zero = NOW if note.date else PRESENTATION
+
+    def is_credible(self, edge: Edge) -> bool:
+        """An edge with no confidence is an annotator's, and sure."""
+        near = self.place.get(edge.child_id) == self.place.get(edge.parent_id or "")
+        floor = FLOORS["event" if edge.slot == "event" else "near" if near else "far"]
+        return edge.confidence is None or edge.confidence >= floor
 
     def sentence(self, span: Span) -> Sentence:
         return self.sentences[self.place[span.span_id]]

@@ -13,7 +13,6 @@ from tdg_spark.timeline.graph import (
     NoteGraph,
     Point,
     end,
-    is_credible,
     is_length,
     start,
     step,
@@ -52,7 +51,7 @@ def from_tenses(graph: NoteGraph) -> Iterator[Evidence]:
 def from_events(graph: NoteGraph) -> Iterator[Evidence]:
     """Edges between events, the surest first."""
     for edge in sorted((it for it in graph.edges if it.slot == "event"), key=_doubt):
-        if edge.parent_id and is_credible(edge):
+        if edge.parent_id and graph.is_credible(edge):
             parent, child = graph.by_id[edge.parent_id], graph.by_id[edge.child_id]
             yield Evidence(_gaps(parent, edge.label, child), edge)
 
@@ -74,7 +73,9 @@ def _length_of(graph: NoteGraph, event: Span, distances: Container[str]) -> Span
     time, edge = graph.time_of(event), graph.time_edges.get(event.span_id)
     length = graph.by_id.get(event.attributes.get(labels.DURATION, ""))
     if length and is_length(length):
-        is_its_own = length.span_id not in distances or graph.text.startswith(" of", length.end_char)
+        is_its_own = length.span_id not in distances or graph.text.startswith(
+            " of", length.end_char
+        )
         return length if is_its_own else None
     if time and time.span_id in distances:
         return None

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from tdg_spark.core.bounds import Gap
 from tdg_spark.core.records import Span
-from tdg_spark.text.times.distances import ANCHOR, BIRTH, NOTE, Distance, is_clock, read_distance, read_length
+from tdg_spark.text.times.distances import (
+    ANCHOR,
+    BIRTH,
+    NOTE,
+    Distance,
+    is_clock,
+    read_distance,
+    read_length,
+)
 from tdg_spark.text.times.periods import Context
 from tdg_spark.timeline.frame import ADMISSION, OPERATION, Frame
 from tdg_spark.timeline.graph import (
@@ -31,8 +39,10 @@ _BETWEEN = r"[\s-]+(?:(?:the|his|her|an?)\s+)?(?:(?!s?he\b)[\w-]+\s+){0,3}$"
 _COUNTS_FROM = re.compile(
     rf"(?i)\b(?:after|before|prior to|following|post|into|(?<=day )of|(?<=morning )of){_BETWEEN}"
 )
-_SINCE = re.compile(rf"(?i)\b(?:out from|s/p|status post){_BETWEEN}")
-_DAY_NUMBER = re.compile(r"(?i)\bd(?:ay)? ?\d|(?:st|nd|rd|th) day")
+_SINCE = re.compile(rf"(?i)\b(?:(?:out|removed) from|s/p|status post){_BETWEEN}")
+_IS_NOW = re.compile(r"\b(?:is|are|now|currently) (?:about |approximately |nearly )?$")
+_OF = re.compile(rf"(?i)\bof{_BETWEEN}")
+_DAY_NUMBER = re.compile(r"(?i)(?<![a-z])d(?:ay)? ?#?\d|(?:st|nd|rd|th) day")
 _LOOKED_BACK = 60
 _CLOCK = "clock"
 
@@ -55,7 +65,7 @@ class Origins:
     def __init__(
         self, graph: NoteGraph, frame: Frame | None, contexts: Mapping[str, Context]
     ) -> None:
-        self._graph, self._frame = graph, frame
+        self._graph, self._frame, self._contexts = graph, frame, contexts
         self._events: dict[str, list[Span]] = defaultdict(list)
         for event in graph.events:
             if time := graph.time_of(event):
@@ -76,10 +86,16 @@ class Origins:
                 yield Evidence([after, Gap(end(anchor), start(time), None, most)])
 
     def elapsed(self) -> Iterator[Evidence]:
-        """The words "six weeks out from surgery" date the surgery."""
-        for time in self._graph.times:
-            if (event := self._object(time, _SINCE)) and (length := read_length(time.text or "")):
-                yield Evidence([Gap(start(event), self._graph.day_zero, *length[:3])])
+        """The words "six weeks out from surgery" date the surgery, and "C1D8 of X" the drug."""
+        graph = self._graph
+        for time in graph.times:
+            is_now = _IS_NOW.search(self._contexts[time.span_id].before)
+            event = self._object(time, _SINCE)
+            if is_now and not event:
+                is_course = _DAY_NUMBER.search(time.text or "")
+                event = self._object(time, _OF if is_course else _COUNTS_FROM)
+            if event and (length := read_length(time.text or "")):
+                yield Evidence([Gap(start(event), graph.day_zero, *length[:3])])
 
     def implied(self) -> Iterator[Evidence]:
         """With no anchor, "two days later" counts from the moment that the text has just left."""
@@ -100,6 +116,8 @@ class Origins:
             is_bare = context.anchor is None and is_clock(time.text or "")
             return Floating(time, Distance(0, 0, 0, _CLOCK), None) if is_bare else None
         named = self._named(time, distance)
+        if context.future and not (named or time.earliest or self._graph.time_of(time)):
+            named = self._graph.day_zero if distance.least > 0 else None
         return Floating(time, distance, named) if named or time.earliest is None else None
 
     def _named(self, time: Span, distance: Distance) -> Point | None:

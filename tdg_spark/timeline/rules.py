@@ -15,7 +15,15 @@ PIPELINE_VERSION = 2
 """Raise it whenever a change to the code changes what a given model makes of a note."""
 
 Meaning = Literal[
-    "negated", "affirmed", "hedged", "hypothetical", "planned", "relative", "patient", "nothing"
+    "negated",
+    "affirmed",
+    "hedged",
+    "hypothetical",
+    "generic",
+    "planned",
+    "relative",
+    "patient",
+    "nothing",
 ]
 Scope = Literal["next", "list", "previous"]
 DATING_RULES = ("plain-time", "not-a-time", "landmark", "entry", "stay", "story", "dated-tense")
@@ -51,8 +59,8 @@ class Rules(BaseModel):
         return rule not in self.disabled
 
     def all_cues(self) -> list[Cue]:
-        """Ours, then the site's."""
-        return [cue for cue in (*_own_cues(), *self.cues) if self.uses(cue.rule)]
+        """The site's, then ours."""
+        return [cue for cue in (*self.cues, *_own_cues()) if self.uses(cue.rule)]
 
     @property
     def digest(self) -> str | None:

@@ -34,7 +34,13 @@ def row(words, first=None, last=None, **more):
     start, end = TEXT.index(words), TEXT.index(words) + len(words)
     first, last = (day and date.fromisoformat(day) for day in (first, last))
     known = {"start_char": start, "end_char": end, "phrase_start": start, "phrase_end": end}
-    known |= {"earliest": first, "latest": last, "factual": True, "event_type": "problem", "step": 0}
+    known |= {
+        "earliest": first,
+        "latest": last,
+        "factual": True,
+        "event_type": "problem",
+        "step": 0,
+    }
     return TimelineEvent(**{field.name: None for field in fields(TimelineEvent)} | known | more)
 
 
@@ -45,7 +51,9 @@ def test_a_head_is_matched_before_a_phrase_and_each_row_once():
 
 
 def test_days_and_negation_in_a_marked_note():
-    marked = TEXT.replace("pain", "[pain|B problem s1]").replace("fever", "[fever|B problem s2 neg]")
+    marked = TEXT.replace("pain", "[pain|B problem s1]").replace(
+        "fever", "[fever|B problem s2 neg]"
+    )
     document = read_markup("n", f"days: 1=-40 2=0\n\n{marked}")
     assert +count_marked(document, [row("pain", day=-30), row("fever", day=2)]) == {
         **{"timed": 2, "on_time": 1, "far": 1, "far_on_time": 1, "gold negated": 1}
@@ -63,7 +71,13 @@ def test_a_case_report():
     assert +count_report(read_report(TEXT, ANNOTATIONS), rows) == {
         **{"gold": 3, "rows": 4, "found": 3, "typed": 2},
         **{"gold negated": 1, "rows negated": 2, "found negated": 1},
-        **{"gold same": 1, "rows same": 1, "gold earlier": 2, "rows earlier": 2, "found earlier": 1},
+        **{
+            "gold same": 1,
+            "rows same": 1,
+            "gold earlier": 2,
+            "rows earlier": 2,
+            "found earlier": 1,
+        },
         **{"dated": 2, "tight": 1, "wrong": 1, "after": 1, "bounded": 1},
     }
 

@@ -105,7 +105,9 @@ def check_rows(rows):
 
 def test_the_starters_notes_have_rows_that_agree_with_themselves():
     for note in read_folder(STARTER / "notes/dev"):
-        check_rows(build_parse(note.note, split_sentences(note.text), note.spans, note.edges).timeline)
+        check_rows(
+            build_parse(note.note, split_sentences(note.text), note.spans, note.edges).timeline
+        )
 
 
 TIMES = ["3/2/24|DATE", "2019|DATE", "POD 2|DATE @?", "2 days later|DATE @?", "9999 years ago|DATE"]
@@ -127,4 +129,6 @@ def test_any_predictions_give_rows_that_agree_with_themselves(predicted, marks, 
         f"[{word}|{tense} {kind} {step} {link}:t{at}] {{{time} #t{at}}}{gap}"
         for at, (word, tense, kind, step, link, time, gap) in enumerate(marks)
     )
-    check_rows(predicted(f"x {marked}", "date: 2024-05-15\n" * dated + "days: 1=-3 2=0 3=4").timeline)
+    check_rows(
+        predicted(f"x {marked}", "date: 2024-05-15\n" * dated + "days: 1=-3 2=0 3=4").timeline
+    )

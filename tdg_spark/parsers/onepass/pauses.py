@@ -17,7 +17,10 @@ def with_pauses(document: Document) -> Document:
         first, second = days[earlier], days[later]
         if first is not None and second is not None:
             pauses[str(later)] = f"P{_nearest(second - first)}D"
-    spans = (it.with_attribute("pause", pauses.get(it.attributes.get("step", ""))) for it in document.spans)
+    spans = (
+        it.with_attribute("pause", pauses.get(it.attributes.get("step", "")))
+        for it in document.spans
+    )
     return replace(document, spans=tuple(spans))
 
 

@@ -18,7 +18,7 @@ _YEAR = 365.25
 _AGE = re.compile(r"(?:the )?aged?(?: of)? (\d\d?)(?: years?)?|(\d\d?) years? (?:of age|old)")
 _COURSE_DAY = re.compile(r"(?:c(?:ycle)? ?#?(\d\d?)[ ,/]*)?d(?:ay)? ?#? ?(\d\d?)\b")
 _AWAY = re.compile(r"\b(?:after|at) (?:(?:about|approximately|the|his|her|an?) )*$")
-_AFTERWARDS = re.compile(r"\s(?:later|after|post|prior|before|follow)")
+_AFTERWARDS = re.compile(r"\s(?:later|after|post|prior|before|follow|pta)")
 _WINDOW = re.compile(r"\b(?:last|past|next)\b")
 _CYCLE_DAYS = 7, 42, 21
 

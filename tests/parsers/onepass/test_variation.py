@@ -42,6 +42,8 @@ def test_a_denied_list_is_affirmed_whole_or_not_at_all():
 
 
 def test_a_pause_is_the_nearest_length_since_the_step_before():
-    note = read_markup("n", "days: 1=-9 2=0 3=0 4=?\n\n[a|B s0] [b|B s1] [c|B s2] [d|B s3] [e|B s4]")
+    note = read_markup(
+        "n", "days: 1=-9 2=0 3=0 4=?\n\n[a|B s0] [b|B s1] [c|B s2] [d|B s3] [e|B s4]"
+    )
     pauses = [span.attributes.get("pause") for span in with_pauses(note).spans[1:]]
     assert pauses == [None, None, "P7D", "P0D", None]
