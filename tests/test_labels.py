@@ -50,7 +50,8 @@ def test_the_measured_case_reports_are_not_trained_on(corpora):
 
 def test_maccrobats_types_and_order_replace_ours():
     texts = {("maccrobat", "1"): "A scan showed pus, then fever."}
-    draft = "=== maccrobat 1\ndays: 1=0\n\nA [scan|B procedure s1] [showed|B s1] pus, then [fever|B s1]."
+    draft = "=== maccrobat 1\ndays: 1=0\n\n"
+    draft += "A [scan|B procedure s1] [showed|B s1] pus, then [fever|B s1]."
     gold = (
         "T1\tDiagnostic_procedure 2 6\tscan\nT2\tSign_symptom 14 17\tpus\n"
         "T3\tSign_symptom 24 29\tfever\n*\tOVERLAP T1 T2\nR1\tBEFORE Arg1:T2 Arg2:T3\n"

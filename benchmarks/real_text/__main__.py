@@ -13,6 +13,7 @@ from labels.corpus import read_records
 from labels.sources import Texts, labelled_text, read_texts
 from labels.standoff import unpack
 from tdg_spark.core.calibration import calibration
+from tdg_spark.core.conversion import convert
 from tdg_spark.core.documents import Document
 from tdg_spark.core.scores import correctness
 from tdg_spark.formats.corpora.e3c import read_e3c
@@ -85,7 +86,8 @@ def measure_marked(parser: tdg_spark.Parser, texts: Texts) -> None:
 
 
 def measure_calibration(parser: tdg_spark.Parser, corpora: Path, texts: Texts) -> None:
-    e3c = (read_e3c(path.stem, path.read_bytes()).document for path in corpora.glob("e3c/train/*"))
+    read = (read_e3c(path.stem, path.read_bytes()) for path in corpora.glob("e3c/train/*"))
+    e3c = (convert(each.document)[0] for each in read)
     print("Calibration error")
     for name, notes in (("dictated notes", marked_notes(texts, "mts-dialog")), ("E3C", e3c)):
         scored = defaultdict(list)

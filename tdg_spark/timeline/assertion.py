@@ -6,13 +6,14 @@ A value that is changed names its rule, in an attribute such as `polarity_rule`.
 import bisect
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
 
 from tdg_spark.core import labels
 from tdg_spark.core.records import Edge, Note, Sentence, Span
+from tdg_spark.text.sections import section_kind
 from tdg_spark.timeline.graph import NoteGraph, tense
 from tdg_spark.timeline.rules import Cue, Rules
 
@@ -30,7 +31,19 @@ _VALUES: dict[str, tuple[str | None, str]] = {
 _TO_NEXT = re.compile(r"[ :]*(?:[\w'-]+\s+){0,2}")
 _BESIDE, _OR = re.compile(r" ?"), re.compile(r"(?i)\bn?or\b")
 _TO_PREVIOUS = re.compile(r"[\s:?.-]*")
+_DENIED = re.compile(r"(?i)\b(?:no|not|never|denie[sd]|without|nor)(?: \w+){0,2} $")
 _LIST_END = re.compile(r"[;:()]|\s[-–]\s")
+_SOMEONE_ELSE = re.compile(
+    r"(?i)(?<!by h[ei][rs] )(?<!by an ex-)\b(?:famil\w+|fhx?|relative|[mp]aternal|[mp]g[mf]"
+    r"|(?:grand|step)?(?:mother|father|parent|son|daughter|child(?:ren)?)|mom|mum|dad|grand[mp]a"
+    r"|sis(?:ter)?|bro(?:ther)?|sib(?:ling)?|twin|aunt|uncle|cousin|niece|nephew|baby|infant|wife"
+    r"|husband|spouse|partner|\w*friend|\w+mate|co-?worker|colleague|neighbou?r|donor|contact"
+    r"|f[oe]{1,2}tus|(?:any|every|some|no) ?(?:one|body))s?\b"
+)
+_PATIENT, _HE = (
+    re.compile(r"(?i)(?:the )?(?:patient|pt)\b"),
+    re.compile(r"(?i)\b(?:s?he|her|his|patient|pt)\b"),
+)
 _STARTS_IN = (labels.CONTAINS, labels.INVERSE[labels.BEGINS_ON])
 _NOT_BOOKED = ("problem", labels.OTHER_TYPE)
 _ONLY_MEANT = re.compile(r"(?i)\b(?:\w*scheduled|booked|planned|due|was to|were to|set for)\b")
@@ -44,17 +57,33 @@ def with_cues(
     events = sorted(filter(_is_predicted, spans), key=lambda event: event.bounds)
     starts = [event.bounds[0] for event in events]
     changed: dict[str, Span] = {}
-    for sentence in sentences:
+    for sentence, is_own in zip(sentences, _about_the_patient(text, sentences), strict=True):
         first, stop = (bisect.bisect_left(starts, at) for at in _offsets(sentence))
         found = list(pattern.finditer(text, *_offsets(sentence))) if stop > first else []
         limits = [*(match.start() for match in found[1:]), sentence.end_char]
         for match, limit in zip(found, limits, strict=False):
             for cue in cues.get(_key(match[0]), ()):
                 for event in _scope(cue, match, limit, events[first:stop]):
-                    changed.setdefault(
-                        event.span_id, _overruled(event, *_VALUES[cue.means], cue.rule)
-                    )
+                    settled = _overruled(event, *_VALUES[cue.means], cue.rule)
+                    changed.setdefault(event.span_id, settled)
+        for event in events[first:stop] if is_own and rules.uses("no-one-else") else ():
+            event = changed.get(event.span_id, event)
+            if event.attributes.get("experiencer") == "OTHER":
+                changed[event.span_id] = _overruled(event, "experiencer", "PATIENT", "no-one-else")
     return [changed.get(span.span_id, span) for span in spans]
+
+
+def _about_the_patient(text: str, sentences: Sequence[Sentence]) -> Iterator[bool]:
+    """Whether each names no one else, and starts afresh or follows one that named no one."""
+    is_own, previous = False, None
+    for sentence in sentences:
+        said = text[slice(*_offsets(sentence))]
+        gap = text[previous.end_char : sentence.start_char] if previous else ""
+        is_new = previous and (sentence.section != previous.section or gap.count("\n") > 1)
+        is_own = bool(is_own or is_new or (_PATIENT.match(said) if previous else _HE.search(said)))
+        is_own &= not _SOMEONE_ELSE.search(said) and section_kind(sentence.section) != "family"
+        previous = sentence
+        yield is_own
 
 
 def with_dated_tenses(
@@ -69,7 +98,7 @@ def with_dated_tenses(
         is_its_own = graph.sentence(time) is sentence and not graph.time_of(time)
         if not is_its_own or graph.time_edges[event.span_id].label not in _STARTS_IN:
             continue
-        if time.earliest > note.date and event.attributes.get("event_type") not in _NOT_BOOKED:
+        if time.earliest > note.date and _type(event) not in _NOT_BOOKED:
             changed[event.span_id] = labels.AFTER
         elif time.latest < note.date and tense(event) == labels.AFTER:
             meant = _ONLY_MEANT.search(note.text, *_offsets(sentence))
@@ -111,26 +140,33 @@ def _matcher(rules: Rules) -> tuple[re.Pattern[str], dict[str, list[Cue]]]:
 
 
 def _scope(cue: Cue, match: re.Match[str], limit: int, events: list[Span]) -> list[Span]:
-    """A list ends at `limit`, where the next cue is, or at a verb or a break in the sentence."""
+    """The events of a sentence that a cue reaches. `limit` is where the next cue starts."""
     text, (opens, closes) = match.string, match.span()
     stop = _LIST_END.search(text, closes + 1, limit)
-    ahead = [it for it in events if closes <= it.bounds[0] < (stop.start() if stop else limit)]
+    end = stop.start() if stop else limit
+    ahead = [it for it in events if closes <= it.phrase_bounds[0] and it.bounds[0] < end]
     gap = text[closes : ahead[0].phrase_bounds[0]] if ahead else None
-    if cue.scope == "previous":
-        last = [it for it in events if it.bounds[0] < opens][-1:]
-        is_its_own = gap is None or gap.strip()
-        return [
-            it
-            for it in last
-            if is_its_own and _TO_PREVIOUS.fullmatch(text[it.phrase_bounds[1] : opens])
-        ]
-    listed = list(takewhile(lambda it: it.attributes.get("event_type") != labels.OTHER_TYPE, ahead))
+    listed = list(takewhile(lambda it: _type(it) == _type(ahead[0]) != labels.OTHER_TYPE, ahead))
+    is_word = cue.words[0].isalpha()
     if cue.scope == "list":
-        return listed if cue.means != "nothing" else []
-    if gap is None or not (_TO_NEXT if cue.words[-1].isalpha() else _BESIDE).fullmatch(gap):
+        is_denied = _DENIED.search(text, max(opens - 24, 0), opens) and cue.means == "affirmed"
+        return [] if is_denied or cue.means == "nothing" else listed
+    if cue.scope == "previous":
+        goes_on = text[closes:limit].lstrip(" ")[:1].isalpha() and not is_word
+        last = [it for it in events if it.bounds[0] < opens][-1:]
+        reached = [it for it in last if _TO_PREVIOUS.fullmatch(text[it.phrase_bounds[1] : opens])]
+        reached = [] if goes_on or (gap is not None and not gap.strip()) else reached
+    elif gap is not None and (_TO_NEXT if is_word else _BESIDE).fullmatch(gap):
+        closers = (at for at, it in enumerate(listed) if _OR.search(text, closes, it.bounds[0]))
+        reached = listed[: 1 + next(closers, 0)]
+    else:
         return []
-    closers = [at for at, it in enumerate(listed) if _OR.search(text, closes, it.phrase_bounds[0])]
-    return listed[: 1 + min(closers, default=0)]
+    # A minus sign is a test's result or a drug's bullet, and denies neither.
+    return [it for it in reached if "-" not in cue.words or _type(it) in (None, "problem")]
+
+
+def _type(event: Span) -> str | None:
+    return event.attributes.get("event_type")
 
 
 def _overruled(event: Span, name: str | None, value: str, rule: str) -> Span:

@@ -26,7 +26,7 @@ from tdg_spark.timeline.rules import Rules
 from tdg_spark.timeline.story import Story, pause
 
 _EPOCH: Point = "", "the day before the calendar's first"
-_SLACK = 0, 1
+_SLACK = 3, 1
 """The days by which a bound is widened, back and forward, where it rests on the steps alone."""
 
 Bounds = tuple[datetime.date | None, datetime.date | None]
@@ -38,17 +38,22 @@ class Dating:
     def __init__(self, graph: NoteGraph, contexts: Mapping[str, Context], rules: Rules) -> None:
         self._graph, self._network, self._likely = graph, DayNetwork(), LikelyDays()
         frame, story, uses = Frame(graph), Story(graph), rules.uses
+        if uses("misplaced"):
+            links.doubt_misplaced(graph)
+        if uses("stay"):
+            frame.doubt_discharge()
         origins = self._origins = Origins(graph, frame if uses("landmark") else None, contexts)
         self.contradicted: set[Edge] = set()
         for span in graph.by_id.values():
             self._place(span)
         self._weigh(
             origins.elapsed() if uses("landmark") else (),
+            links.from_ranges(graph) if uses("range") else (),
             links.from_times(graph, origins.floating),
             [frame.presentation()],
             frame.landmarks() if uses("landmark") else (),
-            origins.stated(),
             links.from_tenses(graph),
+            origins.stated(),
             links.from_lengths(graph, origins.floating),
             frame.entries() if uses("entry") else (),
             origins.implied() if uses("story") else (),

@@ -1,6 +1,7 @@
 """The frame of a note: its landmarks, the stay between them, and its dated entries."""
 
 import bisect
+import datetime
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from tdg_spark.timeline.graph import (
     is_background,
     same_day,
     start,
+    step,
     tense,
 )
 
@@ -32,9 +34,21 @@ _NAMES = (
     r"|cabg|t[kh][ar]|orif|turp|[am]vr|tavr|evar|chole|appy)"
 )
 _LANDMARK = re.compile(_NAMES, re.I)
-_FIELD = re.compile(rf"\b(?:{_NAMES})(?: date(?:/time)?| on)?[\s:\[*]+$", re.I)
-_OPERATION_FIELD = re.compile(r"(?i)\W*(?:procedures?|operations?|surgery)(?: performed)?(?::|$)")
-_AGE = re.compile(r"(?i)\b(\d\d?)(?:[- ]?(?:years?|yrs?)[- ]old| ?y\.?/?o\b|(?-i:[MF])\b)")
+_FIELD = re.compile(
+    rf"\b(?:{_NAMES}|(?P<test>performed|collect(?:ed|ion)|exam|study))"
+    r"(?: date(?:/time)?| on)?[\s:\[*]+$",
+    re.I,
+)
+_LABELLED = re.compile(r"(?i):|date|\bd\.?o")
+_FORMER = re.compile(r"(?i)\b(?:last|prior|previous|planned|expected|next) $")
+_OPERATION_FIELD = re.compile(
+    r"(?i)\W*(?:procedures?|operations?|surgery|exam|study)(?: performed)?(?::|$)"
+)
+_OPERATION_HEADING = re.compile(r"(?i)(?:procedures?|operations?)(?: performed)?")
+_AGE = re.compile(
+    r"(?im)(?<!h[ei][rs] )\b(\d\d?)"
+    r"(?:[- ]?(?:years?|yrs?)[- ]old| ?y\.?/?o\b|(?<=^\d\d)(?-i:[MF])\b)"
+)
 _ENTRY = re.compile(r"[*\]) ]*(?::| [-–—]\s|\t|(?<=\s)(?=[A-Z])|(?P<alone>(?=[\r\n])))")
 _LINE_END, _PARAGRAPH_END = re.compile(r"[\r\n]|$"), re.compile(r"\n\s*\n|$")
 _RELATIVE = re.compile(r"(?i)\bpod|\bhd|\bday \d|after|before|prior|post")
@@ -51,30 +65,37 @@ class Frame:
         for time in graph.times:
             at = time.bounds[0]
             field = _FIELD.search(graph.text, max(at - _REACH, 0), at)
-            if field and time.earliest and re.search(r"(?i):|date|\bd\.?o", field[0]):
-                self._fields.setdefault(str(field.lastgroup), time)
+            is_former = _FORMER.search(
+                graph.text, max(at - _REACH, 0), field.start() if field else 0
+            )
+            if field and time.earliest and _LABELLED.search(field[0]) and not is_former:
+                self._fields.setdefault(OPERATION if field["test"] else str(field.lastgroup), time)
         for event in filter(_happened, graph.events):
             if name := self._landmark(event):
                 self._events[name].append(event)
 
     def point(self, name: str, time: Span) -> Point | None:
-        """The landmark that a time counts from: the last one dated before it, else any."""
+        """The landmark that a time counts from: the latest with a day, else the last one named."""
         if name == BIRTH:
             return "", BIRTH
-        events = self._events[name]
+        graph, events = self._graph, self._events[name]
         at = bisect.bisect(events, time.bounds[0], key=lambda it: it.bounds[0])
-        told, graph = events[max(at - _REACH, 0) : at], self._graph
+        told = events[max(at - _REACH, 0) : at]
         near = [it for it in events[at : at + 2] if graph.sentence(it) is graph.sentence(time)]
-        dated = [it for it in (*told, *near) if self._has_a_date(it)]
-        found = [*dated[-1:], self._fields.get(name), *told[-1:], *events[at : at + 1]]
-        return next((start(it) for it in found if it), PRESENTATION if name == ADMISSION else None)
+        days = {start(it): day for it in (*told, *near) if (day := self._day_of(it))}
+        if (field := self._fields.get(name)) and field.earliest:
+            days[start(field)] = field.earliest
+        undated = (it for it in (*told[::-1], *events[at : at + 1]) if not self._is_vague(it))
+        default = next(map(start, undated), PRESENTATION if name == ADMISSION else None)
+        return max(days, key=days.__getitem__, default=default)
 
     def point_of(self, event: Span, time: Span) -> Point | None:
         """The landmark that a bare word stands for, as in "a week after surgery"."""
         named = _LANDMARK.fullmatch(event.text or "")
-        if named is None or (named.lastgroup == OPERATION and not named["any"]):
+        is_bare = named and (named.lastgroup != OPERATION or named["any"])
+        if not (named and is_bare) or tense(event) == labels.AFTER:
             return None
-        return start(event) if self._has_a_date(event) else self.point(str(named.lastgroup), time)
+        return start(event) if self._day_of(event) else self.point(str(named.lastgroup), time)
 
     def presentation(self) -> Evidence:
         """The header's admission, else the first encounter on the model's day 0, else the note."""
@@ -89,7 +110,7 @@ class Frame:
         for name, time in self._fields.items():
             events = [it for it in self._events[name] if not self._graph.is_dated(it)]
             for event in events:
-                if name != OPERATION or self._is_the_operation(event, events[0]):
+                if self._is_of_this_stay(event, name, events[0]):
                     yield same_day(start(time), start(event))
         if born := self._fields.get(BIRTH):
             yield same_day(start(born), ("", BIRTH))
@@ -97,13 +118,25 @@ class Frame:
             days = (int((int(age[1]) + part) * _YEAR) for part in (0, 1, 0.5))
             yield Evidence([Gap(("", BIRTH), PRESENTATION, *days)])
 
+    def doubt_discharge(self) -> None:
+        """The header's last date dates the discharge, and not all that follows it in the text."""
+        graph, discharge = self._graph, self._fields.get(DISCHARGE)
+        for event in graph.events if discharge else ():
+            sentence = graph.sentence(event)
+            said = graph.text[sentence.start_char : sentence.end_char] + (sentence.section or "")
+            if graph.time_of(event) is discharge and not re.search(r"(?i)discharg|home", said):
+                graph.doubt_time(event)
+
     def stay(self) -> Iterator[Evidence]:
         """A hospital course lies between the header's admission and its discharge."""
         admission, discharge = self._fields.get(ADMISSION), self._fields.get(DISCHARGE)
+        visits = (it for it in self._graph.events if it.attributes.get("event_type") == "encounter")
+        arrival = next(filter(None, map(step, visits)), 0)
         for event in filter(_happened, self._graph.events) if admission else ():
             phase = event.attributes.get("phase")
             in_course = section_kind(self._graph.sentence(event).section) == "course"
-            if phase in (labels.INDEX, labels.LATER) or (in_course and phase != labels.EARLIER):
+            is_history = phase == labels.EARLIER and step(event) < arrival
+            if phase in (labels.INDEX, labels.LATER) or (in_course and not is_history):
                 yield Evidence([Gap(PRESENTATION, start(event))])
                 if discharge:
                     yield Evidence([Gap(start(event), end(discharge))])
@@ -125,9 +158,18 @@ class Frame:
                 if _happened(event) and not (lasts or graph.is_dated(event)):
                     yield Evidence([Gap(start(time), start(event)), Gap(start(event), end(time))])
 
-    def _has_a_date(self, event: Span) -> bool:
+    def _day_of(self, event: Span) -> datetime.date | None:
+        """Its stated day, unless that counts from a landmark itself."""
         time = self._graph.time_of(event)
-        return bool(time and time.earliest and not _RELATIVE.search(time.text or ""))
+        is_day = time and time.earliest == time.latest and not _RELATIVE.search(time.text or "")
+        return time.earliest if time and is_day else None
+
+    def _is_vague(self, event: Span) -> bool:
+        """An operation "in 2010" is history, and no day counts from it."""
+        time = self._graph.time_of(event)
+        return bool(
+            time and time.earliest and time.latest and (time.latest - time.earliest).days > 31
+        )
 
     def _landmark(self, event: Span) -> str | None:
         if self._in_operation_field(event):
@@ -137,16 +179,19 @@ class Frame:
 
     def _in_operation_field(self, event: Span) -> bool:
         sentence = self._graph.sentence(event)
-        return event.attributes.get("event_type") == "procedure" and bool(
+        return event.attributes.get("event_type") in ("procedure", "test") and bool(
             _OPERATION_FIELD.match(self._graph.text, sentence.start_char, sentence.end_char)
-            or _OPERATION_FIELD.fullmatch(sentence.section or "")
+            or _OPERATION_HEADING.fullmatch(sentence.section or "")
         )
 
-    def _is_the_operation(self, event: Span, first: Span) -> bool:
-        """A stay can hold a second operation, which has another name."""
-        named = _LANDMARK.fullmatch(event.text or "")
+    def _is_of_this_stay(self, event: Span, name: str, first: Span) -> bool:
+        """Not an earlier stay's, and not a second operation, which has another name."""
+        if self._in_operation_field(event):
+            return True
+        named = _LANDMARK.fullmatch(self._graph.text, *event.phrase_bounds)
         alike = (event.text or "").lower() == (first.text or "").lower()
-        return alike or bool(named and named["any"]) or self._in_operation_field(event)
+        is_another = name == OPERATION and not (alike or (named and named["any"]))
+        return not is_another and event.attributes.get("phase") != labels.EARLIER
 
 
 def _happened(event: Span) -> bool:

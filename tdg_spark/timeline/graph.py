@@ -8,7 +8,7 @@ from tdg_spark.core import labels
 from tdg_spark.core.bounds import Gap
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Sentence, Span
 
-FLOORS = {"near": 0.15, "far": 0.5, "event": 0.35}
+FLOORS = {"near": 0.25, "far": 0.5, "event": 0.35}
 """The confidence that an event's edge needs to carry dates: to a time in its own sentence, to one
 in another, and to an event."""
 
@@ -50,6 +50,10 @@ def is_background(event: Span) -> bool:
     return event.attributes.get("phase") == labels.BACKGROUND
 
 
+def can_last(event: Span) -> bool:
+    return event.attributes.get("event_type") in ("problem", "medication")
+
+
 def is_length(time: Span) -> bool:
     return time.attributes.get("class") == "DURATION"
 
@@ -82,9 +86,17 @@ class NoteGraph:
 
     def is_credible(self, edge: Edge) -> bool:
         """An edge with no confidence is an annotator's, and sure."""
+        if edge.confidence is None:
+            return True
         near = self.place.get(edge.child_id) == self.place.get(edge.parent_id or "")
-        floor = FLOORS["event" if edge.slot == "event" else "near" if near else "far"]
-        return edge.confidence is None or edge.confidence >= floor
+        return (
+            edge.confidence
+            >= FLOORS["event" if edge.slot == "event" else "near" if near else "far"]
+        )
+
+    def doubt_time(self, event: Span) -> None:
+        """Let its edge to a time carry no dates."""
+        self.time_edges.pop(event.span_id, None)
 
     def sentence(self, span: Span) -> Sentence:
         return self.sentences[self.place[span.span_id]]

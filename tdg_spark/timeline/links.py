@@ -1,6 +1,8 @@
 """What a graph's edges, and its events' ends and lengths, say about days."""
 
+import re
 from collections.abc import Container, Iterator
+from itertools import pairwise
 
 from tdg_spark.core import labels
 from tdg_spark.core.bounds import Gap
@@ -12,7 +14,9 @@ from tdg_spark.timeline.graph import (
     Evidence,
     NoteGraph,
     Point,
+    can_last,
     end,
+    is_background,
     is_length,
     start,
     step,
@@ -21,8 +25,9 @@ from tdg_spark.timeline.graph import (
 
 _BEGINS, _ENDS = INVERSE[labels.BEGINS_ON], INVERSE[labels.ENDS_ON]
 _STARTING = (labels.CONTAINS, labels.CONTAINS_SUBEVENT, _BEGINS, INVERSE[labels.NOTED_ON])
-_LASTING_TYPES = ("problem", "medication")
-_WEEK = 7
+_DASH = re.compile(r" ?(?:[-–—]|to|through|thru) ?")
+_AFTER = re.compile(r"(?i)(?: [a-z]+){0,2} (?:after|following|followed the) (?:[\w-]+ ){0,5}$")
+_WEEK, _MONTH = 7, 28
 
 
 def from_times(graph: NoteGraph, distances: Container[str]) -> Iterator[Evidence]:
@@ -39,12 +44,41 @@ def from_times(graph: NoteGraph, distances: Container[str]) -> Iterator[Evidence
             yield Evidence(_gaps(last, _ENDS, event))
 
 
+def doubt_misplaced(graph: NoteGraph) -> None:
+    """No past event is dated in future, and in "fever after surgery on 3/2" the date is not its."""
+    for event in graph.events:
+        time = graph.time_of(event)
+        if not (time and time.earliest and event.confidence is not None):
+            continue
+        is_ahead = graph.date and time.earliest > graph.date and tense(event) != labels.AFTER
+        sequel = _AFTER.match(graph.text, event.phrase_bounds[1], time.bounds[0])
+        if is_ahead or (sequel and graph.sentence(event) is graph.sentence(time)):
+            graph.doubt_time(event)
+
+
+def from_ranges(graph: NoteGraph) -> Iterator[Evidence]:
+    """A treatment that hangs on either date of "1/8 - 5/1" ran from the first to the second."""
+    ranges = {}
+    for first, last in pairwise(graph.times):
+        is_range = _DASH.fullmatch(graph.text, first.bounds[1], last.bounds[0])
+        if is_range and first.latest and last.earliest and first.latest < last.earliest:
+            ranges[first.span_id] = ranges[last.span_id] = first, last
+    for event in graph.events:
+        time = graph.time_of(event)
+        if time and time.span_id in ranges and _is_treatment(event):
+            first, last = ranges[time.span_id]
+            yield Evidence([*_gaps(first, _BEGINS, event), *_gaps(last, _ENDS, event)])
+
+
 def from_tenses(graph: NoteGraph) -> Iterator[Evidence]:
-    """Each event's edge from DocTime, or if it has none, its DocTimeRel."""
+    """Each event's edge from DocTime, or else its DocTimeRel. What has ended is before it."""
     edges = {edge.child_id: edge for edge in graph.edges if edge.parent_id == DOCTIME_ID}
     for event in graph.events:
         edge = edges.get(event.span_id)
-        if label := edge.label if edge else INVERSE.get(tense(event) or ""):
+        label = edge.label if edge else INVERSE.get(tense(event) or "")
+        if event.attributes.get("ended") == "YES" and tense(event) != labels.AFTER:
+            label = INVERSE[labels.BEFORE]
+        if label:
             yield Evidence(_gaps(graph.by_id[DOCTIME_ID], label, event), edge)
 
 
@@ -61,7 +95,16 @@ def from_lengths(graph: NoteGraph, distances: Container[str]) -> Iterator[Eviden
     for event in graph.events:
         time = _length_of(graph, event, distances)
         if time and (length := read_length(time.text or "")):
-            yield Evidence([Gap(start(event), _measured_to(graph, event), *length[:3])])
+            if is_background(event) and length.most < _MONTH:
+                continue
+            until = _measured_to(graph, event)
+            # A course "for 10 days" has its last dose 9 or 10 days after its first.
+            least = max(length.least - (until == end(event)), 0)
+            yield Evidence([Gap(start(event), until, least, length.most, length.likely)])
+
+
+def _is_treatment(event: Span) -> bool:
+    return event.attributes.get("event_type") in ("medication", "procedure", "encounter")
 
 
 def _doubt(edge: Edge) -> float:
@@ -91,7 +134,7 @@ def _measured_to(graph: NoteGraph, event: Span) -> Point:
     if has_ended or tense(event) == labels.AFTER:
         return end(event)
     is_over = tense(event) == labels.BEFORE
-    if is_over and event.attributes.get("event_type") in ("medication", "procedure", "encounter"):
+    if is_over and _is_treatment(event):
         return end(event)
     sentence = graph.sentence(event)
     for other in graph.events_in(sentence.start_char, sentence.end_char):
@@ -150,7 +193,8 @@ def _orderings(parent: Span, label: str, child: Span) -> list[tuple[Point, Point
 
 
 def _may_outlast(event: Span, container: Span) -> bool:
-    """A fever "on May 3" began that day. One "in 2019" also ended then, unless it still holds."""
+    """A fever "on May 3" began that day. One "in 2019" ended then only if it has ended."""
     if tense(event) == labels.BEFORE_OVERLAP or event.attributes.keys() & labels.TIME_ROLES:
         return True
-    return event.attributes.get("event_type") in _LASTING_TYPES and _days(container) < _WEEK
+    is_over = event.attributes.get("ended") == "YES" and _days(container) >= _WEEK
+    return can_last(event) and not is_over

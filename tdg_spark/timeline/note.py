@@ -12,7 +12,7 @@ from tdg_spark.text.spacing import normalise_whitespace
 from tdg_spark.text.times.normalisation import read_times
 from tdg_spark.timeline.assertion import with_cues, with_dated_tenses
 from tdg_spark.timeline.dating import Dating
-from tdg_spark.timeline.graph import NoteGraph, end, start, tense
+from tdg_spark.timeline.graph import NoteGraph, can_last, end, start, tense
 from tdg_spark.timeline.rules import Rules
 from tdg_spark.timeline.story import final_steps
 
@@ -113,12 +113,9 @@ def _is_factual(event: Span) -> bool:
 
 
 def _likely_end(event: Span, began: datetime.date | None, dating: Dating) -> datetime.date | None:
-    """With no end stated, a problem or a drug has none unless its bounds give it one."""
+    """With no end stated, a test or a visit ends when it begins. A problem or a drug need not."""
     first, last = dating.bounds(end(event))
-    if last is None:
+    ended = dating.likely_date(end(event)) or (None if can_last(event) else began)
+    if not (last and ended):
         return None
-    ended = dating.likely_date(end(event))
-    lasts = event.attributes.get("event_type") in ("problem", "medication")
-    if ended is None and began and not (lasts and last != dating.bounds(start(event))[1]):
-        ended = min(max(began, first or began), last)
-    return max(ended, began) if ended and began else ended
+    return min(max(filter(None, (ended, began, first))), last)

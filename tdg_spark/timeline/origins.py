@@ -1,10 +1,13 @@
 """What a relative time counts from: a landmark, a named event, another time or the last moment."""
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
+from tdg_spark.core import labels
 from tdg_spark.core.bounds import Gap
 from tdg_spark.core.records import Span
 from tdg_spark.text.times.distances import (
@@ -29,6 +32,7 @@ from tdg_spark.timeline.graph import (
     same_day,
     start,
     step,
+    tense,
 )
 
 _NUMBERED = re.compile(
@@ -43,7 +47,10 @@ _SINCE = re.compile(rf"(?i)\b(?:(?:out|removed) from|s/p|status post){_BETWEEN}"
 _IS_NOW = re.compile(r"\b(?:is|are|now|currently) (?:about |approximately |nearly )?$")
 _OF = re.compile(rf"(?i)\bof{_BETWEEN}")
 _DAY_NUMBER = re.compile(r"(?i)(?<![a-z])d(?:ay)? ?#?\d|(?:st|nd|rd|th) day")
-_LOOKED_BACK = 60
+_LOOKED_BACK, _LAST_FEW = 60, 6
+_MOST_FLOATING = 300
+"""In one note. Each can move every day before it, so the work grows with their square."""
+_CURRENT = (labels.OVERLAP, labels.BEFORE_OVERLAP)
 _CLOCK = "clock"
 
 
@@ -71,7 +78,9 @@ class Origins:
             if time := graph.time_of(event):
                 self._events[time.span_id].append(event)
         found = (self._read(time, contexts[time.span_id]) for time in graph.times)
-        self.floating = {each.time.span_id: each for each in found if each}
+        self.floating = {
+            each.time.span_id: each for each in islice(filter(None, found), _MOST_FLOATING)
+        }
 
     def stated(self) -> Iterator[Evidence]:
         """Each lies at its distance from what it names, and from its anchor in the graph."""
@@ -91,9 +100,11 @@ class Origins:
         for time in graph.times:
             is_now = _IS_NOW.search(self._contexts[time.span_id].before)
             event = self._object(time, _SINCE)
-            if is_now and not event:
-                is_course = _DAY_NUMBER.search(time.text or "")
-                event = self._object(time, _OF if is_course else _COUNTS_FROM)
+            if _DAY_NUMBER.search(time.text or ""):
+                drug = self._object(time, _OF)
+                event = drug if drug and (is_now or tense(drug) in _CURRENT) else None
+            elif is_now and not event:
+                event = self._object(time, _COUNTS_FROM)
             if event and (length := read_length(time.text or "")):
                 yield Evidence([Gap(start(event), graph.day_zero, *length[:3])])
 
@@ -151,13 +162,14 @@ class Origins:
         return start(found) if found else None
 
     def _left(self, time: Span, distance: Distance) -> Point:
-        """The last event before a time in the text that is on the right side of it in the story."""
+        """Of the last few events in the text, the nearest in the story on the right side."""
         own = [step(event) for event in self._events[time.span_id] if step(event)]
-        for event in self._before(time) if own and not _DAY_NUMBER.search(time.text or "") else ():
-            on_its_side = step(event) > max(own) if distance.likely < 0 else step(event) < min(own)
-            if step(event) and on_its_side:
-                return start(event)
-        return PRESENTATION
+        if not own or _DAY_NUMBER.search(time.text or ""):
+            return PRESENTATION
+        side = range(max(own) + 1, sys.maxsize) if distance.likely < 0 else range(1, min(own))
+        last = islice((it for it in self._before(time) if step(it) in side), _LAST_FEW)
+        nearest = min(last, key=lambda it: abs(step(it) - own[0]), default=None)
+        return start(nearest) if nearest else PRESENTATION
 
     def _before(self, time: Span) -> Iterator[Span]:
         stop = self._graph.events_before(time.bounds[0])

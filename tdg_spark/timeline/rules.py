@@ -26,7 +26,10 @@ Meaning = Literal[
     "nothing",
 ]
 Scope = Literal["next", "list", "previous"]
-DATING_RULES = ("plain-time", "not-a-time", "landmark", "entry", "stay", "story", "dated-tense")
+_CODED_RULES = (
+    *("plain-time", "not-a-time", "no-one-else", "dated-tense"),
+    *("misplaced", "range", "landmark", "entry", "stay", "story"),
+)
 
 
 class Cue(BaseModel):
@@ -50,7 +53,7 @@ class Rules(BaseModel):
 
     @model_validator(mode="after")
     def _names_are_known(self) -> Self:
-        names = {*DATING_RULES, *(cue.rule for cue in (*_own_cues(), *self.cues))}
+        names = {*_CODED_RULES, *(cue.rule for cue in (*_own_cues(), *self.cues))}
         if not names.issuperset(self.disabled):
             raise ValueError(f"the rules are {', '.join(sorted(names))}")
         return self

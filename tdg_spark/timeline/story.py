@@ -11,7 +11,6 @@ from tdg_spark.core.records import Span
 from tdg_spark.timeline.graph import NOW, Evidence, NoteGraph, same_day, start, step, tense
 
 _STEP_OF_TENSE = {labels.OVERLAP: 2, labels.AFTER: 3}
-_SHORT = {0: 0}
 K = {"tie": 3, "order": 99, "pause": 1}
 
 
@@ -35,25 +34,12 @@ class Story:
                 yield same_day(NOW, start(event))
 
     def across_sentences(self) -> Iterator[Evidence]:
-        """The rest of each step, the nearest first; then their order; then the shortest pauses."""
+        """The rest of each step, the nearest first, then the steps' order. Far ties only guess."""
         for apart, a, b in self._neighbours:
-            if apart:
-                yield (
-                    same_day(start(a), start(b))
-                    if apart <= K["tie"]
-                    else Evidence([Gap(start(a), start(b), None, None, 0)])
-                )
-        place = self._graph.place
-        near = [
-            (earlier[-1], later, abs(place[later[0].span_id] - place[earlier[-1].span_id]))
-            for earlier, later in pairwise(self.moments)
-        ]
-        for a, later, apart in near:
-            if apart <= K["order"]:
-                yield Evidence([Gap(start(a), start(later[0]))])
-        for a, later, apart in near:
-            if apart <= K["pause"] and (days := pause(later)) in _SHORT:
-                yield Evidence([Gap(start(a), start(later[0]), 0, _SHORT[days], days)])
+            days = 0 if apart <= K["tie"] else None
+            yield Evidence([Gap(start(a), start(b), days, days, 0)])
+        for earlier, later in pairwise(self.moments):
+            yield Evidence([Gap(start(earlier[-1]), start(later[0]))])
 
 
 def pause(moment: list[Span]) -> int | None:

@@ -35,11 +35,17 @@ def test_the_cases_beside_the_corpora(corpora, rates):
     ("text", "passed"),
     [
         ("She has had gout since 2019.", {"ongoing"}),
-        ("She had gout in 2019.", {"end", "not-ongoing"}),
+        ("She had a biopsy for gout in 2019.", {"end", "not-ongoing"}),
     ],
 )
 def test_the_checks_of_an_events_end(root, starter, text, passed):
     passes = runpy.run_path(str(root / "benchmarks/timeline_cases.py"))["passes"]
-    case = {"text": text, "target": "gout", "date": "2024-01-01", "day": "2019-06-01", "days": 365}
+    case = {
+        "text": text,
+        "target": "biopsy" if "biopsy" in text else "gout",
+        "date": "2024-01-01",
+        "day": "2019-06-01",
+        "days": 365,
+    }
     parse, checks = starter.parse(text, case["date"]), ("end", "ongoing", "not-ongoing")
     assert {check for check in checks if passes(case | {"check": check}, parse)} == passed

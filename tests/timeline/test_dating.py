@@ -13,8 +13,8 @@ ADMITTED = "[Admitted|B encounter s1 in:a] {3/2/24|DATE #a}."
 OPERATED = "A [colectomy|B procedure s1] was done."
 CASES = {
     "story": [
-        (f"{ADMITTED} She had [x|B problem s1].", "0301 0303"),
-        (f"{ADMITTED} Then [x|B problem s2].", "0301 0515"),
+        (f"{ADMITTED} She had [x|B problem s1].", "0228 0303"),
+        (f"{ADMITTED} Then [x|B problem s2].", "0228 0515"),
         (f"{ADMITTED} {{Two days later|DATE #t @?}}, [x|B problem s2 in:t].", "0304 0304"),
         (f"{ADMITTED} After {{a week|DURATION #t}}, [x|B test s2 in:t].", "0306 0312"),
     ],
@@ -24,6 +24,10 @@ CASES = {
         (f"{ADMITTED} [x|B in:t] {{2 days before|DATE #t @?}} [admission|B].", "0229 0229"),
         ("DOB: {1/1/1990|DATE}\n[x|B in:t] at {age 33|DATE #t @?}.", "0101 0101"),
         ("She is {2 weeks out|DATE} from [x|B procedure s1].", "0428 0504"),
+    ],
+    "misplaced": [
+        ("[x|B in:t after:y] after [surgery|B #y in:t] on {3/2/24|DATE #t}.", "0302 0515"),
+        ("[x|B problem in:t], due {7/4/24|DATE #t}.", "- 0515"),
     ],
     "stay": [
         ("Admitted: {3/2/24|DATE}\nDischarged: {3/9/24|DATE}\n\nCOURSE\n[x|B].", "0302 0309"),
@@ -56,6 +60,8 @@ def test_each_rule_dates_an_event_and_can_be_turned_off(predicted, rule, marked,
     [
         ("[x|B medication from:a until:b] {4/2/24|DATE #a}-{4/16/24|DATE #b}", "0402 0416 0416"),
         ("[x|B medication from:a for:b] {4/2/24|DATE #a} {3 days|DURATION #b}", "0402 0405 0405"),
+        ("{4/2/24|DATE #a} - {4/16/24|DATE} [x|BO medication from:a]", "0402 0416 0416"),
+        ("[x|B problem in:a] in {March 2024|DATE #a}", "0316 0515 -"),
         ("[x|BO problem in:a] {3/2/24|DATE #a}", "0302 - -"),
         ("[x|B medication in:a] {3/2/24|DATE #a} [y|O]", "0302 0515 -"),
         ("[x|B test in:a] {3/2/24|DATE #a}", "0302 0302 0302"),
@@ -76,6 +82,23 @@ def test_an_undated_report_counts_its_days_from_the_presentation(predicted):
     )
     assert [(it.step, it.day) for it in parse.timeline] == [(0, None), (2, 0), (1, -3), (3, 1)]
     assert not any(it.likely_date or it.earliest for it in parse.timeline)
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        (
+            "Surgery date: {3/2/24|DATE}\n[Appendectomy|B procedure s1 in:a] in {2010|DATE #a}. "
+            "{POD 2|DATE #t @?} [x|B in:t].",
+            "0304 0304",
+        ),
+        ("Last admission: {3/2/24|DATE}\nOn {hospital day 2|DATE #t @?} [x|B in:t].", "- 0515"),
+        ("Temp 99F. Her 8-year-old son came. [x|B in:t] at {age 30|DATE #t @?}.", "- 0515"),
+    ],
+)
+def test_history_is_no_landmark(predicted, marked, expected):
+    found = row(predicted(marked))
+    assert days(found.earliest, found.latest) == expected
 
 
 def test_a_stated_date_beats_the_models_step(predicted):

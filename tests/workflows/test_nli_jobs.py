@@ -1,4 +1,5 @@
 import json
+import re
 from operator import itemgetter
 
 import mlflow
@@ -35,7 +36,7 @@ def test_from_training_to_a_champion_that_parses(tdg, store, nli_flags, news_lak
     assert "warning" not in tuned.data.tags
     assert tuned.data.metrics["final_macro_f1"] == 1 > tuned.data.metrics["rules_macro_f1"]
     assert tuned.data.params["seed"] == "42"
-    assert tuned.data.params["table_versions"].startswith("documents=1,nli_pairs=")
+    assert re.fullmatch(r"documents=\d+,nli_pairs=\d+", tuned.data.params["table_versions"])
     assert len(store.get_metric_history(tuned.info.run_id, "dev_macro_f1")) == 25
     artifacts = {each.path for each in store.list_artifacts(tuned.info.run_id)}
     assert artifacts == {"README.md", "confusion.png", "recipe.yaml", "scores.json"}

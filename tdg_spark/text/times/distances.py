@@ -41,9 +41,11 @@ def read_distance(text: str, context: Context, tagged_as_length: bool) -> Distan
     if context.before.endswith("within ") and not context.future and not _WINDOW.search(words):
         length = read_length(text)
         return Distance(0, length.most, length.likely, ANCHOR) if length else None
-    if tagged_as_length and not (_AWAY.search(context.before) or _AFTERWARDS.match(context.after)):
+    is_away = _AWAY.search(context.before) or _AFTERWARDS.search(words + context.after[:10])
+    if tagged_as_length and not is_away:
         return None
-    if age := _AGE.fullmatch(words):
+    bare_age = words.isdigit() and re.search(r"\b(?:s?he was|aged?|age of) $", context.before)
+    if age := _AGE.fullmatch(f"age {words}" if bare_age else words):
         years = int(age[1] or age[2])
         return _between(int(years * _YEAR), int((years + 1) * _YEAR), BIRTH)
     references = {ANCHOR: (None, periods.day(_ANY_DAY)), NOTE: (_ANY_DAY, Period())}

@@ -60,7 +60,7 @@ def _times(match: re.Match[str]) -> list[PlainTime]:
     before = text[max(start - 20, 0) : start]
     if match["length"]:
         return [PlainTime(*match.span("length"), "DURATION")]
-    if match["window"]:
+    if match["window"] or match["course"]:
         return [PlainTime(start, end, "DURATION")]
     if match["list"] or match["slashed"] or match["years"]:
         return _listed(match)

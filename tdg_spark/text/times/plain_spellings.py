@@ -13,7 +13,9 @@ _TO = r" (?:to|through|thru|until) "
 _JOIN = rf"(?:{AND}|{_TO})"
 _MONTH = rf"{MONTH}(?![a-z])"
 _TITLED = rf"(?-i:(?=[A-Z][a-z])){_MONTH}"
-_WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+_WEEKDAY = (
+    r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?-i:Mon|Tues?|Wed|Thu|Thurs|Fri|Sat|Sun)\b)"
+)
 _NTH = rf"(?:{_SMALL}(?:st|nd|rd|th)|{ORDINAL})"
 _UNCOUNTED = rf"(?![- ]?{UNIT}| ?(?:[ap]\.?m\b|times|x\b|mg|%))"
 _DAYS = rf"{DAY}(?:{_DASH}{DAY}\b(?![/:]|\.\d){_UNCOUNTED})?"
@@ -120,6 +122,10 @@ _SPELLINGS = (
     r"(?:pod|(?-i:HD)|(?:post-?op(?:erative)?|hospital) day) ?#? ?\d\d?"
     r"(?! ?(?:x|times|days|h(?:ou)?r|h\b))",
     rf"(?:[x\u00d7]|rtc|f/?u) ?(?P<length>\d\d? ?{UNIT})(?! ago)",
+    r"(?P<course>(?:cycle #?|c)\d\d?,? ?(?:day #?|d)\d\d?)",
+    r"(?<=\bat )(?:the )?age (?:of )?\d\d?(?! ?[dwm])",
+    r"(?:(?<=since he was )|(?<=since she was )|(?<=when he was )|(?<=when she was ))"
+    r"\d\d? years (?:old|of age)",
 )
 TIME = re.compile(
     rf"(?<![\w/.+])(?=[\w.])(?<!\d,(?=\d{{3}}\b))(?:{'|'.join(_SPELLINGS)})(?![\w/]|[.:]\d)", re.I
@@ -132,7 +138,7 @@ OPENINGS = frozenset(
         f"{MONTH} {WEEKDAY} {SEASON} {HOLIDAY} {CARDINAL} {ORDINAL} {PART_OF_DAY} {_NEAR} {_PART} "
         "half couple few several fortnight decade year month early mid late today tomorrow tmrw "
         "yesterday pod hd post hospital xmas rtc f fu past coming that same following previous "
-        "minute min hour hr wk yr mo w",
+        "age c cyc minute min hour hr wk yr mo w",
     )
 ) - {"and", "of", "in", "to", "or", "a", "an"}
 """How the first word of a TIME begins, "the" and "a" aside. It is tried at no other word."""
