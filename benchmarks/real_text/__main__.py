@@ -8,7 +8,6 @@ from statistics import fmean
 import typer
 
 import tdg_spark
-from benchmarks import timeline_cases
 from labels.corpus import read_records
 from labels.sources import Texts, labelled_text, read_texts
 from labels.standoff import unpack
@@ -19,6 +18,7 @@ from tdg_spark.core.scores import correctness
 from tdg_spark.formats.corpora.e3c import read_e3c
 from tdg_spark.formats.corpora.markup import read_markup
 
+from .cases import run, tally
 from .facts import count_facts, read_facts
 from .maccrobat import ORDERS, count_report, development_reports
 from .marked import count_marked
@@ -102,7 +102,7 @@ def measure_calibration(parser: tdg_spark.Parser, corpora: Path, texts: Texts) -
 def measure_cases(parser: tdg_spark.Parser, corpora: Path) -> None:
     print("Short invented cases")
     for path in (*sorted(CASES.glob("*.jsonl")), *sorted(corpora.parent.glob("cases/*.jsonl"))):
-        good, total = timeline_cases.tally(timeline_cases.run(parser, path))["all"]
+        good, total = tally(run(parser, path))["all"]
         print_share(path.name, Counter(good=good, total=total), "good", "total")
 
 

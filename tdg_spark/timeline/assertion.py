@@ -34,7 +34,7 @@ _TO_PREVIOUS = re.compile(r"[\s:?.-]*")
 _DENIED = re.compile(r"(?i)\b(?:no|not|never|denie[sd]|without|nor)(?: \w+){0,2} $")
 _LIST_END = re.compile(r"[;:()]|\s[-–]\s")
 _SOMEONE_ELSE = re.compile(
-    r"(?i)(?<!by h[ei][rs] )(?<!by an ex-)\b(?:famil\w+|fhx?|relative|[mp]aternal|[mp]g[mf]"
+    r"(?i)(?<!by h[ei][rs] )(?<!\bex-)\b(?:famil\w+|fhx?|relative|[mp]aternal|[mp]g[mf]"
     r"|(?:grand|step)?(?:mother|father|parent|son|daughter|child(?:ren)?)|mom|mum|dad|grand[mp]a"
     r"|sis(?:ter)?|bro(?:ther)?|sib(?:ling)?|twin|aunt|uncle|cousin|niece|nephew|baby|infant|wife"
     r"|husband|spouse|partner|\w*friend|\w+mate|co-?worker|colleague|neighbou?r|donor|contact"

@@ -46,7 +46,7 @@ _OPERATION_FIELD = re.compile(
 )
 _OPERATION_HEADING = re.compile(r"(?i)(?:procedures?|operations?)(?: performed)?")
 _AGE = re.compile(
-    r"(?im)(?<!h[ei][rs] )\b(\d\d?)"
+    r"(?im)(?<!\bh[ei][rs] )\b(\d\d?)"
     r"(?:[- ]?(?:years?|yrs?)[- ]old| ?y\.?/?o\b|(?<=^\d\d)(?-i:[MF])\b)"
 )
 _ENTRY = re.compile(r"[*\]) ]*(?::| [-–—]\s|\t|(?<=\s)(?=[A-Z])|(?P<alone>(?=[\r\n])))")

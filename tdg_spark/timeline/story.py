@@ -8,10 +8,20 @@ from statistics import median_low
 from tdg_spark.core import labels
 from tdg_spark.core.bounds import Gap
 from tdg_spark.core.records import Span
-from tdg_spark.timeline.graph import NOW, Evidence, NoteGraph, same_day, start, step, tense
+from tdg_spark.timeline.graph import (
+    NOW,
+    PRESENTATION,
+    Evidence,
+    NoteGraph,
+    same_day,
+    start,
+    step,
+    tense,
+)
 
 _STEP_OF_TENSE = {labels.OVERLAP: 2, labels.AFTER: 3}
-K = {"tie": 3, "order": 99, "pause": 1}
+_FARTHEST_TIE = 3
+"""In sentences. The model compares near events best."""
 
 
 class Story:
@@ -27,7 +37,13 @@ class Story:
         self._neighbours = sorted(apart, key=lambda it: it[0])
 
     def within_sentences(self) -> Iterator[Evidence]:
-        """Events of one step began on one day, and what is found today began on the note's."""
+        """Events of one step began on one day, and what is found today began on the note's.
+
+        That an event is of the presentation's day is only a guess.
+        """
+        for event in self._graph.events:
+            if event.attributes.get("phase") == labels.INDEX:
+                yield Evidence([Gap(PRESENTATION, start(event), None, None, 0)])
         yield from (same_day(start(a), start(b)) for apart, a, b in self._neighbours if not apart)
         for event in self._graph.events:
             if event.attributes.get("phase") == labels.TODAY and tense(event) == labels.OVERLAP:
@@ -36,7 +52,7 @@ class Story:
     def across_sentences(self) -> Iterator[Evidence]:
         """The rest of each step, the nearest first, then the steps' order. Far ties only guess."""
         for apart, a, b in self._neighbours:
-            days = 0 if apart <= K["tie"] else None
+            days = 0 if apart <= _FARTHEST_TIE else None
             yield Evidence([Gap(start(a), start(b), days, days, 0)])
         for earlier, later in pairwise(self.moments):
             yield Evidence([Gap(start(earlier[-1]), start(later[0]))])

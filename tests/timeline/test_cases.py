@@ -7,7 +7,7 @@ import pytest
 
 @pytest.fixture(scope="module")
 def rates(root, starter):
-    runner = runpy.run_path(str(root / "benchmarks/timeline_cases.py"))
+    runner = runpy.run_path(str(root / "benchmarks/real_text/cases.py"))
 
     def measure(path):
         counts = runner["tally"](runner["run"](starter, path))
@@ -39,7 +39,7 @@ def test_the_cases_beside_the_corpora(corpora, rates):
     ],
 )
 def test_the_checks_of_an_events_end(root, starter, text, passed):
-    passes = runpy.run_path(str(root / "benchmarks/timeline_cases.py"))["passes"]
+    passes = runpy.run_path(str(root / "benchmarks/real_text/cases.py"))["passes"]
     case = {
         "text": text,
         "target": "biopsy" if "biopsy" in text else "gout",

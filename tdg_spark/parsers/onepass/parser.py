@@ -207,7 +207,9 @@ def _spans(
         span = Span(span_id, kind, start, end, words.text[start:end], its_attributes, confidence)
         if phrase := mention.phrase:
             span = span.with_phrase(int(words.start[phrase[0]]), int(words.end[phrase[1]]))
-        if mention.timex_class == "DATE" and its_attributes.get("class") not in ("DATE", "TIME"):
-            span = span.with_attribute("class", "DATE").with_attribute("class_rule", "plain-time")
+        said = its_attributes.get("class", "DATE").replace("TIME", "DATE")
+        if mention.timex_class not in (None, said):
+            span = span.with_attribute("class", mention.timex_class)
+            span = span.with_attribute("class_rule", "plain-time")
         span = span.with_attribute("event_type", mention.event_type)
         yield span.with_attribute("rule", mention.rule)

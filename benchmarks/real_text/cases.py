@@ -1,6 +1,6 @@
 """Pass rates, by check, on a file of short notes with expectations. See tests/cases/README.md.
 
-python benchmarks/timeline_cases.py FILE [--model DIR] [--failures]
+python -m benchmarks.real_text.cases FILE [--model DIR] [--failures]
 """
 
 import datetime
