@@ -11,7 +11,7 @@ import tdg_spark
 from labels.corpus import read_records
 from labels.sources import Texts, labelled_text, read_texts
 from labels.standoff import unpack
-from tdg_spark.core.calibration import calibration
+from tdg_spark.core.calibration import ScoredItem, calibration
 from tdg_spark.core.conversion import convert
 from tdg_spark.core.documents import Document
 from tdg_spark.core.scores import correctness
@@ -78,7 +78,7 @@ def measure_marked(parser: tdg_spark.Parser, texts: Texts) -> None:
     reports, sections = Counter[str](), Counter[str]()
     for source, counts in (("maccrobat", reports), ("mts-dialog", sections)):
         for note in marked_notes(texts, source):
-            counts.update(count_marked(note, clinical_rows(parser.parse(note.text))))
+            counts.update(count_marked(note, clinical_rows(parser.parse(note.note.text))))
     print("Model-labelled days in the case reports, and negation in dictated notes")
     print_share("on time", reports, "on_time", "timed")
     print_share("on time, past day one", reports, "far_on_time", "far")
@@ -90,9 +90,9 @@ def measure_calibration(parser: tdg_spark.Parser, corpora: Path, texts: Texts) -
     e3c = (convert(each.document)[0] for each in read)
     print("Calibration error")
     for name, notes in (("dictated notes", marked_notes(texts, "mts-dialog")), ("E3C", e3c)):
-        scored = defaultdict(list)
+        scored: dict[str, list[ScoredItem]] = defaultdict(list)
         for note in notes:
-            parse = parser.parse(note.text, note.date)
+            parse = parser.parse(note.note.text, note.date)
             for kind, items in correctness(note, note.with_graph(parse.spans, parse.edges)).items():
                 scored[kind] += items
         for kind, items in scored.items():
