@@ -57,7 +57,7 @@ def with_cues(
     events = sorted(filter(_is_predicted, spans), key=lambda event: event.bounds)
     starts = [event.bounds[0] for event in events]
     changed: dict[str, Span] = {}
-    for sentence, is_own in zip(sentences, _about_the_patient(text, sentences), strict=True):
+    for sentence in sentences:
         first, stop = (bisect.bisect_left(starts, at) for at in _offsets(sentence))
         found = list(pattern.finditer(text, *_offsets(sentence))) if stop > first else []
         limits = [*(match.start() for match in found[1:]), sentence.end_char]
@@ -66,10 +66,15 @@ def with_cues(
                 for event in _scope(cue, match, limit, events[first:stop]):
                     settled = _overruled(event, *_VALUES[cue.means], cue.rule)
                     changed.setdefault(event.span_id, settled)
-        for event in events[first:stop] if is_own and rules.uses("no-one-else") else ():
-            event = changed.get(event.span_id, event)
-            if event.attributes.get("experiencer") == "OTHER":
-                changed[event.span_id] = _overruled(event, "experiencer", "PATIENT", "no-one-else")
+    settled_events = (changed.get(event.span_id, event) for event in events)
+    theirs = [it for it in settled_events if it.attributes.get("experiencer") == "OTHER"]
+    if theirs and rules.uses("no-one-else"):
+        is_own, opens = (
+            list(_about_the_patient(text, sentences)),
+            [it.start_char for it in sentences],
+        )
+        for event in (it for it in theirs if is_own[bisect.bisect(opens, it.bounds[0]) - 1]):
+            changed[event.span_id] = _overruled(event, "experiencer", "PATIENT", "no-one-else")
     return [changed.get(span.span_id, span) for span in spans]
 
 
@@ -129,14 +134,15 @@ def _matcher(rules: Rules) -> tuple[re.Pattern[str], dict[str, list[Cue]]]:
     cues = defaultdict(list)
     for cue in rules.all_cues():
         cues[_key(cue.words)].append(cue)
-    spellings = (
-        r"(?<!\w)" * words[0].isalnum()
-        + r"\s+".join(map(re.escape, words.split()))
-        + r"(?![\w-])" * words[-1].isalnum()
-        for words in sorted(cues, key=len, reverse=True)
+    by_opening = defaultdict(list)
+    for words in sorted(cues, key=len, reverse=True):
+        rest = re.escape(words[1:]).replace("\\ ", r"\s+")
+        by_opening[words[0]].append(rest + r"(?![\w-])" * words[-1].isalnum())
+    branches = (
+        re.escape(first) + r"(?<!\w\w)" * first.isalnum() + f"(?:{'|'.join(rests)})"
+        for first, rests in by_opening.items()
     )
-    openings = re.escape("".join({words[0] for words in cues}))
-    return re.compile(f"(?=[{openings}])(?:{'|'.join(spellings)})" if cues else "(?!)", re.I), cues
+    return re.compile("|".join(branches) or "(?!)", re.I), cues
 
 
 def _scope(cue: Cue, match: re.Match[str], limit: int, events: list[Span]) -> list[Span]:

@@ -23,7 +23,7 @@ from tdg_spark.timeline.graph import (
 )
 from tdg_spark.timeline.origins import Origins
 from tdg_spark.timeline.rules import Rules
-from tdg_spark.timeline.story import Story, pause
+from tdg_spark.timeline.story import Story
 
 _EPOCH: Point = "", "the day before the calendar's first"
 _SLACK = 3, 1
@@ -53,8 +53,8 @@ class Dating:
             [frame.presentation()],
             frame.landmarks() if uses("landmark") else (),
             origins.stated(),
-            links.from_tenses(graph),
             links.from_lengths(graph, origins.floating),
+            links.from_tenses(graph),
             frame.entries() if uses("entry") else (),
             origins.implied() if uses("story") else (),
             frame.stay() if uses("stay") else (),
@@ -125,14 +125,14 @@ class Dating:
                 self.contradicted.add(edge)
 
     def _guess_the_rest(self, story: Story) -> None:
-        """A step with no day of its own follows the one before it, after the model's pause."""
+        """A step with no day of its own takes that of the one before it."""
         likely = self._likely
         if not self._graph.date:
             likely.guess(NOW, PRESENTATION, 0)
         for earlier, later in pairwise(story.moments):
             for event in later if self._is_guessed(start(earlier[-1])) else ():
                 if not self._is_guessed(start(event)):
-                    likely.guess(start(earlier[-1]), start(event), pause(later) or 0)
+                    likely.guess(start(earlier[-1]), start(event), 0)
         for event in self._graph.events:
             first, last = self._network.bounds(start(event))
             if first and last:

@@ -86,8 +86,7 @@ class Frame:
         if (field := self._fields.get(name)) and field.earliest:
             days[start(field)] = field.earliest
         undated = (it for it in (*told[::-1], *events[at : at + 1]) if not self._is_vague(it))
-        default = next(map(start, undated), PRESENTATION if name == ADMISSION else None)
-        return max(days, key=days.__getitem__, default=default)
+        return max(days, key=days.__getitem__, default=next(map(start, undated), None))
 
     def point_of(self, event: Span, time: Span) -> Point | None:
         """The landmark that a bare word stands for, as in "a week after surgery"."""

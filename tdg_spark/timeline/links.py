@@ -97,7 +97,9 @@ def from_lengths(graph: NoteGraph, distances: Container[str]) -> Iterator[Eviden
         if time and (length := read_length(time.text or "")):
             if is_background(event) and length.most < _MONTH:
                 continue
-            until = _measured_to(graph, event)
+            is_course = _is_treatment(event) and graph.time_of(event) not in (None, time)
+            is_short = is_course and graph.is_dated(event) and length.most < 2 * _MONTH
+            until = end(event) if is_short else _measured_to(graph, event)
             # A course "for 10 days" has its last dose 9 or 10 days after its first.
             least = max(length.least - (until == end(event)), 0)
             yield Evidence([Gap(start(event), until, least, length.most, length.likely)])

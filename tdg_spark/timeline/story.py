@@ -3,11 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from statistics import median_low
 
 from tdg_spark.core import labels
 from tdg_spark.core.bounds import Gap
-from tdg_spark.core.records import Span
 from tdg_spark.timeline.graph import (
     NOW,
     PRESENTATION,
@@ -56,12 +54,6 @@ class Story:
             yield Evidence([Gap(start(a), start(b), days, days, 0)])
         for earlier, later in pairwise(self.moments):
             yield Evidence([Gap(start(earlier[-1]), start(later[0]))])
-
-
-def pause(moment: list[Span]) -> int | None:
-    """The model's guess at the days since the step before."""
-    guesses = [int(it.attributes["pause"][1:-1]) for it in moment if "pause" in it.attributes]
-    return median_low(guesses) if guesses else None
 
 
 def final_steps(graph: NoteGraph, days: Mapping[str, int | None]) -> dict[str, int]:

@@ -31,7 +31,7 @@ def factual(parse):
         ("No c/o [a|O neg]. Denies [b|O] on [c|O].", "c"),
         ("Denies [a|O problem], [b|O medication] continues.", "b"),
         ("Mother has [a|O other].\n\nShe has [b|O other]. Aunt: [c|O other]. [d|O other].", "b"),
-        ("[x] [a|O neg] [ ] [b|O]", "a"),
+        ("[x] [a|O] [ ] [b|O]", "a"),
         ("[a|O] has been ruled out. Possible [b|O].", ""),
         ("Family history of [a|B] and a personal history of [b|B other].", "b"),
         ("Screened for [a|O]. Allergic to [b|O].", ""),

@@ -59,7 +59,7 @@ def test_each_rule_dates_an_event_and_can_be_turned_off(predicted, rule, marked,
     ("marked", "expected"),
     [
         ("[x|B medication from:a until:b] {4/2/24|DATE #a}-{4/16/24|DATE #b}", "0402 0416 0416"),
-        ("[x|B medication from:a for:b] {4/2/24|DATE #a} {3 days|DURATION #b}", "0402 0405 0405"),
+        ("[x|BO medication from:a for:b] {4/2/24|DATE #a} {3 days|DURATION #b}", "0402 0405 0405"),
         ("{4/2/24|DATE #a} - {4/16/24|DATE} [x|BO medication from:a]", "0402 0416 0416"),
         ("[x|B problem in:a] in {March 2024|DATE #a}", "0316 0515 -"),
         ("[x|BO problem in:a] {3/2/24|DATE #a}", "0302 - -"),

@@ -42,7 +42,7 @@ _LONGEST_EXCERPT = 6
 _LONGEST_SMALL_WORD = 4
 """Where verbs are not marked, an unmarked word is a negative only if it is as short as "with"."""
 _LEARNT = {"doc_time_rel", "polarity", "modality", "experiencer", "type", "class"}
-_LEARNT |= {"phase", "ended", "pause"}
+_LEARNT |= {"phase", "ended"}
 """The attributes that are closed sets. Another, such as a time's value, could quote a note."""
 
 

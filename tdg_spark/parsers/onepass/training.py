@@ -27,7 +27,6 @@ from tdg_spark.parsers.onepass.heads import end_vectors
 from tdg_spark.parsers.onepass.layer_cache import LayerCache
 from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.parser import OnePassParser
-from tdg_spark.parsers.onepass.pauses import with_pauses
 from tdg_spark.parsers.onepass.settings import Inventory, Recipe
 from tdg_spark.parsers.onepass.variation import Variation
 from tdg_spark.parsers.onepass.warm_start import warm_start
@@ -57,7 +56,7 @@ class OnePassTask(nn.Module):
     ) -> None:
         super().__init__()
         set_seed(recipe.seed)
-        self._recipe, documents = recipe, [with_pauses(document) for document in documents]
+        self._recipe = recipe
         base = open_folder(recipe.start_from) if recipe.start_from else None
         known = Inventory.model_validate(base.manifest["inventory"]) if base else None
         self._reader, self._inventory = (

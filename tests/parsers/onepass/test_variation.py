@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from tdg_spark.formats.corpora.markup import read_folder, read_markup
 from tdg_spark.parsers.folder import STARTER
-from tdg_spark.parsers.onepass.pauses import with_pauses
 from tdg_spark.parsers.onepass.variation import Variation
 
 
@@ -39,11 +38,3 @@ def test_a_denied_list_is_affirmed_whole_or_not_at_all():
         seen.setdefault(cue, set()).update(it.attributes["polarity"] for it in varied.spans[1:])
     assert (seen["no"], seen["cc:"]) == ({"NEG"}, {"POS"})
     assert all(len(values) == 1 for values in seen.values())
-
-
-def test_a_pause_is_the_nearest_length_since_the_step_before():
-    note = read_markup(
-        "n", "days: 1=-9 2=0 3=0 4=?\n\n[a|B s0] [b|B s1] [c|B s2] [d|B s3] [e|B s4]"
-    )
-    pauses = [span.attributes.get("pause") for span in with_pauses(note).spans[1:]]
-    assert pauses == [None, None, "P7D", "P0D", None]
