@@ -60,6 +60,7 @@ class Dating:
             frame.stay() if uses("stay") else (),
             links.from_events(graph),
             story.within_sentences() if uses("story") else (),
+            story.endings() if uses("story") else (),
         )
         points = (point(event) for event in graph.events for point in (start, end))
         self._sure = {point: self._network.bounds(point) for point in points}

@@ -1,5 +1,6 @@
 """What the model's steps say about days: a date flows through its moment, and bounds the rest."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
@@ -11,6 +12,7 @@ from tdg_spark.timeline.graph import (
     PRESENTATION,
     Evidence,
     NoteGraph,
+    end,
     same_day,
     start,
     step,
@@ -18,6 +20,9 @@ from tdg_spark.timeline.graph import (
 )
 
 _STEP_OF_TENSE = {labels.OVERLAP: 2, labels.AFTER: 3}
+_ENDING = re.compile(
+    r"(?i)resolved|stopped|discontinued|completed|finished|cleared|subsided|ceased|disappeared"
+)
 _FARTHEST_TIE = 3
 """In sentences. The model compares near events best."""
 
@@ -47,13 +52,23 @@ class Story:
             if event.attributes.get("phase") == labels.TODAY and tense(event) == labels.OVERLAP:
                 yield same_day(NOW, start(event))
 
+    def endings(self) -> Iterator[Evidence]:
+        """A verb such as "resolved" passes its day to the end of what it speaks of."""
+        graph = self._graph
+        for verb in (it for it in graph.events if _ENDING.fullmatch(it.text or "")):
+            sentence = graph.sentence(verb)
+            for event in graph.events_in(sentence.start_char, sentence.end_char):
+                if event.attributes.get("ended") == "YES" and step(event) < step(verb):
+                    yield same_day(start(verb), end(event))
+
     def across_sentences(self) -> Iterator[Evidence]:
         """The rest of each step, the nearest first, then the steps' order. Far ties only guess."""
         for apart, a, b in self._neighbours:
             days = 0 if apart <= _FARTHEST_TIE else None
             yield Evidence([Gap(start(a), start(b), days, days, 0)])
         for earlier, later in pairwise(self.moments):
-            yield Evidence([Gap(start(earlier[-1]), start(later[0]))])
+            if tense(earlier[-1]) != labels.AFTER:  # Plans may be carried out in any order.
+                yield Evidence([Gap(start(earlier[-1]), start(later[0]))])
 
 
 def final_steps(graph: NoteGraph, days: Mapping[str, int | None]) -> dict[str, int]:

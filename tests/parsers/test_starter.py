@@ -73,6 +73,7 @@ def test_scores_on_held_out_notes(starter):
     scores = f1(starter, read_folder(STARTER / "notes/dev"))
     assert min(scores["event"], scores["time"], scores["negated"]) > 0.85
     assert scores["timex_edge"] > 0.6
+    assert scores["typed"] > 0.85
 
 
 def test_event_f1_on_e3c(starter, corpora):

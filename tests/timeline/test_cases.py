@@ -11,7 +11,7 @@ def rates(root, starter):
 
     def measure(path):
         counts = runner["tally"](runner["run"](starter, path))
-        assert len(counts) == 7
+        assert len(counts) >= 7
         return {name: good / total for name, (good, total) in counts.items()}
 
     return measure
@@ -24,8 +24,9 @@ def test_our_cases(rates, root, name, floor):
     assert min(found.values()) >= 0.7, found
 
 
-def test_the_cases_beside_the_corpora(corpora, rates):
-    path = corpora.parent / "cases/timeline.jsonl"
+@pytest.mark.parametrize("name", ["timeline", "field"])
+def test_the_cases_beside_the_corpora(corpora, rates, name):
+    path = corpora.parent / f"cases/{name}.jsonl"
     if not path.exists():
         pytest.skip("there is no cases folder beside TDG_CORPORA")
     assert rates(path)["all"] >= 0.94
