@@ -7,7 +7,7 @@ shape:
   node_size: 192
   cues: [position, paragraphs, connectives]
   int8: true
-  # Chosen on the held-out notes, for the least calibration error.
+  # It softens the confidences of edges. docs/performance.md has their calibration.
   temperature: 1.3
 seed: 42
 epochs: 7
