@@ -9,8 +9,8 @@ from statistics import median, median_low
 
 from labels.codes import TIME_CLASSES, TYPES, Record
 from labels.maccrobat import Event, Offsets, Report, overlap
+from tdg_spark.formats.corpora.markup import HEAD_WORD
 
-_WORD = re.compile(r"\w+(?:[-'’]\w+)*")
 _LINK = re.compile(r"(\w+:|@)(\d+)")
 
 
@@ -60,7 +60,7 @@ def _place(event: Event, marks: list[_Mark], text: str) -> None:
             own.phrase = min(own.head[0], event.offsets[0]), max(own.head[1], event.offsets[1])
     elif not near and _is_whole(text, event.offsets):
         start, end = event.offsets
-        words = list(_WORD.finditer(text, start, start + len(text[start:end].split(" of ")[0])))
+        words = list(HEAD_WORD.finditer(text, start, start + len(text[start:end].split(" of ")[0])))
         marks.append(_Mark(event.offsets, words[-1].span(), ["B"], gold=event))
 
 

@@ -7,9 +7,9 @@ from itertools import zip_longest
 
 from labels.codes import TIME_CLASSES, Record, faults
 from labels.sources import BadLabels, Texts, labelled_text, text_hash
+from tdg_spark.formats.corpora.markup import HEAD_WORD
 
 _MARK = re.compile(r"[\[{]([^\[\]{}|]+)\|([^\[\]{}|]*)[\]}]")
-_WORD = re.compile(r"\w+(?:[-'’]\w+)*")
 _TARGET = re.compile(r"(?<=[:@])[\w-]+")
 
 
@@ -46,7 +46,7 @@ def _inline(record: Record, text: str) -> Iterator[str]:
     position = 0
     for number, (start, end, head, head_end, codes) in enumerate(record["marks"]):
         is_time = codes.split()[0] in TIME_CLASSES
-        caret = "" if is_time or not _WORD.search(text, head_end, end) else "^"
+        caret = "" if is_time or not HEAD_WORD.search(text, head_end, end) else "^"
         name = f" #{number}" if number in named else ""
         mark = f"{text[start:head]}{caret}{text[head:end]}|{codes}{name}"
         yield text[position:start] + (f"{{{mark}}}" if is_time else f"[{mark}]")
@@ -84,12 +84,12 @@ def _marks(body: str, text: str) -> list[list[int | str]]:
         if unknown := set(_TARGET.findall(match[2])) - numbers.keys():
             raise BadLabels(f"no mark is named #{min(unknown)}")
         codes = [code for code in match[2].split() if "#" not in code]
-        words = list(_WORD.finditer(text, start, end))
+        words = list(HEAD_WORD.finditer(text, start, end))
         if not words or set(codes[:1]) <= set(TIME_CLASSES):
             head = start, end
         elif "^" in match[1]:
             at = places[first + len(_solid(match[1].partition("^")[0]))]
-            head = (_WORD.search(text, at, end) or words[-1]).span()
+            head = (HEAD_WORD.search(text, at, end) or words[-1]).span()
         else:
             head = words[-1].span()
         numbered = _TARGET.sub(lambda name: str(numbers[name[0]]), " ".join(codes))

@@ -14,7 +14,7 @@ from itertools import takewhile
 from tdg_spark.core import labels
 from tdg_spark.core.records import Edge, Note, Sentence, Span
 from tdg_spark.text.sections import section_kind
-from tdg_spark.timeline.graph import NoteGraph, tense
+from tdg_spark.timeline.graph import NoteGraph, event_type, tense
 from tdg_spark.timeline.rules import Cue, Rules
 
 _VALUES: dict[str, tuple[str | None, str]] = {
@@ -95,15 +95,17 @@ def with_dated_tenses(
     note: Note, sentences: Sequence[Sentence], spans: Sequence[Span], edges: Sequence[Edge]
 ) -> list[Span]:
     """What is dated before the note is not a plan, and what is dated after it has not happened."""
+    if note.date is None:
+        return list(spans)
     graph, changed = NoteGraph(note, sentences, spans, edges), {}
     for event in filter(_is_predicted, graph.events):
         time, sentence = graph.time_of(event), graph.sentence(event)
-        if not (note.date and time and time.earliest and time.latest):
+        if not (time and time.earliest and time.latest):
             continue
         is_its_own = graph.sentence(time) is sentence and not graph.time_of(time)
         if not is_its_own or graph.time_edges[event.span_id].label not in _STARTS_IN:
             continue
-        if time.earliest > note.date and _type(event) not in _NOT_BOOKED:
+        if time.earliest > note.date and event_type(event) not in _NOT_BOOKED:
             changed[event.span_id] = labels.AFTER
         elif time.latest < note.date and tense(event) == labels.AFTER:
             meant = _ONLY_MEANT.search(note.text, *_offsets(sentence))
@@ -152,7 +154,9 @@ def _scope(cue: Cue, match: re.Match[str], limit: int, events: list[Span]) -> li
     end = stop.start() if stop else limit
     ahead = [it for it in events if closes <= it.phrase_bounds[0] and it.bounds[0] < end]
     gap = text[closes : ahead[0].phrase_bounds[0]] if ahead else None
-    listed = list(takewhile(lambda it: _type(it) == _type(ahead[0]) != labels.OTHER_TYPE, ahead))
+    listed = list(
+        takewhile(lambda it: event_type(it) == event_type(ahead[0]) != labels.OTHER_TYPE, ahead)
+    )
     is_word = cue.words[0].isalpha()
     if cue.scope == "list":
         is_denied = _DENIED.search(text, max(opens - 24, 0), opens) and cue.means == "affirmed"
@@ -168,11 +172,7 @@ def _scope(cue: Cue, match: re.Match[str], limit: int, events: list[Span]) -> li
     else:
         return []
     # A minus sign is a test's result or a drug's bullet, and denies neither.
-    return [it for it in reached if "-" not in cue.words or _type(it) in (None, "problem")]
-
-
-def _type(event: Span) -> str | None:
-    return event.attributes.get("event_type")
+    return [it for it in reached if "-" not in cue.words or event_type(it) in (None, "problem")]
 
 
 def _overruled(event: Span, name: str | None, value: str, rule: str) -> Span:

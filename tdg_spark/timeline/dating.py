@@ -18,6 +18,7 @@ from tdg_spark.timeline.graph import (
     NoteGraph,
     Point,
     end,
+    event_type,
     start,
     tense,
 )
@@ -112,7 +113,7 @@ class Dating:
             self._likely.guess(_EPOCH, start(span), span.earliest.toordinal())
             return
         lasts = tense(span) == labels.BEFORE_OVERLAP or span.attributes.keys() & labels.TIME_ROLES
-        is_test = span.attributes.get("event_type") == "test" and not lasts
+        is_test = event_type(span) == "test" and not lasts
         one_day = is_test or span.span_id == DOCTIME_ID or span.span_id in self._origins.floating
         self._network.accept([Gap(start(span), end(span), 0, 0 if one_day else None)])
 

@@ -10,6 +10,7 @@ from tdg_spark.core import labels
 from tdg_spark.core.bounds import Gap
 from tdg_spark.core.records import Span
 from tdg_spark.text.sections import section_kind
+from tdg_spark.text.times.distances import BIRTH, YEAR_DAYS
 from tdg_spark.timeline.graph import (
     NOW,
     PRESENTATION,
@@ -17,14 +18,18 @@ from tdg_spark.timeline.graph import (
     NoteGraph,
     Point,
     end,
+    event_type,
     is_background,
+    phase,
     same_day,
     start,
     step,
     tense,
+    width,
 )
 
-ADMISSION, DISCHARGE, OPERATION, BIRTH = "admission", "discharge", "operation", "birth"
+ADMISSION, DISCHARGE, OPERATION = "admission", "discharge", "operation"
+BORN: Point = "", BIRTH
 _NAMES = (
     r"(?P<admission>(?:re-?)?admi(?:t|tted|ssion)|hospitali[sz](?:ed|ation)|doa)"
     r"|(?P<discharge>discharged?)|(?P<birth>d\.?o\.?b\.?|birth)"
@@ -52,7 +57,7 @@ _AGE = re.compile(
 _ENTRY = re.compile(r"[*\]) ]*(?::| [-–—]\s|\t|(?<=\s)(?=[A-Z])|(?P<alone>(?=[\r\n])))")
 _LINE_END, _PARAGRAPH_END = re.compile(r"[\r\n]|$"), re.compile(r"\n\s*\n|$")
 _RELATIVE = re.compile(r"(?i)\bpod|\bhd|\bday \d|after|before|prior|post")
-_YEAR, _REACH = 365.25, 40
+_REACH = 40
 
 
 class Frame:
@@ -63,12 +68,10 @@ class Frame:
         self._fields: dict[str, Span] = {}
         self._events: dict[str, list[Span]] = defaultdict(list)
         for time in graph.times:
-            at = time.bounds[0]
-            field = _FIELD.search(graph.text, max(at - _REACH, 0), at)
-            is_former = _FORMER.search(
-                graph.text, max(at - _REACH, 0), field.start() if field else 0
-            )
-            if field and time.earliest and _LABELLED.search(field[0]) and not is_former:
+            reach = max(time.bounds[0] - _REACH, 0)
+            field = _FIELD.search(graph.text, reach, time.bounds[0]) if time.earliest else None
+            is_field = field and _LABELLED.search(field[0])
+            if field and is_field and not _FORMER.search(graph.text, reach, field.start()):
                 self._fields.setdefault(OPERATION if field["test"] else str(field.lastgroup), time)
         for event in filter(_happened, graph.events):
             if name := self._landmark(event):
@@ -76,8 +79,6 @@ class Frame:
 
     def point(self, name: str, time: Span) -> Point | None:
         """The landmark that a time counts from: the latest with a day, else the last one named."""
-        if name == BIRTH:
-            return "", BIRTH
         graph, events = self._graph, self._events[name]
         at = bisect.bisect(events, time.bounds[0], key=lambda it: it.bounds[0])
         told = events[max(at - _REACH, 0) : at]
@@ -94,13 +95,15 @@ class Frame:
         is_bare = named and (named.lastgroup != OPERATION or named["any"])
         if not (named and is_bare) or tense(event) == labels.AFTER:
             return None
-        return start(event) if self._day_of(event) else self.point(str(named.lastgroup), time)
+        if self._day_of(event):
+            return start(event)
+        return BORN if named.lastgroup == BIRTH else self.point(str(named.lastgroup), time)
 
     def presentation(self) -> Evidence:
         """The header's admission, else the first encounter on the model's day 0, else the note."""
         past = (it for it in self._graph.events if tense(it) != labels.AFTER)
-        index = [it for it in past if it.attributes.get("phase") == labels.INDEX]
-        visits = [it for it in index if it.attributes.get("event_type") == "encounter"]
+        index = [it for it in past if phase(it) == labels.INDEX]
+        visits = [it for it in index if event_type(it) == "encounter"]
         first = self._fields.get(ADMISSION) or next(iter(visits or index), None)
         return same_day(PRESENTATION, start(first) if first else NOW)
 
@@ -112,30 +115,29 @@ class Frame:
                 if self._is_of_this_stay(event, name, events[0]):
                     yield same_day(start(time), start(event))
         if born := self._fields.get(BIRTH):
-            yield same_day(start(born), ("", BIRTH))
+            yield same_day(start(born), BORN)
         elif age := _AGE.search(self._graph.text):
-            days = (int((int(age[1]) + part) * _YEAR) for part in (0, 1, 0.5))
-            yield Evidence([Gap(("", BIRTH), PRESENTATION, *days)])
+            days = (int((int(age[1]) + part) * YEAR_DAYS) for part in (0, 1, 0.5))
+            yield Evidence([Gap(BORN, PRESENTATION, *days)])
 
     def doubt_discharge(self) -> None:
         """The header's last date dates the discharge, and not all that follows it in the text."""
         graph, discharge = self._graph, self._fields.get(DISCHARGE)
-        for event in graph.events if discharge else ():
+        for event in (it for it in graph.events if discharge and graph.time_of(it) is discharge):
             sentence = graph.sentence(event)
             said = graph.text[sentence.start_char : sentence.end_char] + (sentence.section or "")
-            if graph.time_of(event) is discharge and not re.search(r"(?i)discharg|home", said):
+            if not re.search(r"(?i)discharg|home", said):
                 graph.doubt_time(event)
 
     def stay(self) -> Iterator[Evidence]:
         """A hospital course lies between the header's admission and its discharge."""
         admission, discharge = self._fields.get(ADMISSION), self._fields.get(DISCHARGE)
-        visits = (it for it in self._graph.events if it.attributes.get("event_type") == "encounter")
+        visits = (it for it in self._graph.events if event_type(it) == "encounter")
         arrival = next(filter(None, map(step, visits)), 0)
         for event in filter(_happened, self._graph.events) if admission else ():
-            phase = event.attributes.get("phase")
             in_course = section_kind(self._graph.sentence(event).section) == "course"
-            is_history = phase == labels.EARLIER and step(event) < arrival
-            if phase in (labels.INDEX, labels.LATER) or (in_course and not is_history):
+            is_history = phase(event) == labels.EARLIER and step(event) < arrival
+            if phase(event) in (labels.INDEX, labels.LATER) or (in_course and not is_history):
                 yield Evidence([Gap(PRESENTATION, start(event))])
                 if discharge:
                     yield Evidence([Gap(start(event), end(discharge))])
@@ -166,9 +168,7 @@ class Frame:
     def _is_vague(self, event: Span) -> bool:
         """An operation "in 2010" is history, and no day counts from it."""
         time = self._graph.time_of(event)
-        return bool(
-            time and time.earliest and time.latest and (time.latest - time.earliest).days > 31
-        )
+        return time is not None and width(time) > 31
 
     def _landmark(self, event: Span) -> str | None:
         if self._in_operation_field(event):
@@ -178,7 +178,7 @@ class Frame:
 
     def _in_operation_field(self, event: Span) -> bool:
         sentence = self._graph.sentence(event)
-        return event.attributes.get("event_type") in ("procedure", "test") and bool(
+        return event_type(event) in ("procedure", "test") and bool(
             _OPERATION_FIELD.match(self._graph.text, sentence.start_char, sentence.end_char)
             or _OPERATION_HEADING.fullmatch(sentence.section or "")
         )
@@ -190,7 +190,7 @@ class Frame:
         named = _LANDMARK.fullmatch(self._graph.text, *event.phrase_bounds)
         alike = (event.text or "").lower() == (first.text or "").lower()
         is_another = name == OPERATION and not (alike or (named and named["any"]))
-        return not is_another and event.attributes.get("phase") != labels.EARLIER
+        return not is_another and phase(event) != labels.EARLIER
 
 
 def _happened(event: Span) -> bool:

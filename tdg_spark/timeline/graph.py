@@ -41,17 +41,34 @@ def tense(event: Span) -> str | None:
     return event.attributes.get("doc_time_rel")
 
 
+def event_type(event: Span) -> str | None:
+    return event.attributes.get("event_type")
+
+
+def phase(event: Span) -> str | None:
+    return event.attributes.get("phase")
+
+
+def has_ended(event: Span) -> bool:
+    return event.attributes.get("ended") == "YES"
+
+
+def width(time: Span) -> int:
+    """The days from a time's first to its last, or 0 if those are not known."""
+    return (time.latest - time.earliest).days if time.earliest and time.latest else 0
+
+
 def step(event: Span) -> int:
     """Its step as the model gives it. 0 is the background, and all events of a model with none."""
     return int(event.attributes.get("step", 0))
 
 
 def is_background(event: Span) -> bool:
-    return event.attributes.get("phase") == labels.BACKGROUND
+    return phase(event) == labels.BACKGROUND
 
 
 def can_last(event: Span) -> bool:
-    return event.attributes.get("event_type") in ("problem", "medication")
+    return event_type(event) in ("problem", "medication")
 
 
 def is_length(time: Span) -> bool:

@@ -16,11 +16,15 @@ from tdg_spark.timeline.graph import (
     Point,
     can_last,
     end,
+    event_type,
+    has_ended,
     is_background,
     is_length,
+    phase,
     start,
     step,
     tense,
+    width,
 )
 
 _BEGINS, _ENDS = INVERSE[labels.BEGINS_ON], INVERSE[labels.ENDS_ON]
@@ -76,7 +80,7 @@ def from_tenses(graph: NoteGraph) -> Iterator[Evidence]:
     for event in graph.events:
         edge = edges.get(event.span_id)
         label = edge.label if edge else INVERSE.get(tense(event) or "")
-        if event.attributes.get("ended") == "YES" and tense(event) != labels.AFTER:
+        if has_ended(event) and tense(event) != labels.AFTER:
             label = INVERSE[labels.BEFORE]
         if label:
             yield Evidence(_gaps(graph.by_id[DOCTIME_ID], label, event), edge)
@@ -106,7 +110,7 @@ def from_lengths(graph: NoteGraph, distances: Container[str]) -> Iterator[Eviden
 
 
 def _is_treatment(event: Span) -> bool:
-    return event.attributes.get("event_type") in ("medication", "procedure", "encounter")
+    return event_type(event) in ("medication", "procedure", "encounter")
 
 
 def _doubt(edge: Edge) -> float:
@@ -132,21 +136,20 @@ def _length_of(graph: NoteGraph, event: Span, distances: Container[str]) -> Span
 
 def _measured_to(graph: NoteGraph, event: Span) -> Point:
     """A complaint's length is that at the visit of its sentence, and a treatment's is its whole."""
-    has_ended = event.attributes.get("ended") == "YES" or labels.END_TIME in event.attributes
-    if has_ended or tense(event) == labels.AFTER:
+    if has_ended(event) or labels.END_TIME in event.attributes or tense(event) == labels.AFTER:
         return end(event)
     is_over = tense(event) == labels.BEFORE
     if is_over and _is_treatment(event):
         return end(event)
     sentence = graph.sentence(event)
     for other in graph.events_in(sentence.start_char, sentence.end_char):
-        is_visit = other.attributes.get("event_type") == "encounter" and other is not event
+        is_visit = event_type(other) == "encounter" and other is not event
         told_as_past = tense(other) == labels.BEFORE and (is_over or graph.is_dated(other))
         if is_visit and told_as_past and step(other) >= step(event):
             return start(other)
     if not is_over:
         return graph.day_zero
-    is_earlier = event.attributes.get("phase") in (labels.EARLIER, labels.BACKGROUND)
+    is_earlier = phase(event) in (labels.EARLIER, labels.BACKGROUND)
     return PRESENTATION if is_earlier else end(event)
 
 
@@ -158,12 +161,8 @@ def _gaps(parent: Span, label: str, child: Span) -> list[Gap]:
     gaps = [Gap(*pair) for pair in _orderings(parent, label, child)]
     if label in (*_STARTING, _ENDS):
         point = end(child) if label == _ENDS else start(child)
-        gaps.append(Gap(start(parent), point, None, None, _days(parent) // 2))
+        gaps.append(Gap(start(parent), point, None, None, width(parent) // 2))
     return gaps
-
-
-def _days(time: Span) -> int:
-    return (time.latest - time.earliest).days if time.earliest and time.latest else 0
 
 
 def _orderings(parent: Span, label: str, child: Span) -> list[tuple[Point, Point]]:
@@ -198,5 +197,5 @@ def _may_outlast(event: Span, container: Span) -> bool:
     """A fever "on May 3" began that day. One "in 2019" ended then only if it has ended."""
     if tense(event) == labels.BEFORE_OVERLAP or event.attributes.keys() & labels.TIME_ROLES:
         return True
-    is_over = event.attributes.get("ended") == "YES" and _days(container) >= _WEEK
+    is_over = has_ended(event) and width(container) >= _WEEK
     return can_last(event) and not is_over

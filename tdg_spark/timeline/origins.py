@@ -20,7 +20,7 @@ from tdg_spark.text.times.distances import (
     read_length,
 )
 from tdg_spark.text.times.periods import Context
-from tdg_spark.timeline.frame import ADMISSION, OPERATION, Frame
+from tdg_spark.timeline.frame import ADMISSION, BORN, OPERATION, Frame
 from tdg_spark.timeline.graph import (
     NOW,
     PRESENTATION,
@@ -33,6 +33,7 @@ from tdg_spark.timeline.graph import (
     start,
     step,
     tense,
+    width,
 )
 
 _NUMBERED = re.compile(
@@ -89,8 +90,7 @@ class Origins:
                 yield Evidence([Gap(named, start(time), *distance[:3])])
         for time, (least, most, likely, origin), _ in self.floating.values():
             if origin == ANCHOR and (anchor := self._graph.time_of(time)):
-                width = anchor.earliest and anchor.latest and anchor.latest - anchor.earliest
-                middle = likely + (width.days // 2 if width else 0)
+                middle = likely + width(anchor) // 2
                 after = Gap(start(anchor), start(time), least, None, middle)
                 yield Evidence([after, Gap(end(anchor), start(time), None, most)])
 
@@ -138,7 +138,7 @@ class Origins:
         if frame is None:
             return None
         if distance.origin == BIRTH:
-            return frame.point(BIRTH, time)
+            return BORN
         if event := self._object(time, _COUNTS_FROM):
             return frame.point_of(event, time) or self._first_mention(event, time)
         numbered = _NUMBERED.search(graph.text, first, last + len(" postoperatively"))

@@ -13,6 +13,8 @@ from tdg_spark.timeline.graph import (
     Evidence,
     NoteGraph,
     end,
+    has_ended,
+    phase,
     same_day,
     start,
     step,
@@ -45,11 +47,11 @@ class Story:
         That an event is of the presentation's day is only a guess.
         """
         for event in self._graph.events:
-            if event.attributes.get("phase") == labels.INDEX:
+            if phase(event) == labels.INDEX:
                 yield Evidence([Gap(PRESENTATION, start(event), None, None, 0)])
         yield from (same_day(start(a), start(b)) for apart, a, b in self._neighbours if not apart)
         for event in self._graph.events:
-            if event.attributes.get("phase") == labels.TODAY and tense(event) == labels.OVERLAP:
+            if phase(event) == labels.TODAY and tense(event) == labels.OVERLAP:
                 yield same_day(NOW, start(event))
 
     def endings(self) -> Iterator[Evidence]:
@@ -58,7 +60,7 @@ class Story:
         for verb in (it for it in graph.events if _ENDING.fullmatch(it.text or "")):
             sentence = graph.sentence(verb)
             for event in graph.events_in(sentence.start_char, sentence.end_char):
-                if event.attributes.get("ended") == "YES" and step(event) < step(verb):
+                if has_ended(event) and step(event) < step(verb):
                     yield same_day(start(verb), end(event))
 
     def across_sentences(self) -> Iterator[Evidence]:

@@ -1,9 +1,8 @@
 """Our labels as brat's types, attributes and relations. docs/corpora.md describes them."""
 
-import re
-
 from tdg_spark.core import labels
 from tdg_spark.formats.corpora.anchors import ANCHOR, ANCHOR_VALUES
+from tdg_spark.formats.corpora.markup import HEAD_WORD
 from tdg_spark.formats.corpora.standoff import Pieces
 
 HEAD, UNANNOTATED = "Head", "Unannotated"
@@ -25,12 +24,10 @@ CHOICES = {
 }
 """An event's attributes that brat offers as menus. Any other goes in the span's note."""
 
-_WORD = re.compile(r"\w+(?:[-'’]\w+)*")
-
 
 def usual_head(mark_type: str, pieces: Pieces, text: str) -> Pieces:
     """Of a span with no Head inside it: in a typed phrase, the last word before any "of"."""
-    words = [word for piece in pieces for word in _WORD.finditer(text, *piece)]
+    words = [word for piece in pieces for word in HEAD_WORD.finditer(text, *piece)]
     if mark_type not in labels.CLINICAL_TYPES or not words:
         return pieces
     stop = next((at for at, word in enumerate(words) if at and word[0].lower() == "of"), 0)

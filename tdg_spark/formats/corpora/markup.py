@@ -17,7 +17,8 @@ from tdg_spark.formats.corpora.validation import LoadedDocument, checked
 
 _MARK = re.compile(r"\[([^\[\]{}|]+)\|([^\[\]{}|]*)\]|\{([^{}|]+)\|([^\[\]{}|]*)\}")
 _BROKEN_MARK = re.compile(r"\|(?:BO?|O|A|DATE|TIME|DURATION|SET)(?: [a-z#@]|[\]}])")
-_WORD = re.compile(r"\w+(?:[-'’]\w+)*")
+HEAD_WORD = re.compile(r"\w+(?:[-'’]\w+)*")
+"""A word that can head a phrase. A hyphenated one stays whole."""
 _STEP = re.compile(r"s(\d{1,4})")
 _DOC_TIME_RELS = {
     "B": labels.BEFORE,
@@ -209,7 +210,7 @@ def _mark(match: re.Match[str], number: int, start: int, line: int) -> _Mark:
     first_char, last_char = 0, len(words)
     if "event_type" in attributes:
         caret, words = words.find("^"), _without_caret(words, codes)
-        heads = [word.span() for word in _WORD.finditer(words, max(caret, 0))]
+        heads = [word.span() for word in HEAD_WORD.finditer(words, max(caret, 0))]
         first_char, last_char = heads[0 if caret >= 0 else -1] if heads else (0, len(words))
     kind: labels.Kind = EVENT if is_event else TIMEX3
     head = words[first_char:last_char]

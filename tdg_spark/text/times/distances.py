@@ -14,7 +14,7 @@ NOTE, ANCHOR, BIRTH = "note", "anchor", "birth"
 _ANY_DAY = datetime.date(2003, 7, 16)
 """The middle of a week, a month and a year, from which "last month" is an average way off."""
 
-_YEAR = 365.25
+YEAR_DAYS = 365.25
 _AGE = re.compile(r"(?:the )?aged?(?: of)? (\d\d?)(?: years?)?|(\d\d?) years? (?:of age|old)")
 _COURSE_DAY = re.compile(r"(?:c(?:ycle)? ?#?(\d\d?)[ ,/]*)?d(?:ay)? ?#? ?(\d\d?)\b")
 _AWAY = re.compile(r"\b(?:after|at) (?:(?:about|approximately|the|his|her|an?) )*$")
@@ -47,7 +47,7 @@ def read_distance(text: str, context: Context, tagged_as_length: bool) -> Distan
     bare_age = words.isdigit() and re.search(r"\b(?:s?he was|aged?|age of) $", context.before)
     if age := _AGE.fullmatch(f"age {words}" if bare_age else words):
         years = int(age[1] or age[2])
-        return _between(int(years * _YEAR), int((years + 1) * _YEAR), BIRTH)
+        return _between(int(years * YEAR_DAYS), int((years + 1) * YEAR_DAYS), BIRTH)
     references = {ANCHOR: (None, periods.day(_ANY_DAY)), NOTE: (_ANY_DAY, Period())}
     for origin, (today, anchor) in references.items():
         try:
