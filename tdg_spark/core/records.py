@@ -158,6 +158,8 @@ class TimelineEvent:
     day: int | None = None
     likely_date: datetime.date | None = None
     likely_end: datetime.date | None = None
+    concept_id: str | None = None
+    concept_name: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

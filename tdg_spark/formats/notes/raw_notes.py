@@ -71,6 +71,9 @@ class RawNote(NamedTuple):
     line: int | None = None
     kind: RowStatus = RowStatus.NOTE
     replaces: str | None = None
+    part: str | None = None
+    kept: Mapping[str, str | None] | None = None
+    source_version: str | None = None
 
     @property
     def status(self) -> RowStatus:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql.pandas.types import to_arrow_schema
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.redaction import with_redacted_errors
@@ -67,7 +68,7 @@ class _Reader:
             raise TdgError(f"{self.files.folder}/{name}: {error}") from None
 
     def batches(self, names: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        schema = pa.schema([(name, pa.string()) for name in schemas.RAW_NOTE.names])
+        schema = to_arrow_schema(schemas.RAW_NOTE)
         rows = (row for batch in names for name in batch[0].to_pylist() for row in self._rows(name))
         return in_batches(rows, schema, _weight, _CHARS_PER_BATCH)
 

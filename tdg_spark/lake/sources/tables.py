@@ -52,7 +52,8 @@ def _from_table(table: DataFrame, options: ReadOptions, problems: list[Column]) 
         *(F.try_validate_utf8(value).alias(ours) for ours, value in values.items()),
         F.coalesce(*problems, *invalid).alias("problem"),
         F.lit(RowStatus.NOTE).alias("status"),
-        nothing.alias("replaces"),
+        *(nothing.alias(name) for name in ("replaces", "part", "source_version")),
+        F.lit(None).cast("map<string, string>").alias("kept"),
     )
     return checked.withColumn("status", rejected_if(F.col("problem")))
 

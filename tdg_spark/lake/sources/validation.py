@@ -44,6 +44,8 @@ def validated(raw: DataFrame, options: ReadOptions) -> DataFrame:
         "origin",
         rejected_if(problem).alias("status"),
         "replaces",
+        "kept",
+        "source_version",
     )
 
 

@@ -17,6 +17,7 @@ from pyspark.sql.types import (
 
 _STRING, _INT, _DATE = StringType(), IntegerType(), DateType()
 _DOUBLE, _BOOLEAN = DoubleType(), BooleanType()
+_KEPT = MapType(_STRING, _STRING)
 
 
 def _struct(*parts: StructType, **fields: DataType) -> StructType:
@@ -71,6 +72,8 @@ _EVENT = _struct(
     day=_INT,
     likely_date=_DATE,
     likely_end=_DATE,
+    concept_id=_STRING,
+    concept_name=_STRING,
 )
 PARSE = _struct(
     sentences=ArrayType(_SENTENCE),
@@ -91,6 +94,9 @@ RAW_NOTE = _struct(
     origin=_STRING,
     status=_STRING,
     replaces=_STRING,
+    part=_STRING,
+    kept=_KEPT,
+    source_version=_STRING,
 )
 """What every source gives. `status` is a RowStatus."""
 
@@ -107,6 +113,8 @@ NOTES = _struct(
     _struct(text=_STRING, content_hash=_STRING, model=_STRING, parse=PARSE),
     KEYS,
     pipeline=_STRING,
+    kept=_KEPT,
+    source_version=_STRING,
 )
 REJECTS = _struct(_IDS, _struct(reason=_STRING, origin=_STRING), KEYS)
 DERIVED = {

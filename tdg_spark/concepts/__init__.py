@@ -1,0 +1,1 @@
+"""Vocabularies, and linking a phrase to one of their concepts."""
