@@ -27,6 +27,7 @@ class Limit(NamedTuple):
 NOTE_CHARS = Limit(1_000_000, "text is longer than {} characters")
 NOTE_SPANS = Limit(50_000, "the note has more events and times than {} spans")
 ID_CHARS = Limit(4_096, "an id is longer than {} characters")
+KEPT_CHARS = Limit(1_000, "a value of --keep-column is longer than {} characters")
 RECORD_CHARS = Limit(32_000_000, "the row or line is longer than {} characters")
 DOCUMENT_SPANS = Limit(20_000, "the document has more events and times than {} spans")
 DOCUMENT_LINKS = Limit(100_000, "the document has more than {} links")

@@ -144,7 +144,7 @@ def _note(row: _Row, next_row: _Row | None, columns: dict[str, int], width: int)
     cells = {ours: row.cells[index] for ours, index in columns.items() if index < len(row.cells)}
     fits = len(row.cells) >= width and not "".join(row.cells[width:]).strip()
     if fits and not _runs_on(row, next_row, width):
-        return RawNote.of(cells)
+        return RawNote.of_values(cells)
     # The cells may have slid, so keep only what looks like an id.
     ids = (cells.get(name, "") for name in ("note_id", "patient_id"))
     note_id, patient_id = (cell if _LIKE_AN_ID.fullmatch(cell) else None for cell in ids)

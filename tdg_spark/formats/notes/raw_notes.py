@@ -1,8 +1,9 @@
 """What every reader of users' notes shares: the record, the column names and the dates."""
 
 import datetime
+import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 from dateutil import parser as dates
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.core.limits import ID_CHARS, NOTE_CHARS, Limit
+from tdg_spark.core.limits import ID_CHARS, KEPT_CHARS, NOTE_CHARS, Limit
 from tdg_spark.core.row_status import RowStatus
 
 COLUMNS = {
@@ -19,8 +20,9 @@ COLUMNS = {
     "patient_id": ("patient_id", "person_id"),
     "note_date": ("note_date", "note_datetime"),
     "text": ("text", "note_text"),
+    "line": (),
 }
-"""Each column, with the names it is recognised by."""
+"""Each column, with the names it is recognised by. `line` numbers the rows of one note."""
 
 REQUIRED = ("note_id", "text")
 
@@ -32,6 +34,7 @@ NOT_PLAIN_TEXT = "the file is not plain text: save it as UTF-8 text, or give its
 SERIAL_DATE = "note_date looks like a spreadsheet's count of days: format it as YYYY-MM-DD"
 BAD_DATE = "note_date is not a whole calendar date: write it as YYYY-MM-DD"
 AMBIGUOUS_DATE = "note_date could be day first or month first: pass --day-first or --month-first"
+BAD_LINE = "line is missing, or is not a whole number"
 
 NULL_WORDS = ("", "null", "none", "na", "n/a", "nan", "nat", "\\n")
 """How exports spell a missing id or date, in lower case."""
@@ -44,17 +47,22 @@ _LIMITS = {
     "note_date": _DATE_CHARS,
     "text": NOTE_CHARS,
     "replaces": NOTE_CHARS,
+    "part": Limit(200, BAD_LINE),
 }
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`columns` maps our names to the source's. `day_first` is None when the user has not said."""
+    """`columns` maps our names to the source's. `day_first` is None when the user has not said.
+
+    `kept` names the source's columns that are carried through to the lake.
+    """
 
     columns: Mapping[str, str] = field(default_factory=dict)
     encoding: str = "utf-8"
     day_first: bool | None = None
+    kept: tuple[str, ...] = ()
 
 
 class RawNote(NamedTuple):
@@ -80,28 +88,41 @@ class RawNote(NamedTuple):
         return RowStatus.REJECTED if self.problem else self.kind
 
     @classmethod
-    def of(cls, cells: Mapping[str, str | None]) -> "RawNote":
-        note_id, patient_id, note_date, text = map(cells.get, COLUMNS)
-        return cls(note_id, patient_id, note_date, text)
+    def of_values(
+        cls, values: Mapping[str, object], kept: Mapping[str, object] | None = None
+    ) -> "RawNote":
+        """From a row's typed values: `values` by our names, and `kept` by the user's."""
+        nested = [name for name, value in values.items() if isinstance(value, dict | list | bool)]
+        cells = {name: _as_cell(value) for name, value in values.items() if name not in nested}
+        nested += [name for name, value in (kept or {}).items() if isinstance(value, dict | list)]
+        note_id, patient_id, note_date, text, part = map(cells.get, COLUMNS)
+        if nested:
+            problem = f"{nested[0]} is not a string or a number"
+            return cls(note_id, patient_id, note_date, text, problem, part=part)
+        carried = {name: _as_cell(value) for name, value in kept.items()} if kept else None
+        return cls(note_id, patient_id, note_date, text, part=part, kept=carried)
 
     @classmethod
-    def of_values(cls, values: Mapping[str, object]) -> "RawNote":
-        """From typed values, as JSON and Parquet have."""
-        nested = [name for name, value in values.items() if isinstance(value, dict | list | bool)]
-        note = cls.of({name: _as_cell(values[name]) for name in values if name not in nested})
-        return note._replace(problem=f"{nested[0]} is not a string or a number") if nested else note
+    def of_record(cls, record: Mapping[str, object], options: ReadOptions) -> "RawNote":
+        """From a record with keys of its own, as in JSON. A key that it lacks is null."""
+        found, kept = find_columns(record, options.columns), find_kept(record, options.kept)
+        return cls.of_values(
+            {ours: record[names[0]] for ours, names in found.items()},
+            {name: record[kept[name]] if name in kept else None for name in options.kept},
+        )
 
     def checked(self) -> "RawNote":
         """The same note, or a reject without the cells that are too long or did not decode."""
-        faults = {name: it for name in _LIMITS if (it := _fault(name, getattr(self, name) or ""))}
+        cells = [(name, limit, getattr(self, name)) for name, limit in _LIMITS.items()]
+        cells += [("kept", KEPT_CHARS, value) for value in (self.kept or {}).values()]
+        faults = {name: it for name, limit, cell in cells if (it := _fault(limit, cell or ""))}
         if not faults:
             return self
         emptied: dict[str, Any] = dict.fromkeys(faults)
         return self._replace(**emptied, problem=next(iter(faults.values())))
 
 
-def _fault(column: str, cell: str) -> str | None:
-    limit = _LIMITS[column]
+def _fault(limit: Limit, cell: str) -> str | None:
     if len(cell) > limit.most:
         return limit.reason
     return UNDECODABLE if not cell.isascii() and _SURROGATE.search(cell) else None
@@ -110,6 +131,10 @@ def _fault(column: str, cell: str) -> str | None:
 def _as_cell(value: object) -> str | None:
     if isinstance(value, bytes):
         return value.decode(errors="surrogateescape")
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float) and math.isnan(value):
+        return None
     if isinstance(value, float | Decimal) and value % 1 == 0:
         return str(int(value))
     return None if value is None else str(value)
@@ -133,11 +158,30 @@ def require_columns(names: list[str], mapped: Mapping[str, str]) -> dict[str, st
     found = find_columns(names, mapped)
     if missing := [column for column in dict.fromkeys((*REQUIRED, *mapped)) if column not in found]:
         flags = " ".join(f"--column {column}=NAME" for column in missing)
-        listing = f" Its columns are {', '.join(names)}." if _is_header(names) else ""
-        raise TdgError(f"No column for {' or '.join(missing)}: name it with {flags}.{listing}")
+        advice = f"name it with {flags}.{_listed(names)}"
+        raise TdgError(f"No column for {' or '.join(missing)}: {advice}")
     if doubled := [column for column, matches in found.items() if len(matches) > 1]:
         raise TdgError(f"Two columns could be {doubled[0]}: rename one.")
     return {column: matches[0] for column, matches in found.items()}
+
+
+def find_kept(names: Iterable[str], kept: Iterable[str]) -> dict[str, str]:
+    """The source's spelling of each kept column that it has. An exact match comes first."""
+    names = list(names)
+    by_key = {_key(name): name for name in reversed(names)}
+    found = (name for name in kept if _key(name) in by_key)
+    return {name: name if name in names else by_key[_key(name)] for name in found}
+
+
+def require_kept(names: list[str], kept: Sequence[str]) -> dict[str, str]:
+    found = find_kept(names, kept)
+    if missing := [name for name in kept if name not in found]:
+        raise TdgError(f"No column {missing[0]} to keep: check --keep-column.{_listed(names)}")
+    return found
+
+
+def _listed(names: list[str]) -> str:
+    return f" Its columns are {', '.join(names)}." if _is_header(names) else ""
 
 
 def _is_header(names: list[str]) -> bool:
