@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import ParamSpec, TypeVar
 
 from tdg_spark.core.errors import TdgError
+from tdg_spark.core.machine_faults import heading_of, machine_fault
 
 _WITHHELD = "The message may quote a note, so it is shown only with TDG_DEBUG=1."
 _NEED_MORE_THAN_A_MESSAGE = (
@@ -63,6 +64,8 @@ def _without_message(error: Exception) -> Exception:
     kind = next(kind for kind in built_in if kind not in _NEED_MORE_THAN_A_MESSAGE)
     if isinstance(error, OSError) and error.errno:
         bare = kind(error.errno, os.strerror(error.errno))
+    elif fault := machine_fault(heading_of(error)):
+        bare = kind(fault.cause)
     else:
         bare = kind(type(error).__name__)
     bare.add_note(_WITHHELD)

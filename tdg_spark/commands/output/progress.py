@@ -12,16 +12,19 @@ _SECONDS_BETWEEN_LINES = 15
 
 @contextmanager
 def show_progress(total: int, done: Callable[[], int]) -> Iterator[None]:
+    """A line is printed only when the count has moved."""
     console, finished = Console(stderr=True, highlight=False), threading.Event()
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     bar = Progress(*columns, console=console, disable=not console.is_terminal)
-    task = bar.add_task("Parsing", total=total)
+    task, shown = bar.add_task("Parsing", total=total), None
 
     def report() -> None:
+        nonlocal shown
         count = min(done(), total)  # A retried task counts twice.
         bar.update(task, completed=count)
-        if bar.disable:
+        if bar.disable and count != shown:
             console.print(f"Parsing: {count}/{total} notes")
+        shown = count
 
     def watch() -> None:
         while not finished.wait(_SECONDS_BETWEEN_LINES if bar.disable else 0.5):

@@ -14,6 +14,7 @@ from pyspark import SparkFiles, TaskContext
 from tdg_spark.core.documents import Document
 from tdg_spark.core.labels import EVENT
 from tdg_spark.core.limits import NOTE_CHARS, OverLimit
+from tdg_spark.core.machine_faults import heading_of, machine_fault
 from tdg_spark.core.records import Note, Parse, Span
 from tdg_spark.lake.store.rows import as_row, records
 from tdg_spark.parsers.folder import open_folder
@@ -113,11 +114,11 @@ def _results(run: Run, inputs: list[Input]) -> list[Result]:
             for parse in run(rest):
                 done.append((as_row(parse), None))
             break
-        except (MemoryError, OSError, RuntimeError):
-            raise
         except OverLimit as error:
             done.append((None, str(error)))
         except Exception as error:
+            if isinstance(error, ImportError | OSError) or machine_fault(heading_of(error)):
+                raise
             if len(rest := inputs[len(done) :]) == 1:
                 return [*done, (None, f"the parser failed with {type(error).__name__}")]
             halves = rest[: len(rest) // 2], rest[len(rest) // 2 :]

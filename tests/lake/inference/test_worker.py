@@ -2,12 +2,14 @@ import os
 import shutil
 
 import pytest
+import torch
 
 from tdg_spark import Note
 from tdg_spark.lake.inference import udf
 from tdg_spark.lake.inference.worker import device_for, parse_chunk
 from tdg_spark.parsers.folder import open_folder
 from tdg_spark.parsers.loading import Model
+from tdg_spark.parsers.onepass import parser
 
 
 @pytest.mark.parametrize(
@@ -44,6 +46,53 @@ def test_a_note_that_breaks_the_parser_is_rejected_alone(starter):
         None,
     ]
     assert results[2][0]["timeline"][0]["event"] == "Cough"
+
+
+def raising(error):
+    def fault():
+        raise error
+
+    return fault
+
+
+def parse_with_fault(starter, monkeypatch, fault):
+    build = parser.build_parse
+
+    def faulty(note, *rest):
+        return fault() if "Rash" in note.text else build(note, *rest)
+
+    monkeypatch.setattr(parser, "build_parse", faulty)
+    return parse_chunk(starter.parse_many, [Note("Fever."), Note("Rash today."), Note("Cough.")])
+
+
+@pytest.mark.parametrize(
+    ("fault", "name"),
+    [
+        (lambda: torch.ones(2) @ torch.ones(3), "RuntimeError"),
+        (raising(RecursionError()), "RecursionError"),
+        (raising(RuntimeError("Permission denied for autopsy")), "RuntimeError"),
+    ],
+)
+def test_a_runtime_error_from_one_note_rejects_that_note(starter, monkeypatch, fault, name):
+    problems = [problem for _, problem in parse_with_fault(starter, monkeypatch, fault)]
+    assert problems == [None, f"the parser failed with {name}", None]
+
+
+@pytest.mark.parametrize("debug", ["", "1"])
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [
+        (lambda: torch.empty(1 << 60, dtype=torch.uint8), "memory"),
+        (raising(torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2 GiB")), "memory"),
+        (raising(RuntimeError("CUDA error: CUBLAS_STATUS_NOT_INITIALIZED")), "GPU|CUDA"),
+        (raising(MemoryError()), "memory|^$"),
+        (raising(OSError(5, "Input/output error")), "Input/output"),
+    ],
+)
+def test_a_fault_of_the_machine_fails_the_task(starter, monkeypatch, fault, said, debug):
+    monkeypatch.setenv("TDG_DEBUG", debug)
+    with pytest.raises((RuntimeError, MemoryError, OSError), match=said):
+        parse_with_fault(starter, monkeypatch, fault)
 
 
 def test_a_damaged_model_is_named_before_any_task_loads_it(spark, tdg, root, tmp_path):

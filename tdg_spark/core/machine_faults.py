@@ -1,0 +1,60 @@
+"""Telling a fault of the machine from a fault of one note, and naming it in our own words.
+
+Torch raises RuntimeError and Java IOException for many things, so the message has to be read. It
+may quote a note, so only the fixed sentences here are ever shown.
+"""
+
+import re
+from typing import NamedTuple
+
+
+class MachineFault(NamedTuple):
+    """`sign` matches an error's heading: its type, a colon and its message."""
+
+    cause: str
+    advice: str
+    sign: str
+
+
+_STORAGE = r"(OSError|PermissionError|FSError|(IO|FileNotFound|FileSystem)Exception): .*"
+_FAULTS = (
+    MachineFault(
+        "A disk is full",
+        "free some space for the lake, the output and Spark's scratch (spark.local.dir)",
+        rf"{_STORAGE}(No space left on device|Disk quota exceeded)|\w*QuotaExceededException:",
+    ),
+    MachineFault(
+        "A file or folder is read-only, or closed to this user",
+        "check the permissions of the source, the output and every table of the lake",
+        rf"{_STORAGE}(Read-only file system|Permission denied|Mkdirs failed to create)"
+        r"|Access(Denied|Control)Exception:",
+    ),
+    MachineFault(
+        "The GPU is out of memory",
+        "stop what else uses it, or use smaller batches (--token-budget)",
+        r"\w+Error: CUDA (error: )?(out of memory|CUBLAS_STATUS_ALLOC_FAILED)",
+    ),
+    MachineFault(
+        "The GPU or its driver failed",
+        "check it with nvidia-smi",
+        r"AcceleratorError:|RuntimeError: (CUDA|cuDNN) (driver |runtime )?(error|initialization)",
+    ),
+    MachineFault(
+        "The machine is out of memory or threads",
+        "give Spark more memory, or fewer cores",
+        r"(OutOf)?MemoryError:"
+        r"|RuntimeError: (.*DefaultCPUAllocator|std::bad_alloc|can't start new thread)",
+    ),
+)
+
+
+def heading_of(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"
+
+
+def machine_fault(heading: str) -> MachineFault | None:
+    """The fault that an error's heading shows, also once it has been redacted to its cause."""
+    for fault in _FAULTS:
+        if re.match(rf"(\w+\.)*({fault.sign}|\w+: {fault.cause}$)", heading, re.MULTILINE):
+            return fault
+    return None
