@@ -1,0 +1,51 @@
+"""Choosing among the names that share a phrase's key."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+
+from tdg_spark.concepts.lists import read_list
+from tdg_spark.concepts.vocabulary import Name
+from tdg_spark.concepts.wording import is_abbreviation, spelled_words
+
+# A biopsy is tagged as a test or a procedure, and chemotherapy as a procedure or a medication.
+_NEIGHBOURS = {
+    "test": ("procedure",),
+    "procedure": ("test", "medication"),
+    "medication": ("procedure",),
+    "encounter": ("procedure",),
+}
+
+
+def choose(
+    phrase: str, names: Sequence[Name], event_type: str | None, also: Collection[str] = ()
+) -> Name | None:
+    """The best name of this type, or else of a neighbouring one. A tie has no `concept_id`."""
+    names = [name for name in names if _is_spelled_as(name.name, phrase)]
+    if event_type:
+        near = (*_NEIGHBOURS.get(event_type, ()), *also)
+        own = [name for name in names if name.event_type in (event_type, "")]
+        names = own or [name for name in names if name.event_type in near]
+    if not names:
+        return None
+    best = min(name.rank for name in names)
+    names = [name for name in names if name.rank == best]
+    if len({name.concept_id for name in names}) > 1:
+        words = spelled_words(phrase)
+        names = [name for name in names if spelled_words(name.name) == words] or names
+    is_tie = len({name.concept_id for name in names}) > 1
+    return names[0]._replace(concept_id="") if is_tie else names[0]
+
+
+def _is_spelled_as(name: str, phrase: str) -> bool:
+    """ALL is not "all", and CRPS is not the plural of CRP."""
+    if not (is_abbreviation(name) and name.isalpha()):
+        return True
+    letters = "".join(filter(str.isalnum, phrase))
+    if name.lower() in _ordinary_words():
+        return letters.removesuffix("s") == name
+    return letters.lower() == name.lower() or letters.removesuffix("s").lower() == name.lower()
+
+
+@cache
+def _ordinary_words() -> frozenset[str]:
+    return frozenset(dict(read_list("words/kinds"))["ordinary"])

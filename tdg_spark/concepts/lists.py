@@ -1,0 +1,35 @@
+"""The project's own lists, which lie in `names/` and `words/`."""
+
+import csv
+from collections.abc import Iterator
+from importlib import resources
+from typing import NamedTuple
+
+_NAME_FILES = {
+    "problems": "problem",
+    "tests": "test",
+    "procedures": "procedure",
+    "medications": "medication",
+    "encounters": "encounter",
+}
+
+
+class Synonyms(NamedTuple):
+    """Names of one thing, the plain full name first. With no id, names that are ambiguous."""
+
+    event_type: str
+    mesh_id: str | None
+    names: list[str]
+
+
+def read_list(name: str) -> Iterator[tuple[str, list[str]]]:
+    """The rows of a list: a label, and its members, which the file parts with bars."""
+    text = resources.files(__package__).joinpath(f"{name}.csv").read_text(encoding="utf-8")
+    for label, members in list(filter(None, csv.reader(text.splitlines())))[1:]:
+        yield label, members.split("|")
+
+
+def listed_synonyms() -> Iterator[Synonyms]:
+    for name, event_type in _NAME_FILES.items():
+        for mesh_id, names in read_list(f"names/{name}"):
+            yield Synonyms(event_type, f"MESH:{mesh_id}" if mesh_id else None, names)

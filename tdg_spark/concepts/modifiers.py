@@ -1,0 +1,87 @@
+"""Shorter wordings of a phrase, without the words that cannot change what it names."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+from tdg_spark.concepts.lists import read_list
+from tdg_spark.core.labels import CLINICAL_TYPES
+
+_MOST_TO_COMBINE = 5
+_NUMBER = r"\d[\d.,]*(?:\s?(?:[-/x×]|to)\s?\d[\d.,]*)*"  # noqa: RUF001
+_UNIT = r"(?:[munk]?g|mcg|gm|(?:milli|micro)?grams?|m?l|cc|m?eq|mmol|i?u|units?|%)"
+_PATTERNS = {
+    rf"{_NUMBER}\s?-?{_UNIT}(?:\s?/\s?[\d.]*\s?[a-z]+2?)*": "medication procedure",
+    r"q\.?\s?\d+(?:-\d+)?\s?(?:h|hrs?|hours|w|weeks)?|every \w+ (?:hours|days|weeks)": "medication",
+    r"(?:for )?\w+[- ](?:days?|weeks?|months?|years?)(?:'s?)?(?: of)?": "problem medication",
+    r"(?:\w+ )?(?:cycles?|courses?|doses?|units?|sessions?) of|(?:cycle|day|dose) #?\d+": "",
+    r"(?:stage|grade|(?:nyha )?class|nyha)[- ]?(?:\d|[iv]{1,3})[abc]?": "problem",
+    rf"{_NUMBER}[- ]?[cm]m|x\s?\d+|\d\+": "",
+    r"(?<=\s)\d\d[\d./-]*": "medication",
+    r"(?-i:^a)(?= )|[lr](?=\)|\.?\s+[a-z])": "",
+}
+
+
+class Wording(NamedTuple):
+    """`types` are those that it may name: without "oral", a drug is the same and a cancer not."""
+
+    text: str
+    types: frozenset[str]
+
+
+class _Modifier(NamedTuple):
+    start: int
+    end: int
+    types: frozenset[str]
+
+
+def shorter_wordings(phrase: str) -> Iterator[Wording]:
+    """Those that drop least come first, and of those, the ones that drop from the front."""
+    modifiers = list(_modifiers(phrase))
+    most = len(modifiers)
+    sizes = range(1, most + 1) if most <= _MOST_TO_COMBINE else (1, most - 1, most)
+    for dropped in (each for size in sizes for each in combinations(modifiers, size)):
+        if types := frozenset.intersection(*(it.types for it in dropped)):
+            edges = [0, *(edge for it in dropped for edge in it[:2]), len(phrase)]
+            kept = (phrase[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+            yield Wording(" ".join(kept).strip(), types)
+
+
+def _modifiers(phrase: str) -> Iterator[_Modifier]:
+    words = list(re.finditer(r"[a-z0-9]+", phrase, re.IGNORECASE | re.ASCII))
+    listed, done = _listed(), 0
+    for number, word in enumerate(words):
+        start = word.start()
+        if start < done or phrase[max(start - 4, 0) : start].lower() in ("non-", "non "):
+            continue
+        found = []
+        if match := _pattern().match(phrase, start):
+            found.append(
+                _Modifier(start, match.end(), _types([*_PATTERNS.values()][match.lastindex - 1]))
+            )  # type: ignore[operator]
+        for last in range(number, min(number + 4, len(words))):
+            if types := listed.get(" ".join(it[0].lower() for it in words[number : last + 1])):
+                found.append(_Modifier(start, words[last].end(), types))
+        if found:
+            yield (longest := max(found, key=lambda it: it.end))
+            done = longest.end
+
+
+def _types(names: str) -> frozenset[str]:
+    return frozenset(names.split() or CLINICAL_TYPES)
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    return re.compile("(?:" + "|".join(f"({it})" for it in _PATTERNS) + r")(?!\w)", re.IGNORECASE)
+
+
+@cache
+def _listed() -> dict[str, frozenset[str]]:
+    listed: dict[str, frozenset[str]] = {}
+    for types, modifiers in read_list("words/modifiers"):
+        for modifier in modifiers:
+            listed[modifier] = listed.get(modifier, frozenset()) | _types(types)
+    return listed

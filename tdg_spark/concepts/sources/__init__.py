@@ -1,0 +1,1 @@
+"""Readers of MeSH, OMOP, UMLS and a site's own terms."""
