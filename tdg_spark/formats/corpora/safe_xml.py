@@ -1,28 +1,17 @@
-"""XML without entities, and text that XML can hold."""
+"""A corpus's XML within its limit, and text that XML can hold."""
 
 import re
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element
 
-from defusedxml import DefusedXmlException, ElementTree
-
-from tdg_spark.core.errors import TdgError
 from tdg_spark.core.limits import CORPUS_FILE_BYTES
+from tdg_spark.formats.notes.xml_tree import read_tree
 
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def parse_xml(content: bytes | str) -> Element:
     CORPUS_FILE_BYTES.check(len(content))
-    try:
-        return ElementTree.fromstring(content)
-    except ParseError as error:
-        raise TdgError(f"the XML is malformed at line {error.position[0]}") from None
-    except DefusedXmlException:
-        raise TdgError("the XML declares entities, which are never resolved") from None
-    except (ValueError, LookupError):
-        raise TdgError(
-            "the XML declares an encoding that cannot be read: save it as UTF-8"
-        ) from None
+    return read_tree(content)
 
 
 def writable(text: str) -> str:

@@ -78,10 +78,10 @@ def test_charsets(content_type, data):
         (document(("text/plain", b""), ("text/html", b"\xe9")), "in its charset"),
         (document(content=[{"attachment": {"contentType": "text/plain", "data": "?"}}]), "base64"),
         (document(("text/html", b"<head><title>x</head><body><p>Chest pain</p></body>")), "HTML"),
-        (document(("application/pdf", b"%PDF-")), "no inline"),
-        (document(("", b"%PDF-")), "no inline"),
-        (document(content=[{"attachment": {"contentType": "text/plain", "url": "B/1"}}]), "inline"),
-        (document(content=7), "no inline"),
+        (document(("application/pdf", b"%PDF-")), "no plain-text"),
+        (document(("", b"%PDF-")), "no plain-text"),
+        (document(content=[{"attachment": {"contentType": "text/plain", "url": "B/1"}}]), "fetch"),
+        (document(content=7), "no plain-text"),
     ],
 )
 def test_an_unreadable_document_is_rejected_by_id(resource, reason):
