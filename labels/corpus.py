@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from labels.codes import Record
@@ -12,8 +13,8 @@ from labels.sources import BadLabels, labelled_text, read_texts
 from labels.standoff import unpack
 from tdg_spark.parsers.folder import STARTER
 
-_TWICE = ("maccrobat-*", "contrast-*")
-"""People's annotations, and the short notes that teach one distinction each, count double."""
+_READINGS = {"maccrobat-*": 2, "contrast-*": 2, "episode-*": 4, "wording-*": 4}
+"""How often an epoch reads people's annotations, and the notes that teach what others lack."""
 
 
 def read_records(folder: str) -> Iterator[Record]:
@@ -37,6 +38,7 @@ def write_corpus(corpora: Path, folder: Path) -> int:
             note = unpack(record, texts).partition("\n")[2]
             path = folder / split / f"{record['source']}-{record['id']}.txt"
             path.write_text(note, encoding="utf-8", newline="")
-    for path in [path for pattern in _TWICE for path in (folder / "train").glob(pattern)]:
-        shutil.copy(path, path.with_stem(f"{path.stem}-again"))
+    for pattern, readings in _READINGS.items():
+        for path, copy in product((folder / "train").glob(pattern), range(1, readings)):
+            shutil.copy(path, path.with_stem(path.stem + "-again" * copy))
     return len(list(folder.glob("*/*.txt")))

@@ -1,4 +1,4 @@
-"""Other wordings of a training note with the same labels: its terms, dates, cues and case."""
+"""Other wordings of a training note with the same labels: its terms, dates, cues and layout."""
 
 import bisect
 import datetime
@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from tdg_spark.core.documents import Document
@@ -24,6 +24,7 @@ _WRITTEN_DATES = (
     *("{0:%b}. {0.day} {0:%Y}", "{0.month}-{0.day}-{0:%y}", "{0.month}/{0.day}"),
 )
 _DENIAL = re.compile(r"(?i)\b(?P<verb>denie[sd])\b(?! any)|^no(?= (?!known|other|history|new))")
+_PLAIN_STOP = re.compile(r"\w{3}\.[ \n]")
 _CUES = {
     (True, "NEG"): ("denies", "denied"),
     (True, "POS"): ("reports", "endorses", "describes", "notes"),
@@ -62,6 +63,8 @@ class Variation:
         document, cues = self._cues(document, draw)
         edits = [*cues, *self._other_terms(document, draw), *self._dates(document, draw)]
         edited = _edited(document, edits)
+        if draw.random() < self._share:
+            edited = _edited(edited, list(_line_ends(edited)))
         text = edited.note.text
         if text.isascii() and draw.random() < self._share / 2:
             return replace(edited, text=draw.choice([text.upper(), text.lower()]))
@@ -108,6 +111,15 @@ class Variation:
             for span in document.spans
         )
         return replace(document, spans=tuple(spans)), edits
+
+
+def _line_ends(document: Document) -> Iterator[_Edit]:
+    """A sentence a line with no full stop, as in jottings."""
+    text = document.note.text
+    for sentence, following in pairwise(document.sentences):
+        stop = sentence.end_char
+        if _PLAIN_STOP.fullmatch(text, max(stop - 4, 0), following.start_char):
+            yield from (_Edit(stop - 1, stop, ""), _Edit(stop, stop + 1, "\n"))
 
 
 def _is_term(span: Span) -> bool:

@@ -38,3 +38,11 @@ def test_a_denied_list_is_affirmed_whole_or_not_at_all():
         seen.setdefault(cue, set()).update(it.attributes["polarity"] for it in varied.spans[1:])
     assert (seen["no"], seen["cc:"]) == ({"NEG"}, {"POS"})
     assert all(len(values) == 1 for values in seen.values())
+
+
+def test_sentences_can_become_lines_with_no_full_stop():
+    note = read_markup("n", "style: x\n\nSlept [well|O]. Has [eaten|O]. Walks b.i.d. She [sat|O].")
+    varied = (Variation([note], 0.5).vary(note, random.Random(seed)) for seed in range(20))
+    jotted = next(it for it in varied if "\n" in it.text)
+    said = [jotted.text[it.start_char : it.end_char].lower() for it in jotted.sentences]
+    assert said == ["slept well", "has eaten", "walks b.i.d.", "she sat."]
