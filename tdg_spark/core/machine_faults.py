@@ -5,7 +5,11 @@ may quote a note, so only the fixed sentences here are ever shown.
 """
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+_JAVA_CAUSES = 10
 
 
 class MachineFault(NamedTuple):
@@ -14,6 +18,9 @@ class MachineFault(NamedTuple):
     cause: str
     advice: str
     sign: str
+
+    def __str__(self) -> str:
+        return f"{self.cause}: {self.advice}."
 
 
 _STORAGE = r"(OSError|PermissionError|FSError|(IO|FileNotFound|FileSystem)Exception): .*"
@@ -55,6 +62,33 @@ def heading_of(error: BaseException) -> str:
 def machine_fault(heading: str) -> MachineFault | None:
     """The fault that an error's heading shows, also once it has been redacted to its cause."""
     for fault in _FAULTS:
-        if re.match(rf"(\w+\.)*({fault.sign}|\w+: {fault.cause}$)", heading, re.MULTILINE):
+        if re.search(rf"^(\w+\.)*({fault.sign}|\w+: {fault.cause}$)", heading, re.MULTILINE):
             return fault
     return None
+
+
+def fault_behind(error: BaseException) -> MachineFault | None:
+    """The fault that an error or any of its causes shows, in Python, Java or an executor."""
+    return next(filter(None, map(machine_fault, _headings(error))), None)
+
+
+def cause_of(error: BaseException) -> BaseException | None:
+    return error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+
+
+def java_causes(error: BaseException) -> Iterator[Any]:
+    """The Java exceptions behind an error of Py4J or PySpark, the outermost first."""
+    cause = getattr(error, "java_exception", None) or getattr(error, "_origin", None)
+    for _ in range(_JAVA_CAUSES):
+        if cause is None:
+            return
+        yield cause
+        cause = cause.getCause()
+
+
+def _headings(error: BaseException) -> Iterator[str]:
+    with suppress(Exception):  # Java may have ended.
+        yield heading_of(error)
+        yield from (cause.toString() for cause in java_causes(error))
+    if cause := cause_of(error):
+        yield from _headings(cause)

@@ -1,7 +1,7 @@
 """How a command ends when it fails.
 
 The message of an error that is not ours may quote a note, as a failed cast does. So only its type,
-Spark's name for it and its stack are shown.
+Spark's name for it and its stack are shown. A fault of the machine is named in our own words.
 """
 
 import os
@@ -9,24 +9,26 @@ import re
 import sys
 import traceback
 from collections.abc import Iterator
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from tdg_spark.core.errors import TdgError
+from tdg_spark.core.machine_faults import cause_of, fault_behind, java_causes
 from tdg_spark.core.redaction import is_debugging
 
 _UNEXPECTED = 5
-_JAVA_CAUSES = 10
 _JAVA_FRAMES = 3
 
 
 def fail(error: Exception) -> NoReturn:
     if is_debugging():
         traceback.print_exception(error)
-    elif not isinstance(error, TdgError):
-        print(*_outline(error), sep="\n", file=sys.stderr)
     if isinstance(error, TdgError):
         message, code = str(error), error.exit_code
+    elif fault := fault_behind(error):
+        message, code = str(fault), TdgError.exit_code
     else:
+        if not is_debugging():
+            print(*_outline(error), sep="\n", file=sys.stderr)
         advice = "Its message may quote a note, so it is shown only with TDG_DEBUG=1."
         message, code = f"failed with {type(error).__name__}. {advice}", _UNEXPECTED
     if code == 1:
@@ -36,24 +38,20 @@ def fail(error: Exception) -> NoReturn:
 
 
 def _outline(error: BaseException) -> Iterator[str]:
-    if cause := error.__cause__ or (None if error.__suppress_context__ else error.__context__):
+    if cause := cause_of(error):
         yield from _outline(cause)
     yield "".join(traceback.format_tb(error.__traceback__)).rstrip()
     yield type(error).__name__
     if isinstance(error, OSError) and error.errno:
         yield f"  {os.strerror(error.errno)}"
     try:
-        yield from _java_causes(
-            getattr(error, "java_exception", None) or getattr(error, "_origin", None)
-        )
+        yield from _java_outline(error)
     except Exception:
         yield "  Java has ended."
 
 
-def _java_causes(cause: Any) -> Iterator[str]:  # noqa: ANN401
-    for _ in range(_JAVA_CAUSES):
-        if cause is None:
-            return
+def _java_outline(error: BaseException) -> Iterator[str]:
+    for cause in java_causes(error):
         name = cause.getClass().getName()
         message = cause.getMessage() or ""
         condition = re.match(r"\[[A-Z_.]+\]", message) if ".spark." in name else None
@@ -63,7 +61,6 @@ def _java_causes(cause: Any) -> Iterator[str]:  # noqa: ANN401
         else:
             frames = list(cause.getStackTrace()[:_JAVA_FRAMES])
             yield from (f"    at {frame.toString()}" for frame in frames)
-        cause = cause.getCause()
 
 
 def _python_frames(message: str) -> Iterator[str]:

@@ -5,6 +5,7 @@ storage has a lease.
 """
 
 import fcntl
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -32,6 +33,7 @@ def locked(lake: Lake, half: Literal["parsed", "corpus"], wait_minutes: float) -
     if is_uri(place) and not place.startswith("file:"):
         lock = Lease(Storage(lake.spark), f"{place}.lease")
     else:
+        _check_writable(Path(lake.root.removeprefix("file:"), half))
         lock = _FileLock(Path(f"{place.removeprefix('file:')}.lock"))
     with closing(lock):
         deadline, waiting = time.monotonic() + 60 * wait_minutes, False
@@ -52,6 +54,16 @@ def locked_for_all_tables(lake: Lake, wait_minutes: float) -> Iterator[Lock]:
         locked(lake, "corpus", wait_minutes) as corpus,
     ):
         yield _Both(parsed, corpus)
+
+
+def _check_writable(half: Path) -> None:
+    """Name a read-only table before any work is done. A commit adds files to both its folders."""
+    if not os.access(half, os.R_OK):
+        return
+    for table in sorted(filter(Path.is_dir, half.iterdir())):
+        for folder in (table, table / "_delta_log"):
+            if folder.exists() and not os.access(folder, os.W_OK | os.X_OK):
+                raise TdgError(f"{folder} is read-only: let this user write to it, and run again.")
 
 
 class _Both(NamedTuple):

@@ -10,6 +10,7 @@ from py4j.protocol import Py4JJavaError
 from pyspark.sql import SparkSession
 
 from tdg_spark.core.errors import TdgError
+from tdg_spark.core.machine_faults import fault_behind
 
 _COMMIT = re.compile(r"/_delta_log/(\d{20})\.json[,}]")
 _CREATION_BYTES = 1 << 16
@@ -25,11 +26,18 @@ class Commit(NamedTuple):
     modified: int
 
 
+def as_uri(location: str) -> str:
+    """For Spark, which would look for an absolute path on the cluster's default file system."""
+    return f"file:{location}" if location.startswith("/") else location
+
+
 @contextmanager
 def storage_errors(location: str) -> Iterator[None]:
     try:
         yield
     except Py4JJavaError as error:
+        if fault := fault_behind(error):
+            raise TdgError(f"Spark cannot use {location}. {fault}") from None
         raise TdgError(
             f"Spark cannot reach {location} ({error.java_exception.getClass().getSimpleName()}): "
             "check that it has the connector and the credentials for that storage."
@@ -47,6 +55,13 @@ class Storage:
         self._path = getattr(jvm, "org.apache.hadoop.fs.Path")
         self._files = getattr(jvm, "org.apache.hadoop.fs.FileUtil")
         self._arrays = getattr(jvm, "org.apache.commons.lang3.ArrayUtils")
+
+    def on_default_filesystem(self, location: str) -> str | None:
+        """Where Spark alone would look for an absolute path, unless that is the local disk."""
+        default = self._settings.get("fs.defaultFS")
+        if not location.startswith("/") or default.startswith("file:"):
+            return None
+        return self._path(self._path(f"{default}/"), location).toString()
 
     def last_commit(self, table: str) -> Commit | None:
         with storage_errors(table):
@@ -137,5 +152,5 @@ class Storage:
             return bytes(file.readAllBytes())
 
     def _open(self, location: str) -> tuple[Any, Any]:
-        path = self._path(location)
+        path = self._path(as_uri(location))
         return path.getFileSystem(self._settings), path

@@ -22,7 +22,7 @@ from tdg_spark.core.errors import TdgError
 from tdg_spark.core.ids import normalise_id
 from tdg_spark.lake.spark.execution import in_parallel
 from tdg_spark.lake.store import schemas
-from tdg_spark.lake.store.storage import Storage, storage_errors
+from tdg_spark.lake.store.storage import Storage, as_uri, storage_errors
 
 FORMAT_VERSION = 2
 _VERSION_PROPERTY = "tdg.format.version"
@@ -58,8 +58,17 @@ def absolute(location: str) -> str:
 
 
 def is_delta(spark: SparkSession, location: str) -> bool:
+    """A path is on the local disk. An earlier release may have meant another, so it is refused."""
     with storage_errors(location):
-        return DeltaTable.isDeltaTable(spark, location)
+        if DeltaTable.isDeltaTable(spark, as_uri(location)):
+            return True
+    storage = Storage(spark)
+    if (other := storage.on_default_filesystem(location)) and storage.last_commit(other):
+        raise TdgError(
+            f"A bare path means this machine's disk, where {location} is no table, but {other} is "
+            "one. Give that file system's URI in place of the path, or a file: URI for the disk."
+        )
+    return False
 
 
 def check_format(path: str, properties: Mapping[str, str]) -> None:
@@ -80,8 +89,12 @@ class Table:
     schema: StructType
 
     @property
+    def uri(self) -> str:
+        return as_uri(self.path)
+
+    @property
     def sql_name(self) -> str:
-        return f"delta.`{self.path.replace('`', '``')}`"
+        return f"delta.`{self.uri.replace('`', '``')}`"
 
     def read(self) -> DataFrame:
         """A column that is newer than the table is null."""
@@ -124,7 +137,7 @@ class Table:
         indexed = [name for name in self.schema.names if name in schemas.INDEXED]
         (
             DeltaTable.createIfNotExists(self.spark)
-            .location(self.path)
+            .location(self.uri)
             .addColumns(self.schema)
             .property("delta.dataSkippingStatsColumns", ",".join(indexed))
             .property(_VERSION_PROPERTY, str(FORMAT_VERSION))
@@ -134,14 +147,14 @@ class Table:
     def add_new_columns(self) -> None:
         """Give a table of an earlier release the columns, nested ones too, that it lacks."""
         if not schemas.paths(self.schema) <= schemas.paths(self._load().schema):
-            self.no_rows().write.format("delta").save(self.path, mode="append", mergeSchema=True)
+            self.no_rows().write.format("delta").save(self.uri, mode="append", mergeSchema=True)
 
     def append(self, rows: DataFrame) -> None:
-        rows.select(*self.schema.names).write.format("delta").save(self.path, mode="append")
+        rows.select(*self.schema.names).write.format("delta").save(self.uri, mode="append")
 
     def overwrite(self, rows: DataFrame) -> None:
         """In one commit, replace every row."""
-        rows.select(*self.schema.names).write.format("delta").save(self.path, mode="overwrite")
+        rows.select(*self.schema.names).write.format("delta").save(self.uri, mode="overwrite")
 
     def upsert(self, rows: DataFrame) -> None:
         """In one commit, add or replace the single row of each note."""
@@ -176,16 +189,16 @@ class Table:
         """In one commit, replace the rows of one corpus."""
         assert re.fullmatch(r"[\w.-]+", name)
         writer = rows.select(*self.schema.names).write.format("delta").mode("overwrite")
-        writer.option("replaceWhere", f"corpus = '{name}'").save(self.path)
+        writer.option("replaceWhere", f"corpus = '{name}'").save(self.uri)
 
     def delta(self) -> DeltaTable:
-        return DeltaTable.forPath(self.spark, self.path).alias("old")
+        return DeltaTable.forPath(self.spark, self.uri).alias("old")
 
     def detail(self) -> Row:
         return self.delta().detail().collect()[0]
 
     def _load(self) -> DataFrame:
-        return self.spark.read.format("delta").load(self.path)
+        return self.spark.read.format("delta").load(self.uri)
 
 
 class Lake:
