@@ -10,13 +10,17 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from tdg_spark.core.errors import TdgError
+from tdg_spark.core.machine_faults import fault_behind
 from tdg_spark.lake.sources.incremental import IncrementalReader
 from tdg_spark.lake.sources.notes import SourceBatch
 from tdg_spark.lake.sources.tables import table_note_id
+from tdg_spark.lake.store.storage import as_uri
 
 _METHOD = "change feed"
 _ENABLED = "delta.enableChangeDataFeed"
 _REMEDY = "Run once with --from-start, which reads it whole and parses only what changed."
+_EXPIRED = re.compile("RETENTION_DURATION|TRUNCATED|FILE_NOT_|VERSION_NOT_FOUND|NOT_CONTIGUOUS")
+"""Spark's names for a version that is too old, or whose log or files have been deleted."""
 
 
 def read_changes(reader: IncrementalReader) -> SourceBatch:
@@ -40,15 +44,16 @@ def read_changes(reader: IncrementalReader) -> SourceBatch:
 def _head(reader: IncrementalReader) -> tuple[str, int]:
     """The id and the version of a table that keeps a change feed."""
     name, is_path = reader.table.name, reader.table.is_path
+    find, where = (DeltaTable.forPath, as_uri(name)) if is_path else (DeltaTable.forName, name)
     try:
-        delta = (DeltaTable.forPath if is_path else DeltaTable.forName)(reader.spark, name)
+        delta = find(reader.spark, where)
     except AnalysisException:
         raise TdgError(
             f"{name} is not a Delta table, so it has no change feed: try --modified-column."
         ) from None
     detail = delta.detail().collect()[0]
     if detail.properties.get(_ENABLED, "").lower() != "true":
-        in_sql = f"delta.`{name}`" if is_path else name
+        in_sql = f"delta.`{where}`" if is_path else name
         raise TdgError(
             f"{name} keeps no change feed. Turn it on with "
             f"ALTER TABLE {in_sql} SET TBLPROPERTIES ({_ENABLED} = true), or use --modified-column."
@@ -71,11 +76,11 @@ def _changes(reader: IncrementalReader, first: int, last: int) -> DataFrame:
         removed = _last_removed(changes, note_id)
         any_removed = removed.count() > 0  # Opens every file, to find a vacuumed one here.
     except (PySparkException, Py4JJavaError) as error:
-        condition = re.search(r"\[([A-Z_.]+)\]", str(error))
+        if fault_behind(error):
+            raise
         raise TdgError(
-            f"Cannot read the changes of {reader.table.name} from version {first} "
-            f"({condition[1] if condition else type(error).__name__}): they were vacuumed, the "
-            f"feed was off for a time, or a column was dropped or renamed. {_REMEDY}"
+            f"Cannot read the changes of {reader.table.name} from version {first}: "
+            f"{_cause(error)}. {_REMEDY}"
         ) from None
     newest = F.max("_commit_version").over(Window.partitionBy(note_id))
     final = changes.withColumn("_tdg_last", note_id.isNull() | (F.col("_commit_version") == newest))
@@ -85,6 +90,17 @@ def _changes(reader: IncrementalReader, first: int, last: int) -> DataFrame:
     table = reader.table.read(reader.spark.read.option("versionAsOf", last))
     left = table.join(removed, note_id == F.col("_tdg_id"), how="left_semi")
     return written if left.isEmpty() else written.unionByName(left, allowMissingColumns=True)
+
+
+def _cause(error: Exception) -> str:
+    found = re.search(r"\[([A-Z_.]+)\]", str(error))
+    condition = found[1] if found else type(error).__name__
+    if _EXPIRED.search(condition):
+        return (
+            "that history has expired or was vacuumed. A table keeps it for a week, unless its "
+            "delta.deletedFileRetentionDuration says otherwise"
+        )
+    return f"the feed was off for a time, or a column was dropped or renamed ({condition})"
 
 
 def _is_written() -> Column:

@@ -1,5 +1,7 @@
 import datetime
+import os
 import shutil
+import time
 
 import pyarrow as pa
 import pytest
@@ -91,17 +93,30 @@ def test_a_feed_that_cannot_be_followed_names_the_remedy(reader_for, source, spa
     add(source, b="two")
     DeltaTable(source).delete("note_id = 'b'")
     DeltaTable(source).vacuum(0, dry_run=False, enforce_retention_duration=False)
-    with pytest.raises(TdgError, match=r"vacuumed.*--from-start"):
+    with pytest.raises(TdgError, match=r"expired or was vacuumed.*--from-start"):
         read_changes(reader_for())
     DeltaTable(source).create_checkpoint()
     for version in range(3):
         (source / f"_delta_log/{version:020}.json").unlink()
-    with pytest.raises(TdgError, match=r"vacuumed.*--from-start"):
+    with pytest.raises(TdgError, match=r"expired or was vacuumed.*--from-start"):
         read_changes(reader_for())
     shutil.rmtree(source)
     for name in "xyz":
         add(source, FEED, **{name: "new"})
     with pytest.raises(TdgError, match=r"was replaced.*--from-start"):
+        read_changes(reader_for())
+    assert len(taken(read_changes(reader_for(from_start=True)))) == 3
+
+
+def test_a_feed_left_for_over_a_week_has_expired(reader_for, source):
+    add(source, FEED, a="one")
+    read_changes(reader_for()).commit()
+    for name in "bc":
+        add(source, **{name: "unread"})
+    for version in range(3):
+        moment = time.time() - (12 - version) * 86_400
+        os.utime(source / f"_delta_log/{version:020}.json", (moment, moment))
+    with pytest.raises(TdgError, match=r"history has expired.*for a week.*--from-start"):
         read_changes(reader_for())
     assert len(taken(read_changes(reader_for(from_start=True)))) == 3
 
