@@ -26,7 +26,7 @@ from tdg_spark.commands.prediction_files import (
     usual_format,
 )
 from tdg_spark.parsers.folder import MANIFEST
-from tdg_spark.workflows.evaluation.comparison import alias_to_move, compare_predictions
+from tdg_spark.workflows.evaluation.comparison import alias_to_move, compare_predictions, verdict_on
 from tdg_spark.workflows.evaluation.predictions import RULES, choose_or_rules
 from tdg_spark.workflows.exporting import export_documents
 
@@ -71,8 +71,8 @@ def compare(
 ) -> None:
     """Compare two models on one split, by a paired bootstrap over its documents.
 
-    The challenger wins if the whole 95% interval of its lead lies above zero. --tagger and
-    --rerank are for the challenger.
+    The challenger wins if the whole 95% interval of its lead lies above zero, and is worse if it
+    lies below. --tagger and --rerank are for the challenger.
     """
     if alias and not promote:
         raise typer.BadParameter("it goes with --promote.", param_hint="--alias")
@@ -114,7 +114,7 @@ def compare(
     print(f"  challenger  {found.challenger_score:.3f}  {new_id}")
     low, high = found.interval
     print(f"Lead {found.lead:+.3f}, 95% interval {low:+.3f} to {high:+.3f}, p {found.p_value:.3f}")
-    verdict = "The challenger wins." if found.wins else "The challenger is not shown to be better."
+    verdict = verdict_on(found)
     print(f"{verdict} {promoted} is now {version}." if promoted else verdict)
 
 

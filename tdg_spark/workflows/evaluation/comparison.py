@@ -34,6 +34,15 @@ def compare_predictions(
     return Outcome(champion[0], challenger[0], scores, promoted)
 
 
+def verdict_on(scores: Comparison) -> str:
+    """By whether the whole interval of the challenger's lead lies above zero, or below it."""
+    if scores.wins:
+        return "The challenger wins."
+    if scores.interval[1] < 0:
+        return "The challenger is worse."
+    return "The challenger is not shown to be better or worse."
+
+
 def alias_to_move(champion: str, version: str | None, given: str | None) -> str:
     """Unless one is named, only the alias of the very model that was beaten may move."""
     from tdg_spark.tracking.registry import is_registered
