@@ -24,6 +24,9 @@ def erase(
     lake: LakeFlag,
     patient: Annotated[list[str], typer.Option(help="The patient's id. Repeatable.")],
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Count the tables' rows, and erase nothing.")
+    ] = False,
     wait_minutes: WaitFlag = WAIT_MINUTES,
 ) -> None:
     """Remove a patient from a lake for good, with every table's older versions."""
@@ -37,10 +40,20 @@ def erase(
 
     target = Lake(start_spark(), lake)
     erasure = Erasure(target, patient)
-    for name, count in (counts := erasure.count()).items():
+    counts, cleared, doubtful = erasure.foresee()
+    for name, count in counts.items():
         print(f"{count:>8} rows in {name}")
     if not counts:
         print("No current row has that id: check its spelling. An older version may still hold it.")
+    if cleared:
+        print(f"{cleared:>8} rejects of no known patient lose their ids, which may be note text")
+    if doubtful:
+        print(
+            f"{doubtful:>8} rejects are kept, though their file's name holds the id, perhaps by "
+            "chance: see `origin` in parsed/rejects"
+        )
+    if dry_run:
+        return
     if not (yes or _confirmed()):
         raise TdgError("Nothing was erased. Answer y at a terminal, or pass --yes.")
     with locked_for_all_tables(target, wait_minutes) as lock:

@@ -1,10 +1,10 @@
 """Compacting a lake's tables, and deleting the files that they no longer need."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
-from tdg_spark.lake.spark.execution import configured, in_parallel
+from tdg_spark.lake.maintenance.retention import keep_history, vacuum
+from tdg_spark.lake.spark.execution import configured
 from tdg_spark.lake.store.locks import Lock
 from tdg_spark.lake.store.sync_marker import SyncMarker
 from tdg_spark.lake.store.tables import Lake, Table
@@ -33,6 +33,7 @@ def compact_tables(
     was_in_sync = marker.is_current()
     for table in tables:
         lock.check()
+        keep_history(table, keep_days)
         if (before := table.detail().numFiles) > 1:
             with configured(lake.spark, _SIZES):
                 if by_patient and "patient_key" in table.schema.names:
@@ -41,20 +42,6 @@ def compact_tables(
                     table.delta().optimize().executeCompaction()
         yield Compacted(lake.name_of(table), before, table.detail().numFiles)
     lock.check()
-    vacuum(lake, tables, 24 * keep_days)
+    vacuum(lake, tables, keep_days)
     if was_in_sync:
         marker.update()
-
-
-def vacuum(lake: Lake, tables: list[Table], keep_hours: int) -> None:
-    """Delete the files of older versions, and those that a killed run left.
-
-    Delta refuses a short retention for fear of other writers, so hold the lake's locks.
-    """
-    cores = lake.spark.sparkContext.defaultParallelism
-    settings = {
-        f"{_DELTA}.retentionDurationCheck.enabled": "false",
-        "spark.sql.sources.parallelPartitionDiscovery.parallelism": cores,
-    }
-    with configured(lake.spark, settings):
-        in_parallel(lake.spark, [partial(it.delta().vacuum, keep_hours) for it in tables])

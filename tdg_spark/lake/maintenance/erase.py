@@ -4,8 +4,9 @@ The tombstones come first, so that no run brings a patient back meanwhile.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,8 @@ from tdg_spark.core.errors import TdgError
 from tdg_spark.core.ids import normalise_id
 from tdg_spark.formats.corpora.review import DRAFT, drop_cases
 from tdg_spark.formats.corpora.thyme import patient_named_by
-from tdg_spark.lake.maintenance.compact import vacuum
+from tdg_spark.lake.maintenance.reject_fates import Fate, surviving, with_fates
+from tdg_spark.lake.maintenance.retention import vacuum
 from tdg_spark.lake.parse.derive import sync_derived
 from tdg_spark.lake.parse.upgrade import prepare_parsed_tables
 from tdg_spark.lake.spark.execution import in_parallel
@@ -25,6 +27,14 @@ from tdg_spark.lake.store.storage import Storage
 from tdg_spark.lake.store.sync_marker import SyncMarker
 from tdg_spark.lake.store.tables import Lake, Table, is_uri, key_of, new_run_id
 from tdg_spark.lake.store.tombstones import add_tombstones
+
+
+class Foreseen(NamedTuple):
+    """The `rows` to be deleted from each table that has some, and the rejects of other fates."""
+
+    rows: dict[str, int]
+    cleared: int
+    doubtful: int
 
 
 class Erased(NamedTuple):
@@ -42,12 +52,16 @@ class Erasure:
         self._ids = {*patient_ids, *map(normalise_id, patient_ids)}
         self._keys = sorted(map(key_of, self._ids))
 
-    def count(self) -> dict[str, int]:
-        """The patients' current rows, in each table that has some."""
-        tables = self._with_patients(self._lake.existing_tables())
-        steps = [table.read().where(self._theirs()).count for table in tables]
-        counts = zip(tables, in_parallel(self._lake.spark, steps), strict=True)
-        return {self._lake.name_of(table): count for table, count in counts if count}
+    def foresee(self) -> Foreseen:
+        """What `run` will do to the tables' current rows. It writes nothing."""
+        lake, tables = self._lake, self._lake.existing_tables()
+        holders = [table for table in self._with_patients(tables) if table != lake.rejects]
+        steps = [self._marked(table, tables).where("theirs").count for table in holders]
+        counts = dict(zip(map(lake.name_of, holders), in_parallel(lake.spark, steps), strict=True))
+        fates = _tally(self._fated_rejects(tables)) if lake.rejects in tables else Counter()
+        counts[lake.name_of(lake.rejects)] = fates[Fate.DELETED]
+        rows = {name: count for name, count in counts.items() if count}
+        return Foreseen(rows, fates[Fate.CLEARED], fates[Fate.DOUBTFUL])
 
     def run(self, lock: Lock, tell: Callable[[str], None]) -> Erased:
         lake, marker = self._lake, SyncMarker(self._lake)
@@ -55,21 +69,21 @@ class Erasure:
         add_tombstones(lake, self._keys, self._note_keys(tables))
         review_rows, faults = self._erase_documents(tables)
         if lake.notes in tables:
-            self._erase_unowned_notes()
+            self._erase_unowned_notes(tables)
             if not marker.is_current():
                 # After that, or a crash, the other tables may hold rows that the notes do not.
                 prepare_parsed_tables(lake, lock, tell)
                 sync_derived(lake, new_run_id())
         lock.check()
-        if lake.rejects in tables and not lake.rejects.is_blank():
-            lake.rejects.delete(lake.erased.read())
-            if not (named := self._rejects_of_their_files()).isEmpty():
-                lake.rejects.delete(named, key="origin")
         tables = lake.existing_tables()
+        if lake.rejects in tables:
+            fates = _tally(fated := self._fated_rejects(tables))
+            if fates[Fate.DELETED] or fates[Fate.CLEARED]:
+                lake.rejects.overwrite(surviving(fated))
         holders = self._with_patients(tables)
         in_parallel(lake.spark, [partial(self._delete, table) for table in holders])
         lock.check()
-        vacuum(lake, holders, keep_hours=0)
+        vacuum(lake, holders, keep_days=0)
         if lake.notes in tables:
             marker.update()
         return Erased(review_rows, faults, self._orphan_files(tables))
@@ -81,27 +95,36 @@ class Erasure:
         return [table for table in tables if "patient_id" in table.schema.names]
 
     def _note_keys(self, tables: list[Table]) -> DataFrame:
-        """Rejects with no id share the key of their file, which is no one patient's."""
-        both = self._lake.notes, self._lake.rejects
-        rows = (table.read() if table in tables else table.no_rows() for table in both)
-        named = self._theirs() & F.col("note_id").isNotNull()
-        return reduce(lambda a, b: a.union(b), (it.where(named).select("note_key") for it in rows))
+        """Those of their notes and rejects, and of any that a killed erasure has deleted.
 
-    def _erase_unowned_notes(self) -> None:
+        Rejects with no id share the key of their file, which is no one patient's.
+        """
+        lake, named = self._lake, self._theirs() & F.col("note_id").isNotNull()
+        notes, rejects = (
+            _read(table, tables).where(named).select("note_key")
+            for table in (lake.notes, lake.rejects)
+        )
+        earlier = _read(lake.erased, tables).select("note_key").dropna()
+        return notes.union(rejects).union(earlier).distinct()
+
+    def _marked(self, table: Table, tables: list[Table]) -> DataFrame:
+        """Add `theirs`. A note's id ties a row to them only if the row names no other patient."""
+        rows = table.read()
+        if table not in self._lake.parsed_tables() or "note_key" not in rows.columns:
+            return rows.withColumn("theirs", self._theirs())
+        keys = self._note_keys(tables).withColumn("their_note", F.lit(True))
+        theirs = F.coalesce(self._theirs(), "their_note", F.lit(False))
+        return rows.join(keys, "note_key", how="left").withColumn("theirs", theirs)
+
+    def _erase_unowned_notes(self, tables: list[Table]) -> None:
         """A note with no patient, which only a rejected amendment shows to be theirs."""
-        unowned = self._lake.notes.read().where(F.col("patient_key").isNull())
-        theirs = unowned.join(self._lake.erased.read(), "note_key", how="left_semi")
-        if not theirs.isEmpty():
-            self._lake.notes.delete(theirs)
+        unowned = self._marked(self._lake.notes, tables).where("theirs AND patient_key IS NULL")
+        if not unowned.isEmpty():
+            self._lake.notes.delete(unowned)
 
-    def _rejects_of_their_files(self) -> DataFrame:
-        """Those with no patient whose file or folder is named with the id."""
-        rejects = self._lake.rejects.read().where(F.col("patient_key").isNull())
-        ids = "|".join(map(re.escape, self._ids))
-        named = F.col("origin").rlike(rf"(?<![^\W_]|:)(?:{ids})(?![^\W_])")
-        # Collected, so that the id is no part of the query that Delta logs.
-        origins = rejects.where(named).select("origin").distinct().collect()
-        return self._lake.spark.createDataFrame(origins, "origin string")
+    def _fated_rejects(self, tables: list[Table]) -> DataFrame:
+        rejects, notes = self._marked(self._lake.rejects, tables), _read(self._lake.notes, tables)
+        return with_fates(rejects, notes, self._ids)
 
     def _erase_documents(self, tables: list[Table]) -> tuple[int, list[str]]:
         """From where only a document's id tells whose it is: review files and older rejects."""
@@ -151,3 +174,11 @@ class Erasure:
             and name not in ours
             and not name.startswith(others)
         )
+
+
+def _read(table: Table, existing: list[Table]) -> DataFrame:
+    return table.read() if table in existing else table.no_rows()
+
+
+def _tally(fated: DataFrame) -> Counter[str]:
+    return Counter({row.fate: row["count"] for row in fated.groupBy("fate").count().collect()})
