@@ -132,6 +132,8 @@ class TimelineEvent:
 
     `event` is the head word, and `phrase` the stretch of the note that adds its modifiers.
     The bounds say what is certain. `step`, `day` and the likely dates are best guesses.
+    `start_stated` is true if the note writes a time for its start, and `ended` if the note says
+    that it is over, or when it will be.
     """
 
     span_id: str
@@ -160,6 +162,8 @@ class TimelineEvent:
     likely_end: datetime.date | None = None
     concept_id: str | None = None
     concept_name: str | None = None
+    start_stated: bool | None = None
+    ended: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -74,6 +74,8 @@ _EVENT = _struct(
     likely_end=_DATE,
     concept_id=_STRING,
     concept_name=_STRING,
+    start_stated=_BOOLEAN,
+    ended=_BOOLEAN,
 )
 PARSE = _struct(
     sentences=ArrayType(_SENTENCE),
