@@ -9,7 +9,7 @@ import bisect
 import dataclasses
 import datetime
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.labels import TIME_ROLES
@@ -18,9 +18,20 @@ from tdg_spark.report.overruled import overruled
 from tdg_spark.report.status import status
 
 _Row = Mapping[str, Any]
-_Places = Mapping[tuple[str, str, int, int], tuple[int, int, str | None, int]]
 _BOUNDS = ("earliest", "latest", "end_earliest", "end_latest")
 _EPOCH = datetime.date(1970, 1, 1)
+
+
+class _Place(NamedTuple):
+    """A mention's note and span by position, its phrase's offsets, and its note's own row."""
+
+    note: int
+    span: int
+    phrase: tuple[int | None, int | None]
+    row: _Row
+
+
+_Places = Mapping[tuple[str, str, int, int], _Place]
 
 
 def patient_content(patient: str, notes: Iterable[_Row], events: Iterable[_Row]) -> dict[str, Any]:
@@ -69,6 +80,7 @@ def _note(row: _Row) -> dict[str, Any]:
         "id": row["note_id"],
         "day": _day(row["note_date"]),
         "text": row["text"],
+        "kept": [[name, it] for name, it in sorted((row.get("kept") or {}).items()) if it],
         "spans": [
             [span["kind"], offset(span["start_char"]), offset(span["end_char"]), span["value"]]
             for span in spans
@@ -93,36 +105,42 @@ def _edge(edge: _Row, positions: Mapping[str, int]) -> list[Any]:
 
 
 def _places(notes: list[_Row]) -> _Places:
-    """For each event of each note: the note's position, the span's, the section and the step."""
     places = {}
     for number, note in enumerate(notes):
-        positions = _positions(note["parse"]["spans"])
+        positions, offset = _positions(note["parse"]["spans"]), utf16_offsets(note["text"])
         for event in note["parse"]["timeline"]:
-            place = number, positions[event["span_id"]], event["section"], event.get("step") or 0
+            phrase = offset(event.get("phrase_start")), offset(event.get("phrase_end"))
+            place = _Place(number, positions[event["span_id"]], phrase, event)
             places[_address(note["note_id"], event)] = place
     return places
 
 
 def _event(row: _Row, places: _Places) -> dict[str, Any]:
-    mentions = (_mention(mention, places) for mention in row["mentions"])
-    *_, step = min(places[_address(it["note_id"], it)] for it in row["mentions"])
+    mentions = [(places[_address(it["note_id"], it)], it) for it in row["mentions"]]
+    mentions.sort(key=lambda pair: (pair[0].note, pair[0].span))
     return {
+        "id": row.get("event_id"),
         "name": row["event"],
         "type": row.get("event_type"),
-        "step": step,
+        "concept": [row.get("concept_id"), row.get("concept_name")],
+        "side": row.get("side"),
+        "step": mentions[0][0].row.get("step") or 0,
         "likely": [_day(row.get("likely_date")), _day(row.get("likely_end"))],
         "dayOfStory": row.get("day"),
         "bounds": [_day(row[bound]) for bound in _BOUNDS],
+        "stopped": row.get("ended"),
         "status": status(row),
         "confidence": _rounded(row["confidence"]),
         "conflicting": bool(row["conflicting"]),
-        "mentions": sorted(mentions, key=lambda mention: mention[:2]),
+        "mentions": [_mention(*pair) for pair in mentions],
     }
 
 
-def _mention(row: _Row, places: _Places) -> list[Any]:
-    *place, _ = places[_address(row["note_id"], row)]
-    return [*place, int(bool(row["copied"])), *(_day(row[bound]) for bound in _BOUNDS)]
+def _mention(place: _Place, row: _Row) -> list[Any]:
+    own = place.row
+    flags = (int(bool(it)) for it in (row["copied"], row.get("disagrees"), own.get("ended")))
+    bounds = (_day(row[bound]) for bound in _BOUNDS)
+    return [place.note, place.span, *place.phrase, own["section"], status(own), *flags, *bounds]
 
 
 def _address(note_id: str, mention: _Row) -> tuple[str, str, int, int]:

@@ -13,11 +13,11 @@ import jinja2
 from tdg_spark.core.errors import TdgError
 
 _SCRIPTS = (
-    *("dom", "days", "model", "list"),
-    *("scale", "bars", "filters", "timeline"),
-    *("text", "graph", "note", "evidence", "main"),
+    *("dom", "days", "model", "words", "conflicts", "list"),
+    *("scale", "bars", "lanes", "filters", "timeline", "csv", "paper"),
+    *("text", "relations", "graph", "note", "evidence", "fragment", "main"),
 )
-_STYLES = ("page", "timeline", "note")
+_STYLES = ("page", "filters", "timeline", "note", "paper")
 _SIGNATURE = b'<meta name="generator" content="tdg_spark">'
 
 

@@ -1,62 +1,15 @@
 """The pages in Chromium. Without a browser these fail: see scripts/install-chromium."""
 
 import datetime
-import os
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tdg_spark.report.page import write_page
+from tdg_spark.core.labels import DEPEND_ON, INVERSE
+from tests.report.reading import edges, listed, row, set_filters
 
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=30_000)
 FACTUAL = ["stroke", "warfarin", "gout", "sigmoid colectomy", "ileus", "Sjögren syndrome"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-    assert program, "There is no Chromium: run scripts/install-chromium, or name one in CHROMIUM."
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=["--disable-quic"])
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Open a patient or a file, far west of UTC. It may log no error and request nothing more."""
-    size = {"width": 1440, "height": 900}
-    page = browser.new_page(viewport=size, timezone_id="Pacific/Pago_Pago", offline=True)
-    path, faults, requests = tmp_path / "page.html", [], []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("request", lambda request: requests.append(request.url))
-
-    def open_page(patient=None):
-        if patient:
-            write_page(patient.content(), path)
-        page.goto(path.as_uri())
-        return page
-
-    yield open_page
-    page.close()
-    assert (faults, requests) == ([], [path.as_uri()])
-
-
-def row(page, words, within="events"):
-    return page.locator(f"#{within} [role=option]", has_text=words)
-
-
-def listed(page, *names):
-    expect(page.locator("#events .name")).to_have_text(list(names))
-
-
-def edges(page, selector, words=""):
-    """The left and right of an element. One call, since rows are drawn anew at any change."""
-    script = """([selector, words]) => [...document.querySelectorAll(selector)]
-        .find((element) => element.textContent.includes(words)).getBoundingClientRect().toJSON()"""
-    box = page.evaluate(script, [selector, words])
-    return box["left"], box["right"]
 
 
 def test_bounds_are_drawn_where_the_axis_says_and_worded_exactly(visit, patient):
@@ -64,37 +17,34 @@ def test_bounds_are_drawn_where_the_axis_says_and_worded_exactly(visit, patient)
     listed(page, *FACTUAL)
     began = ["2018", "2020", "by 18 Feb 2025", "11 Mar 2025", "11 – 19 Mar 2025", "undated"]
     expect(page.locator("#events .when")).to_have_text(began)
+    page.click("#fit-all")
     year = {name: edges(page, ".tick", name)[0] for name in ("2020", "2021")}
     start = edges(page, "#events-1 .began")
     assert start == pytest.approx((year["2020"], year["2021"]), abs=1)
     assert edges(page, "#events-1 .lasted")[0] == pytest.approx(start[1], abs=1)
-    left, right = edges(page, "#axis")
-    assert edges(page, "#events-1 .ended.no-last")[1] > right
-    assert edges(page, "#events-2 .began.no-first")[0] < left
+    expect(page.locator("#events-2 .fade.before")).to_have_count(1)
     expect(row(page, "Sjögren").locator(".track i")).to_have_count(0)
 
 
 def test_search_and_filters(visit, patient):
     page = visit(patient)
-    expect(page.locator("#count")).to_have_text("6 of 7 events · 1 hidden as not factual")
-    expect(page.locator("#other")).to_be_hidden()
+    expect(page.locator("#count")).to_have_text("6 of 7 episodes · 1 hidden as not factual")
+    expect(page.locator("#types")).to_be_hidden()
     cases = [
         ({"search": "COLECT sig"}, ["sigmoid colectomy"]),
         ({"search": "sjogren"}, ["Sjögren syndrome"]),
         ({"search": ".*"}, []),
         ({"status": "Not factual"}, ["fever"]),
-        ({"status": "Conflicting dates"}, ["stroke"]),
+        ({"status": "In conflict"}, ["stroke"]),
         ({"section": "COURSE"}, ["stroke", "sigmoid colectomy", "ileus"]),
         ({"section": "(no section)"}, ["gout", "Sjögren syndrome"]),
         ({"confidence": "0.6"}, [name for name in FACTUAL if name != "gout"]),
         ({"from": "2020-12-31", "to": "2025-03-10"}, ["warfarin", "gout", "Sjögren syndrome"]),
-        ({"from": "2020-01-01", "to": "2025-03-11", "certainty": "Certainly"}, FACTUAL[1:4:2]),
+        ({"from": "2020", "to": "11 Mar 2025", "certainty": "Certainly began"}, FACTUAL[1:4:2]),
+        ({"from": "2022-02", "to": "feb 2022", "certainty": "Certainly under way"}, ["warfarin"]),
     ]
     for fields, names in cases:
-        for name, value in fields.items():
-            field = page.locator(f"#filters [name={name}]")
-            is_menu = name in ("status", "section", "certainty")
-            field.select_option(label=value) if is_menu else field.fill(value)
+        set_filters(page, **fields)
         listed(page, *names)
         page.click("#clear")
         listed(page, *FACTUAL)
@@ -104,15 +54,15 @@ def test_a_click_leads_to_every_mention_and_shows_the_conflict(visit, patient):
     page = visit(patient)
     expect(row(page, "conflict").locator(".claim")).to_have_count(2)
     row(page, "stroke").click()
-    expect(page.locator("#conflict button")).to_have_text(["2018", "2019"])
+    expect(page.locator("#conflict button")).to_have_text(["began 2018", "began 2019"])
     expect(page.locator("#mentions .says")).to_have_text(["began 2018", "began 2019"])
     expect(page.locator("#text")).to_have_text(patient.notes["n1"]["text"])
     row(page, "19 Mar 2025", "mentions").click()
     expect(page.locator("#text")).to_have_text(patient.notes["n2"]["text"])
     expect(page.locator("#text .chosen")).to_have_text("Stroke")
-    expect(page.locator("#links")).to_contain_text("ileus BEFORE Stroke 0.30 contradicted")
+    expect(page.locator("#links")).to_contain_text("Stroke after ileus (confidence 0.30) contra")
     page.locator("#text mark", has_text="fever").click()
-    expect(page.locator("#facts h2")).to_have_text("fevernegated")
+    expect(page.locator("#facts h2")).to_have_text("fever denied or absent")
 
 
 def test_types_likely_days_and_rules(visit, patient):
@@ -122,10 +72,8 @@ def test_types_likely_days_and_rules(visit, patient):
     ruled = {"polarity": "NEG", "polarity_rule": "denial", "end_time": "March 11", "step": "1"}
     spans["fever"]["attributes"] = ruled
     page, clinical = visit(patient), ["stroke", "gout", "warfarin", *FACTUAL[3:]]
-    listed(page, *clinical)
-    page.check("[name=other]")
-    listed(page, *clinical[:-1], "had", clinical[-1])
-    page.click("#clear")
+    expect(page.locator("#events .lane")).to_have_text(["Problems 1", "No type 5"])
+    set_filters(page, order="In order of time")
     listed(page, *clinical)
     page.locator("#text mark", has_text="fever").click()
     expect(page.locator("#links")).to_contain_text("ended March 11")
@@ -141,7 +89,7 @@ def test_a_conflict_over_the_end(visit, patient):
     patient.event("steroids", *mentions, conflicting=True)
     page = visit(patient)
     row(page, "steroids").click()
-    expect(page.locator("#conflict button")).to_have_text(["2021", "May 2023"])
+    expect(page.locator("#conflict button")).to_have_text(["ended 2021", "ended May 2023"])
     page.click("#conflict button:last-child")
     expect(page.locator("#mentions [aria-selected=true] .says")).to_have_text("ended May 2023")
 
@@ -152,17 +100,42 @@ def test_the_graph_labels_each_edge_at_its_child(visit, patient):
     expect(page.locator("#nodes mark")).to_have_text(
         ["Colectomy", "March 11", "ileus", "fever", "Stroke"]
     )
-    expect(page.locator("#nodes .timex")).to_have_text(["CONTAINS", "DocTime Depend-on", *[""] * 3])
-    expect(page.locator("#nodes svg.event")).to_have_text(["ROOT", "", "BEFORE", "", "BEFORE"])
-    expect(page.locator("#nodes .arrow")).to_have_count(4)
+    expect(page.locator("#nodes .timex")).to_have_text(["during", *[""] * 4])
+    expect(page.locator("#nodes svg.event")).to_have_text(["", "", "after", "", "after"])
+    expect(page.locator("#nodes .arrow")).to_have_count(3)
+    expect(page.locator("#graph-key")).to_be_in_viewport()
     expect(row(page, "Stroke", "nodes").locator(".arrow.contradicted")).to_have_count(1)
     row(page, "ileus", "nodes").click()
     page.locator("#links button", has_text="Colectomy").click()
     expect(page.locator("#events [aria-selected=true] .name")).to_have_text("sigmoid colectomy")
 
 
+def test_every_label_is_put_in_plain_words(visit, new_patient):
+    patient, labels = new_patient(), [*INVERSE, DEPEND_ON]
+    words = [f"w{number}." for number in range(len(labels) + 1)]
+    patient.note("n", None, " ".join(words))
+    patient.span("n", words[0])
+    for word, label in zip(words[1:], labels, strict=True):
+        patient.span("n", word)
+        patient.edge("n", word, "event", words[0], label)
+    shown = visit(patient, "#graph=1").locator("#nodes text")
+    expect(shown).to_have_count(len(labels))
+    assert len({it for it in shown.all_text_contents() if it.islower()}) == len(labels)
+
+
+def test_a_time_is_marked_without_the_emoji_beside_it(visit, new_patient):
+    patient, times = new_patient(), ["📅 next week", "3 May 👍🏽", "👨‍👩‍👧2021❤️"]
+    patient.note("n", None, ", ".join(times))
+    for time in times:
+        patient.span("n", time, "TIMEX3")
+    page = visit(patient)
+    assert page.locator("#text mark").all_text_contents() == ["next week", "3 May", "2021"]
+    assert page.text_content("#text") == ", ".join(times)
+
+
 def test_zooming_and_panning_by_mouse(visit, patient):
     page = visit(patient)
+    page.click("#fit-all")
     left, right = edges(page, "#events-1 .began")
     y = page.locator("#events").bounding_box()["y"] + 42
     page.mouse.move(round(left), y)
@@ -177,7 +150,7 @@ def test_zooming_and_panning_by_mouse(visit, patient):
     expect(page.locator(".tick", has_text="2025")).to_have_count(0)
     pivot, further = edges(page, "#events-1 .began")
     assert pivot == pytest.approx(left + 60, abs=2) and further > right + 80
-    page.click("#fit")
+    page.click("#fit-all")
     assert edges(page, "#events-1 .began") == pytest.approx((left, right), abs=1)
     row(page, "ileus").dblclick()
     expect(page.locator(".tick").first).to_contain_text("Mar 2025")
@@ -204,7 +177,7 @@ def test_awkward_text_stays_text_and_keeps_its_offsets(visit, new_patient):
     markup = "</script><!--<script><img src=x onerror=console.log(1)>\"'&amp;{{ 1 }}"
     text = f"😀🦴 {markup}\u2028\0\ud83d x\ude00 \ud83d\ude00\r\nleft 😀 knee pain <b>"
     patient = new_patient(markup)
-    patient.note(markup, "2020-01-01", text)
+    patient.note(markup, "2020-01-01", text, kept={markup: markup})
     patient.event(markup, patient.mention(markup, "😀 knee pain", section=markup))
     patient.span(markup, "left 😀 knee")
     page = visit(patient)
@@ -212,8 +185,9 @@ def test_awkward_text_stays_text_and_keeps_its_offsets(visit, new_patient):
     for place in (
         "#name",
         "#events .name",
-        "#facts h2",
+        "#facts .name",
         "#mentions bdi",
+        "#kept bdi",
         "[name=section] [value='0']",
     ):
         assert page.text_content(place) == markup
@@ -280,4 +254,5 @@ def test_show_draws_the_spans_the_graph_and_the_timeline(visit, tdg, root, tmp_p
     expect(page.locator("#text")).to_have_text((root / "examples/note.txt").read_text())
     page.locator("#text mark", has_text="colectomy").click()
     expect(page.locator("#events [aria-selected=true] .when")).to_have_text("11 Mar 2025")
-    expect(page.locator("#nodes [aria-selected=true] .timex")).to_have_text("CONTAINS")
+    page.click("#as-graph")
+    expect(page.locator("#nodes [aria-selected=true] .timex")).to_have_text("during")

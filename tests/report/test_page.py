@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from tdg_spark import TdgError
 from tdg_spark.report.content import utf16_offsets
 from tdg_spark.report.page import check_destination, render, write_page
+from tdg_spark.report.status import status
 
 PIECES = ["</script>", "<!--", "<script>", "\"'&", "\u2028", "\0", "\ud83d", "😀", "{{ 1 }}", "é"]
 AWKWARD = st.lists(st.sampled_from(PIECES), min_size=1).map("".join)
@@ -47,6 +48,22 @@ def test_text_and_ids_change_nothing_but_the_data(new_patient, words):
     (page, content), (plain, _) = outline(words), outline("plain")
     assert page.tags == plain.tags
     assert page.content == content
+
+
+@pytest.mark.parametrize(
+    ("polarity", "modality", "experiencer", "words"),
+    [
+        ("NEG", "ACTUAL", "PATIENT", "negated"),
+        ("NEG", None, None, "negated"),
+        ("NEG", "ACTUAL", "OTHER", "someone else, negated"),
+        ("POS", "HEDGED", "OTHER", "someone else"),
+        ("POS", "HEDGED", "PATIENT", "hedged"),
+        ("POS", "ACTUAL", "PATIENT", "planned"),
+    ],
+)
+def test_a_status_says_whose_it_is_first(polarity, modality, experiencer, words):
+    row = {"polarity": polarity, "modality": modality, "experiencer": experiencer}
+    assert status(row | {"factual": False}) == words
 
 
 def test_the_page_refers_to_nothing_outside_itself(patient):

@@ -17,6 +17,27 @@ function dayName(day) {
   return `${date} ${MONTHS[month]} ${year}`;
 }
 
+const isoDay = (day) => (day === null ? "" : new Date(day * DAY_MS).toISOString().slice(0, 10));
+
+/** The first and last day of "2023", "2023-03", "2023-03-14" or "14 Mar 2023". Null if no date. */
+function readDays(text) {
+  const figures = /^(?<year>\d{4})(?:[-/](?<month>\d\d?)(?:[-/](?<date>\d\d?))?)?$/.exec(text);
+  const worded = /^(?:(?<date>\d\d?) +)?(?<name>[a-z]{3}) +(?<year>\d{4})$/i.exec(text);
+  if (!figures && !worded) return null;
+  const { year, month, name, date } = (figures ?? worded).groups;
+  if (!month && !name) return +year ? [dayOf(+year, 0, 1), dayOf(+year, 11, 31)] : null;
+  const index = name ? MONTHS.findIndex((it) => it.toLowerCase() === name.toLowerCase()) : month - 1;
+  const first = dayOf(+year, index, +(date ?? 1));
+  if (!+year || calendar(first).month !== index) return null;
+  return [first, date ? first : dayOf(+year, index + 1, 0)];
+}
+
+/** The least and the greatest of some days. Null if none is known. */
+function extent(days) {
+  const known = days.filter((day) => day !== null);
+  return known.length ? [Math.min, Math.max].map((pick) => known.reduce((a, b) => pick(a, b))) : null;
+}
+
 /** Inclusive bounds in the fewest words that keep them exact: a whole year is "2018". */
 function rangeName(first, last) {
   if (first === last) return dayName(first);
@@ -37,7 +58,7 @@ function ticksBetween(first, last, gap) {
   const { year, month } = calendar(first);
   const days = [1, 2, 7, 14].find((step) => step >= gap);
   const steps = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 2400, 6000, 12000];
-  const months = steps.find((step) => step * 30 >= gap * (step < 12 ? 0.85 : 0.55)) ?? 60000;
+  const months = steps.find((step) => step * 30 >= gap * (step < 12 ? 0.76 : 0.55)) ?? 60000;
   const nth = days
     ? (n) => (Math.floor(first / days) + n) * days
     : (n) => dayOf(0, (Math.floor((year * 12 + month) / months) + n) * months, 1);

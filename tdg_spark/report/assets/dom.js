@@ -5,6 +5,9 @@ const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 const number = (count) => count.toLocaleString("en");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+/** Without case or accents. */
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   for (const child of children.flat()) if (child) element.append(child);
@@ -22,6 +25,12 @@ function svg(tag, attributes, ...children) {
 function fill(element, ...children) {
   element.replaceChildren();
   return filled(element, {}, children);
+}
+
+function linkButton(words, onClick) {
+  const button = html("button", { class: "link", type: "button" }, words);
+  button.addEventListener("click", onClick);
+  return button;
 }
 
 /** The names whose values are true, as a class attribute. */

@@ -1,88 +1,116 @@
 // The chosen event: its dates, any conflict between them, and every mention behind it.
 
 class Evidence {
-  static CONTEXT = { before: 36, after: 120 };
-
   constructor(onChoose) {
     this.onChoose = onChoose;
     this.list = new List(byId("mentions"), 44, (mention) => this.row(mention), onChoose);
   }
 
+  get mention() {
+    return this.list.chosen;
+  }
+
+  /** With null, show nothing. */
   mark(mention) {
-    if (mention.event !== this.event) this.show(mention.event);
+    const event = mention?.event ?? null;
+    document.body.classList.toggle("reviewing", event !== null);
+    if (event !== this.event) this.show(event);
+    else if (event && !this.list.items.includes(mention)) this.listMentions(false);
     this.list.mark(mention);
   }
 
   show(event) {
     this.event = event;
+    byId("hint").hidden = event !== null;
+    byId("chosen").hidden = event === null;
+    const claims = event ? conflicts(event) : [];
+    this.disputes = new Map(claims.flatMap((claim) => claim.mentions.map((it) => [it, claim])));
+    fill(byId("facts"), event ? this.facts(event) : []);
+    this.listMentions(false);
+  }
+
+  facts(event) {
     const notes = new Set(event.mentions.map((mention) => mention.span.note));
     const facts = {
-      Began: rangeName(...event.began),
-      Ended: event.ended.every((day) => day === null) ? "not known" : rangeName(...event.ended),
-      Likely: guessName(event),
-      Confidence: event.confidence?.toFixed(2) ?? "not known",
+      ...dateFacts(event),
+      Concept: event.conceptId,
+      Confidence: event.confidence?.toFixed(2),
       Evidence: `${counted(event.mentions.length, "mention")} in ${counted(notes.size, "note")}`,
     };
     const pairs = Object.entries(facts).filter(([, fact]) => fact).map(([term, fact]) =>
       html("div", {}, html("dt", {}, term), html("dd", {}, fact)),
     );
-    const type = event.type && html("span", { class: "badge" }, event.type);
-    fill(
-      byId("facts"),
-      html("h2", {}, html("bdi", {}, event.name), type, badges(event)),
+    const type = event.type && html("span", { class: "type", "data-lane": laneOf(event) }, event.type);
+    return [
+      html("h2", {}, named(event), type),
       html("dl", {}, pairs),
       event.conflicting && this.conflict(event),
-    );
-    this.list.element.hidden = false;
-    this.list.show(event.mentions);
+    ];
   }
 
+  /** The first few claims. The list of mentions, which can be of any length, holds the rest. */
   conflict(event) {
     const claims = conflicts(event);
-    const buttons = claims.map(({ bounds, mentions }) => {
+    const buttons = claims.slice(0, CLAIMS_SHOWN).map(({ words, mentions }) => {
       const times = mentions.length > 1 ? ` ×${number(mentions.length)}` : "";
-      const button = html("button", { class: "link" }, rangeName(...bounds), times);
-      button.addEventListener("click", () => this.onChoose(mentions[0]));
-      return button;
+      return linkButton(words + times, () => this.onChoose(mentions[0]));
     });
-    const matter = claims.length ? `when it ${claims[0].side}: ` : "its dates.";
-    return html("p", { id: "conflict" }, `The mentions disagree on ${matter}`, buttons);
+    const toggle = () => {
+      this.listMentions(this.list.items === event.mentions);
+      this.onChoose(this.list.items.includes(this.mention) ? this.mention : this.list.items[0]);
+    };
+    const rest = claims.length - buttons.length;
+    const isOverruled = event.mentions.some((mention) => mention.disagrees);
+    const lead = isOverruled ? "Overruled by more direct evidence" : "The notes disagree";
+    return html(
+      "p",
+      { id: "conflict" },
+      claims.length ? `${lead}: ` : `${lead} on its dates.`,
+      buttons,
+      rest > 0 && [`and ${number(rest)} more. `, filled(linkButton("", toggle), { id: "disputed" }, [])],
+    );
   }
 
-  row({ span, section, copied, began, ended }) {
-    const { text, day, id } = span.note;
-    const { before, after } = Evidence.CONTEXT;
-    const lead = text.slice(Math.max(span.start - before, 0), span.start);
-    const isOfEnd = conflicts(this.event)[0]?.side === "ended";
-    const [side, bounds] = isOfEnd ? ["ended", ended] : ["began", began];
-    const says = bounds.some((each) => each !== null) && `${side} ${rangeName(...bounds)}`;
+  listMentions(onlyDisputed) {
+    const all = this.event?.mentions ?? [];
+    const words = onlyDisputed ? "List every mention" : "List only these";
+    byId("disputed")?.replaceChildren(words);
+    this.list.show(onlyDisputed ? all.filter((mention) => this.disputes.has(mention)) : all);
+  }
+
+  row(mention) {
+    const { span, section, copied, disagrees } = mention;
+    const [lead, words, rest] = quotation(span);
+    const { status, began, ended, lasted } = claimsOf(mention);
+    // That it "began by" the day of its note goes without saying.
+    const isTrite = mention.began[0] === null && mention.began[1] === span.note.day;
+    const stated = [status, !isTrite && began, lasted && ended].filter(Boolean).join(", ");
     return html(
       "div",
-      { title: `Note ${id}\nBegan: ${rangeName(...began)}\nEnded: ${rangeName(...ended)}` },
+      { title: `Note ${span.note.id}` },
       html(
         "div",
         { class: "source" },
-        html("b", {}, dayName(day)),
-        html("bdi", { class: "quiet" }, section),
-        copied && html("span", { class: "badge" }, "copied"),
-        html("span", { class: "says" }, says || "undated"),
+        html("b", {}, dayName(span.note.day)),
+        html("bdi", { class: "quiet" }, [noteType(span.note), section].filter(Boolean).join(" · ")),
+        copied && badge("copied"),
+        disagrees && badge("overruled", "alert"),
+        html("span", { class: "says" }, this.disputes.get(mention)?.words ?? stated),
       ),
-      html(
-        "div",
-        { class: "quote" },
-        span.start > before ? `…${lead.replace(/^\S*\s|^[\udc00-\udfff]/, "")}` : lead,
-        html("mark", { class: "same" }, spanName(span)),
-        text.slice(span.end, span.end + after),
-      ),
+      html("div", { class: "quote" }, lead, html("mark", { class: "same" }, words), rest),
     );
   }
 }
 
-/** The best guess at an event's days. Null where there is none, or the bounds say as much. */
-function guessName({ likely: [first, last], dayOfStory, began, ended }) {
-  if (first === null && last === null) return dayOfStory === null ? null : `day ${dayOfStory}`;
-  const isSettled = (day, [from, to]) => day === null || (day === from && day === to);
-  if (isSettled(first, began) && isSettled(last, ended)) return null;
-  if (first === null) return `ended ${dayName(last)}`;
-  return last === null || last === first ? dayName(first) : `${dayName(first)} to ${dayName(last)}`;
+function dateFacts(event) {
+  const { began, ended, noted, course, status } = event;
+  if (isOnlyNoted(event)) return { Noted: rangeName(...noted) };
+  if (!tookPlace(event)) return { [status === "planned" ? "Planned" : "When"]: rangeName(...began) };
+  const isOneDay = began[0] !== null && began[0] === ended[1];
+  return {
+    [isOneDay ? "When" : "Began"]: rangeName(...began),
+    Ongoing: course === "ongoing" && `at ${dayName(ended[0])}`,
+    Ended: !isOneDay && (course === "ended" || ended[1] !== null) && endName(event),
+    Likely: guessName(event),
+  };
 }

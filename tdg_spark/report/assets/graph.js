@@ -1,9 +1,9 @@
-// A note's graph, a span a row. Arrows run from parent to child: from reference times on the left,
-// and from reference events on the right. A span has one parent on each side, so a label on the
-// child's row never meets another, however long the note. A parent's arrows share one trunk.
-// DocTime and ROOT, whose trunks would run the length of the note, are named in the label instead.
+// A note's graph, a span a row. Arrows run from child to parent, as their labels read: to reference
+// times on the left, and to reference events on the right. A span has one parent on each side, so a
+// label on the child's row never meets another, however long the note. A parent's arrows share one
+// trunk. DocTime, whose trunk would run the length of the note, is named in the label instead.
 
-const GRAPH = { row: 30, side: 186, label: 128, stub: 30, lane: 9, arrives: 17, leaves: 24 };
+const GRAPH = { row: 30, side: 136, label: 92, lane: 9, leaves: 16, arrives: 23, beyond: 999 };
 
 class Graph {
   constructor(onChoose) {
@@ -25,7 +25,7 @@ class Graph {
 
   row(span, row) {
     const [left, right] = this.sides.map((side) => this.side(side, span, row));
-    const mark = html("mark", { class: spanClasses(span) }, html("bdi", {}, spanName(span)));
+    const mark = html("mark", { class: spanClasses(span) }, html("bdi", {}, span.head));
     const title = [spanName(span), span.value].filter(Boolean).join(" = ");
     return html("div", { class: "node-columns", title }, left, mark, right);
   }
@@ -38,31 +38,30 @@ class Graph {
       .filter((trunk) => trunk.top <= row && row <= trunk.bottom)
       .flatMap((trunk) => {
         const lane = x(GRAPH.label + trunk.lane * spacing);
-        const y = trunk.parent === span ? GRAPH.leaves : GRAPH.arrives;
-        const [top, bottom] = [row > trunk.top ? 0 : y, row < trunk.bottom ? GRAPH.row : y];
+        const y = trunk.parent === span ? GRAPH.arrives : GRAPH.leaves;
+        const [top, bottom] = [row > trunk.top ? 0 : y, row < trunk.bottom ? GRAPH.beyond : y];
         const lit = trunk.parent === chosen || trunk.parent === edgeTo.get(chosen)?.parent;
-        const stem = trunk.parent === span ? `M${x(0)} ${y}H${lane}` : "";
+        const head = `M${x(6)} ${y - 3}L${x(1)} ${y}L${x(6)} ${y + 3}`;
+        const stem = trunk.parent === span ? `M${x(1)} ${y}H${lane}${head}` : "";
         const line = svg("path", { class: classes({ lit }), d: `M${lane} ${top}V${bottom}${stem}` });
         if (edge?.parent !== trunk.parent) return [line];
         return [line, arrow(edge, lane, x, span === chosen || trunk.parent === chosen)];
       });
-    const size = { width: GRAPH.side, height: GRAPH.row };
-    const stub = edge?.parent && !inText(edge.parent) && arrow(edge, x(GRAPH.stub), x, span === chosen);
-    return svg("svg", { class: slot, ...size }, lines, stub, edge && edgeLabel(edge, x));
+    return svg("svg", { class: slot, width: GRAPH.side }, lines, edge?.parent && edgeLabel(edge, x));
   }
 }
 
 function arrow(edge, lane, x, lit) {
-  const y = GRAPH.arrives;
-  const head = `M${x(6)} ${y - 3}L${x(1)} ${y}L${x(6)} ${y + 3}`;
   const name = classes({ arrow: true, lit, contradicted: edge.contradicted });
-  return svg("path", { class: name, d: `M${lane} ${y}H${x(1)}${head}` });
+  return svg("path", { class: name, d: `M${lane} ${GRAPH.leaves}H${x(0)}` });
 }
 
 function edgeLabel({ parent, label, contradicted }, x) {
-  const named = !inText(parent) && svg("tspan", { class: "named" }, parent ? "DocTime " : "ROOT");
-  const place = { x: x(9), y: GRAPH.arrives + (parent ? -4 : 3) };
-  return svg("text", { class: classes({ contradicted }), ...place }, named, parent && label);
+  const named = !inText(parent);
+  if (named && label === "Depend-on") return null; // True of nearly every time.
+  const place = { x: x(6), y: GRAPH.leaves + (named ? 3 : -4) };
+  const words = named ? `${relationName(label)} ${spanName(parent)}` : relationName(label);
+  return svg("text", { class: classes({ contradicted, named }), ...place }, words);
 }
 
 /** For each parent, the rows that its trunk spans, and the innermost lane that is free there. */

@@ -2,17 +2,21 @@
 
 const page = unpack(JSON.parse(byId("content").textContent));
 
+/** With null, choose nothing. */
 function choose(span) {
-  if (span.mention) {
-    evidence.mark(span.mention);
-    timeline.mark(span.mention.event);
+  if (!span || span.mention) {
+    evidence.mark(span?.mention ?? null);
+    timeline.mark(span?.mention.event ?? null);
   }
   noteView.mark(span);
+  fragment.save();
 }
 
-/** The mention to open first: one that dates the event as the timeline does, if there is one. */
-function witness({ mentions, began }) {
-  return mentions.find((mention) => mention.began.join() === began.join()) ?? mentions[0];
+/** Evidence is shown only for what the new filters list. */
+function onFilter() {
+  if (timeline.passes.has(evidence.event)) timeline.list.mark(evidence.event);
+  else choose(null);
+  fragment.save();
 }
 
 function summary({ kind, notes, events }) {
@@ -23,22 +27,34 @@ function summary({ kind, notes, events }) {
   return [
     counted(notes.length, "note"),
     written.join(" to "),
-    conflicting && `${counted(conflicting, "event")} with conflicting dates`,
+    conflicting && `${counted(conflicting, "episode")} on which they disagree`,
   ].filter(Boolean).join(" · ");
 }
 
-document.body.classList.toggle("typed", page.events.some((event) => event.type));
 byId("name").textContent = page.name;
 byId("summary").textContent = summary(page);
-const noteView = new NoteView(page.notes, choose);
+const noteView = new NoteView(page.notes, choose, () => fragment.save());
 const evidence = new Evidence((mention) => choose(mention.span));
-const timeline = new Timeline(page, (event) => choose(witness(event).span));
+const timeline = new Timeline(page, {
+  onChoose: (event) => choose(witness(event).span),
+  onMove: () => fragment.save(),
+  onFilter,
+});
+const fragment = new Fragment(page.notes, { timeline, evidence, noteView });
+fragment.restore();
+
+const table = () => tableOf(page, timeline.rows.filter((item) => !item.isHeading));
+byId("download").addEventListener("click", () => download(table()));
+byId("copy").addEventListener("click", () => copy(table(), byId("copy")));
+byId("print").addEventListener("click", () => print());
+byId("close").addEventListener("click", () => choose(null));
+printWhenAsked(timeline);
 
 addEventListener("keydown", (key) => {
   const { search } = timeline.filters.fields;
   const onward = new Map([
     [search, byId("events")],
-    [byId("events"), page.kind === "note" ? byId("nodes") : byId("mentions")],
+    [byId("events"), byId("mentions")],
   ]);
   const next = {
     "/": key.target.matches("input, select") ? null : search,

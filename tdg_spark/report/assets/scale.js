@@ -31,9 +31,9 @@ class Scale {
 
   /** Show all these days. With none, stay. */
   fit(days) {
-    const known = days.filter((day) => day !== null).sort((a, b) => a - b);
-    if (!known.length) return this.onMove();
-    const [first, last] = [known[0], known.at(-1) + 1];
+    const known = extent(days);
+    if (!known) return this.onMove();
+    const [first, last] = [known[0], known[1] + 1];
     const margin = Math.max((last - first) * 0.05, 3);
     this.set(first - margin, last - first + 2 * margin);
   }

@@ -4,7 +4,12 @@ class NoteText {
   constructor(onChoose) {
     this.element = byId("text");
     this.element.addEventListener("click", ({ target }) => {
-      if (this.spanAt.has(target)) onChoose(this.spanAt.get(target));
+      if (!this.spanAt.has(target)) return;
+      // The evidence above changes its height, and the words should stay under the pointer.
+      const before = target.getBoundingClientRect().top;
+      onChoose(this.spanAt.get(target));
+      this.element.scrollTop += target.getBoundingClientRect().top - before;
+      this.reveal(target);
     });
   }
 
@@ -34,6 +39,7 @@ class NoteText {
   mark(span) {
     for (const mark of this.lit) mark.classList.remove("chosen", "same", "parent");
     this.lit = [];
+    if (!span) return;
     const edges = span.note.edges.filter((edge) => edge.child === span);
     this.light("parent", edges.map((edge) => edge.parent));
     this.light("same", span.mention?.event.mentions.map((mention) => mention.span) ?? []);

@@ -1,50 +1,78 @@
-// The events, a row each, against a scale that zooms and pans.
+// The events, a row each, in lanes, against a scale that zooms and pans.
 
 class Timeline {
-  constructor({ events, notes }, onChoose) {
-    this.events = events;
+  constructor({ kind, events, notes }, { onChoose, onFilter, onMove }) {
+    Object.assign(this, { events, noun: kind === "note" ? "event" : "episode", guest: null });
     this.noteDays = notes.map((note) => note.day).filter((day) => day !== null);
     this.dated = this.noteDays.length > 0 || events.some((event) => event.day !== null);
-    this.filters = new Filters(events, () => this.filter());
-    this.list = new List(byId("events"), 28, (event) => this.row(event), onChoose);
-    this.scale = new Scale(() => this.draw());
+    this.filters = new Filters(events, () => {
+      this.filter();
+      onFilter();
+    });
+    this.list = new List(byId("events"), 28, (item) => this.row(item), onChoose);
+    this.scale = new Scale(() => {
+      this.follow();
+      this.draw();
+      onMove();
+    });
     this.scale.listen(this.list.element.parentElement, byId("axis"));
     this.list.element.addEventListener("keydown", (key) => this.press(key));
+    this.list.element.addEventListener("scroll", () => this.nameLane());
     // A click draws its row anew, so no dblclick would reach the list.
     this.list.element.addEventListener("click", ({ detail }) => detail === 2 && this.fitChosen());
     byId("zoom-in").addEventListener("click", () => this.zoom(2));
     byId("zoom-out").addEventListener("click", () => this.zoom(1 / 2));
     byId("fit").addEventListener("click", () => this.fit());
+    byId("fit-all").addEventListener("click", () => this.fit(Infinity));
     new ResizeObserver(() => this.draw()).observe(byId("axis"));
-    this.filter();
   }
 
   filter() {
-    const { listed, notFactual } = this.filters.apply(this.events);
+    const { listed, all, notFactual } = this.filters.apply(this.events);
     const hidden = notFactual ? ` · ${number(notFactual)} hidden as not factual` : "";
-    const withOther = this.filters.fields.other.checked;
-    const all = counted(this.events.filter((event) => withOther || !isOther(event)).length, "event");
-    byId("count").textContent = `${number(listed.length)} of ${all}${hidden}`;
-    byId("nothing").hidden = listed.length > 0;
-    this.list.show(listed);
+    byId("count").textContent = `${number(listed.length)} of ${counted(all, this.noun)}${hidden}`;
+    Object.assign(this, { listed, passes: new Set(listed), guest: null });
+    this.show(0);
     this.fit();
+    this.fitted = { first: this.scale.first, days: this.scale.days };
   }
 
-  /** Fit the range that the filters ask for, or else every bound of the listed events. */
-  fit() {
+  /** What the filters pass, as it is listed, printed and saved. */
+  get rows() {
+    return this.filters.inLanes ? inLanes(this.listed) : this.listed;
+  }
+
+  get isFitted() {
+    return this.scale.first === this.fitted.first && this.scale.days === this.fitted.days;
+  }
+
+  show(scrollTop) {
+    const passes = (event) => this.passes.has(event);
+    const events = this.events.filter((event) => passes(event) || event === this.guest);
+    byId("nothing").hidden = events.length > 0;
+    this.list.show(this.filters.inLanes ? inLanes(events, passes) : events, scrollTop);
+    this.nameLane();
+  }
+
+  /**
+   * Fit the range that the filters ask for, or else the listed events. Where most of their days lie
+   * within `reach` of the notes, only those count: an illness of 1995 would crush the rest.
+   */
+  fit(reach = 366) {
     const { range } = this.filters;
-    const bounds = this.list.items.flatMap((event) => [
-      ...event.began,
-      ...event.ended,
-      ...conflicts(event).flatMap((claim) => claim.bounds),
-    ]);
-    const known = bounds.some((day) => day !== null) ? bounds : this.noteDays;
-    this.scale.fit(range.includes(null) ? known : range);
+    if (reach < Infinity && !range.includes(null)) return this.scale.fit(range);
+    const claimed = (event) => conflicts(event).slice(0, CLAIMS_SHOWN).flatMap((it) => it.bounds);
+    const days = this.listed
+      .flatMap((event) => [...drawnDays(event), ...claimed(event)])
+      .filter((day) => day !== null);
+    const [first, last] = extent(this.noteDays) ?? [-Infinity, Infinity];
+    const near = days.filter((day) => first - reach <= day && day <= last + reach);
+    const wanted = near.length >= 0.75 * days.length ? near : days;
+    this.scale.fit(wanted.length ? wanted : this.noteDays);
   }
 
   fitChosen() {
-    const { chosen } = this.list;
-    if (chosen) this.scale.fit([...chosen.began, ...chosen.ended]);
+    if (this.list.chosen) this.scale.fit(drawnDays(this.list.chosen));
   }
 
   /** Zoom on the chosen event if it is in sight, and otherwise on the middle. */
@@ -54,30 +82,50 @@ class Timeline {
     this.scale.zoom(factor, inSight ? clamp(this.scale.at(day + 0.5), 0, 1) : 0.5);
   }
 
+  /** An event that the filters hide is listed for as long as it is chosen. */
   mark(event) {
-    this.list.mark(event);
-    if (event.day !== null && !this.inSight(event) && this.list.items.includes(event)) {
-      this.scale.pan(this.scale.at(event.day) - 0.5);
+    const guest = this.passes.has(event) ? null : event;
+    if (guest !== this.guest) {
+      this.guest = guest;
+      this.show(this.list.element.scrollTop);
     }
+    this.list.mark(event);
+    if (!event || this.inSight(event)) return;
+    const { first, days } = this.fitted;
+    const isHome = this.scale.days === days && first <= event.day && event.day < first + days;
+    this.scale.set(isHome ? first : event.day - this.scale.days / 2, this.scale.days);
   }
 
-  inSight({ day, began }) {
-    return day !== null && this.scale.meets(day, began[1] ?? day);
+  /** An undated event is nowhere on the scale, so it is never left behind. */
+  inSight(event) {
+    return event.day === null || this.scale.meets(...extent([event.day, ...drawnDays(event)]));
   }
 
   draw() {
-    if (this.dated) drawAxis(this.scale, this.noteDays);
-    this.follow();
+    const width = byId("axis").clientWidth;
+    if (this.dated && width) {
+      fill(byId("axis"), axisShapes(this.scale, width, this.noteDays));
+      fill(byId("rules"), ruleShapes(this.scale, width));
+    }
     this.list.draw();
   }
 
-  /** When the scale has left every row in sight behind, scroll to those that begin within it. */
+  /** The first column is headed by the lane whose own heading has scrolled away. */
+  nameLane() {
+    const top = this.list.items[this.list.inSight()[0]];
+    const isNamed = this.filters.inLanes && top && !top.isHeading;
+    byId("lane").textContent = isNamed ? LANES.get(laneOf(top)) : "What";
+  }
+
+  /** When the scale has left every row in sight behind, scroll to those of the lane within it. */
   follow() {
-    const { items, element, rowHeight } = this.list;
-    const rows = items.slice(...this.list.inSight());
-    if (rows.some((event) => event.day === null || this.inSight(event))) return;
-    const first = items.findIndex(({ day }) => day !== null && this.scale.meets(day, day));
-    if (first >= 0) element.scrollTop = first * rowHeight;
+    const { items, element, tops } = this.list;
+    const rows = items.slice(...this.list.inSight()).filter((item) => !item.isHeading);
+    if (!rows.length || rows.some((event) => this.inSight(event))) return;
+    const inLane = (event) => !this.filters.inLanes || laneOf(event) === laneOf(rows[0]);
+    const isWanted = (it) => !it.isHeading && it.day !== null && inLane(it) && this.inSight(it);
+    const first = items.findIndex(isWanted);
+    if (first >= 0) element.scrollTop = tops[first];
   }
 
   press(key) {
@@ -95,25 +143,10 @@ class Timeline {
     action();
   }
 
-  row(event) {
-    const [began, count] = [rangeName(...event.began), event.mentions.length];
-    const name = html("bdi", { class: "name" }, event.name);
-    const times = count > 1 && html("span", { class: "quiet times" }, `×${number(count)}`);
-    const type = event.type && html("span", { class: "quiet type" }, event.type);
-    const title = `${event.name}\nBegan: ${began}\nEnded: ${rangeName(...event.ended)}`;
-    return html(
-      "div",
-      { class: classes({ columns: true, unreal: event.status }), title },
-      html("span", { class: "what" }, name, badges(event), times, type),
-      html("span", { class: "when" }, began),
-      html("div", { class: "track", "aria-hidden": true }, eventShapes(event, this.scale)),
-    );
+  row(item) {
+    if (item.isHeading) return laneHeading(item);
+    const cells = eventCells(item, this.scale, !this.filters.inLanes);
+    if (item === this.guest) cells[0].append(" ", badge("outside the filters", "guest"));
+    return html("div", eventAttributes(item), cells);
   }
-}
-
-function badges({ status, conflicting }) {
-  return [
-    status && html("span", { class: "badge" }, status),
-    conflicting && html("span", { class: "badge alert" }, "conflict"),
-  ];
 }
