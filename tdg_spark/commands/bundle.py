@@ -23,7 +23,7 @@ def bundle(
     ] = None,
     repository: RepositoryFlag = None,
 ) -> None:
-    """Gather jars and models for a site with no internet, where `tdg setup --from` takes them."""
+    """Gather jars, models and MeSH for an offline site, where `tdg setup --from` takes them."""
     from tdg_spark.workflows.bundling import write_bundle
 
     write_bundle(output, s3, recipe or [], model or [], repository)

@@ -30,11 +30,12 @@ def setup(
         ),
     ] = None,
 ) -> None:
-    """Check Java, and fetch Delta's jars and the starter's encoder."""
+    """Check Java, and fetch Delta's jars, the starter's encoder and MeSH."""
     if source and (s3 or repository):
         advice = "give --s3 and --repository to `tdg bundle` instead."
         raise typer.BadParameter(advice, param_hint="--from")
 
+    from tdg_spark.concepts.loading import open_mesh
     from tdg_spark.lake.spark import java
     from tdg_spark.workflows.bundling import install_bundle
 
@@ -48,3 +49,4 @@ def setup(
             wanted.fetch(folder, repository)
         print(f"{wanted.name}'s jars are in {folder}")
     print(f"The starter's encoder is in {open_folder(None).encoder()}")
+    print(f"MeSH is in {open_mesh().path}")

@@ -1,11 +1,11 @@
 """Choosing among the names that share a phrase's key."""
 
 from collections.abc import Collection, Sequence
-from functools import cache
 
-from tdg_spark.concepts.lists import read_list
-from tdg_spark.concepts.vocabulary import Name
+from tdg_spark.concepts.lists import words_of_kind
+from tdg_spark.concepts.vocabulary import Name, Rank
 from tdg_spark.concepts.wording import is_abbreviation, spelled_words
+from tdg_spark.core.labels import CLINICAL_TYPES
 
 # A biopsy is tagged as a test or a procedure, and chemotherapy as a procedure or a medication.
 _NEIGHBOURS = {
@@ -20,18 +20,21 @@ def choose(
     phrase: str, names: Sequence[Name], event_type: str | None, also: Collection[str] = ()
 ) -> Name | None:
     """The best name of this type, or else of a neighbouring one. A tie has no `concept_id`."""
-    names = [name for name in names if _is_spelled_as(name.name, phrase)]
-    if event_type:
-        near = (*_NEIGHBOURS.get(event_type, ()), *also)
-        own = [name for name in names if name.event_type in (event_type, "")]
-        names = own or [name for name in names if name.event_type in near]
-    if not names:
+    own = (event_type, "") if event_type else (*CLINICAL_TYPES, "")
+    near = (*_NEIGHBOURS.get(event_type or "", ()), *also)
+    places = {
+        name: (name.rank > Rank.OVERRIDE, name.event_type not in own, name.rank)
+        for name in names
+        if name.event_type in (*own, *near) and _is_spelled_as(name.name, phrase)
+    }
+    if not places:
         return None
-    best = min(name.rank for name in names)
-    names = [name for name in names if name.rank == best]
+    best = min(places.values())
+    names = [name for name, place in places.items() if place == best]
     if len({name.concept_id for name in names}) > 1:
         words = spelled_words(phrase)
         names = [name for name in names if spelled_words(name.name) == words] or names
+        names = [name for name in names if name.name == phrase] or names
     is_tie = len({name.concept_id for name in names}) > 1
     return names[0]._replace(concept_id="") if is_tie else names[0]
 
@@ -41,11 +44,6 @@ def _is_spelled_as(name: str, phrase: str) -> bool:
     if not (is_abbreviation(name) and name.isalpha()):
         return True
     letters = "".join(filter(str.isalnum, phrase))
-    if name.lower() in _ordinary_words():
+    if name.lower() in words_of_kind("ordinary"):
         return letters.removesuffix("s") == name
     return letters.lower() == name.lower() or letters.removesuffix("s").lower() == name.lower()
-
-
-@cache
-def _ordinary_words() -> frozenset[str]:
-    return frozenset(dict(read_list("words/kinds"))["ordinary"])

@@ -2,6 +2,7 @@
 
 import hashlib
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
@@ -68,6 +69,7 @@ def compile_vocabulary(source: Source, data_digest: str, path: Path) -> None:
             raise TdgError("The vocabulary names no problem, test, procedure, drug or encounter.")
         _add_synonyms(database, source.kind)
         if source.kind == "mesh":
+            _retype(database)
             _add_classes(database)
         both = hashlib.sha256(f"{data_digest} {rules_digest()}".encode()).hexdigest()[:12]
         about = source.kind, f"{source.kind}-{both}", rules_digest()
@@ -83,15 +85,20 @@ def _add_synonyms(database: sqlite3.Connection, kind: str) -> None:
         if row.mesh_id and not concept_id:
             continue
         for name in row.names:
-            rank = Rank.OVERRIDE if kind == "mesh" else Rank.LISTED
+            rank = Rank.OVERRIDE if kind == "mesh" else Rank.SUPPLEMENT
             rank = Rank.HEADING if kind != "mesh" and is_abbreviation(name) else rank
             names.append((name_key(name), name, concept_id or "", row.event_type, rank))
     database.executemany("INSERT OR IGNORE INTO names VALUES (?, ?, ?, ?, ?)", names)
+
+
+def _retype(database: sqlite3.Connection) -> None:
+    """MeSH files creatinine as a chemical and admission as a therapy. The lists know better."""
+    listed = defaultdict(list)
+    for row in listed_synonyms():
+        listed[row.mesh_id].append(row.event_type)
     database.executemany(
-        "UPDATE concepts SET event_type = ? WHERE id = ? AND event_type IS NULL",
-        {name[2]: (name[3], name[2]) for name in reversed(names)}.values()
-        if kind == "mesh"
-        else (),
+        "UPDATE concepts SET event_type = ? WHERE id = ? AND NOT instr(?, coalesce(event_type, 0))",
+        ((types[0], mesh_id, " ".join(types)) for mesh_id, types in listed.items()),
     )
 
 

@@ -1,17 +1,25 @@
 """Linking a phrase to a concept: by exact match of its key, or of a safely shortened wording."""
 
-from collections.abc import Iterator, Sequence
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from tdg_spark.concepts.abbreviations import defined_abbreviations
 from tdg_spark.concepts.choosing import choose
-from tdg_spark.concepts.modifiers import shorter_wordings
-from tdg_spark.concepts.vocabulary import Concept, Name, Vocabulary
-from tdg_spark.concepts.wording import name_key, plain_letters
-from tdg_spark.core.labels import OTHER_TYPE
+from tdg_spark.concepts.modifiers import Wording, shorter_wordings, without_sites
+from tdg_spark.concepts.rewording import rewordings
+from tdg_spark.concepts.surroundings import follows_a_prefix, longer_wordings
+from tdg_spark.concepts.vocabulary import Concept, Name, Rank, Vocabulary
+from tdg_spark.concepts.wording import name_key, plain_letters, spelled_words
+from tdg_spark.core.labels import CLINICAL_TYPES, OTHER_TYPE
 
 _CACHED = 20_000
 _LONGEST_PHRASE = 200
+_ANY_TYPE = frozenset(CLINICAL_TYPES)
+_SHORT_FORM = re.compile(r"(?<![\w(/-])([\w/-]+?)s?(?![\w/-])")
+_SAME_WORD_LETTERS = 5
 
 
 class Linker:
@@ -30,19 +38,58 @@ class Linker:
     ) -> list[Concept | None]:
         """A concept for each start, end and type, with the help of the note around them."""
         defined = defined_abbreviations(text)
-        return [
-            self.link(defined.get(text[start:end], text[start:end]), event_type)
-            for start, end, event_type in phrases
-        ]
+        typed = [phrase for phrase in phrases if phrase[2] != OTHER_TYPE]
+        starts = sorted([*(phrase[0] for phrase in typed), len(text)])
+        ends = sorted([0, *(phrase[1] for phrase in typed)])
+
+        def link(start: int, end: int, event_type: str | None) -> Concept | None:
+            if event_type == OTHER_TYPE or not 0 < end - start <= _LONGEST_PHRASE:
+                return None
+            free = ends[bisect_right(ends, start) - 1], starts[bisect_left(starts, end)]
+            types = frozenset([event_type]) if event_type else _ANY_TYPE
+            for longer in longer_wordings(text, start, end, *free):
+                name = self._match(Wording(longer, types), event_type)
+                if name and name.concept_id:
+                    return self.link(longer, event_type)
+            if follows_a_prefix(text, start):
+                return None
+            return self._link_as_defined(text[start:end], event_type, defined)
+
+        return [link(*phrase) for phrase in phrases]
+
+    def _link_as_defined(
+        self, phrase: str, event_type: str | None, defined: Mapping[str, str]
+    ) -> Concept | None:
+        """An unknown long form leaves the usual sense only if that has its last word."""
+        expanded = _SHORT_FORM.sub(lambda short: defined.get(short[1], short[0]), phrase)
+        if (concept := self.link(expanded, event_type)) or expanded == phrase:
+            return concept
+        if not (usual := self.link(phrase, event_type)):
+            return None
+        heads = (defined[short] for short in _SHORT_FORM.findall(phrase) if short in defined)
+        name = "".join(spelled_words(usual.concept_name))
+        agrees = all(spelled_words(long)[-1][:_SAME_WORD_LETTERS] in name for long in heads)
+        return usual if agrees else None
 
     def _link(self, phrase: str, event_type: str | None) -> Concept | None:
-        name = next(self._matches(" ".join(plain_letters(phrase).split()), event_type), None)
+        phrase = " ".join(plain_letters(phrase).split())
+        wordings = chain([Wording(phrase, _ANY_TYPE)], shorter_wordings(phrase))
+        name = self._best(wordings, event_type) or self._best(without_sites(phrase), event_type)
         return self.vocabulary.concept(name.concept_id) if name else None
 
-    def _matches(self, phrase: str, event_type: str | None) -> Iterator[Name]:
-        if name := choose(phrase, self.vocabulary.names(name_key(phrase)), event_type):
-            yield name
-        for text, types in shorter_wordings(phrase):
-            names = [it for it in self.vocabulary.names(name_key(text)) if it.event_type in types]
-            if name := choose(text, names, event_type):
-                yield name
+    def _best(self, wordings: Iterable[Wording], event_type: str | None) -> Name | None:
+        """The first match, even if it is ambiguous. HPO and MONDO wait for all of MeSH's."""
+        last_resort = None
+        for wording in chain.from_iterable(map(rewordings, wordings)):
+            if (name := self._match(wording, event_type)) and name.rank < Rank.LAST_RESORT:
+                return name
+            last_resort = last_resort or name
+        return last_resort
+
+    def _match(self, wording: Wording, event_type: str | None) -> Name | None:
+        names = self.vocabulary.names(name_key(wording.text))
+        # MeSH has no laboratory tests, so the substance that is measured stands for its test.
+        is_assay = event_type == "test" and self.vocabulary.kind == "mesh"
+        also = ["medication"] if is_assay and "test" in wording.types else []
+        allowed = [name for name in names if name.event_type in (*wording.types, *also, "")]
+        return choose(wording.text, allowed, event_type, also) if allowed else None

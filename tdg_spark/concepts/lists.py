@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator
+from functools import cache
 from importlib import resources
 from typing import NamedTuple
 
@@ -33,3 +34,9 @@ def listed_synonyms() -> Iterator[Synonyms]:
     for name, event_type in _NAME_FILES.items():
         for mesh_id, names in read_list(f"names/{name}"):
             yield Synonyms(event_type, f"MESH:{mesh_id}" if mesh_id else None, names)
+
+
+@cache
+def words_of_kind(kind: str) -> frozenset[str]:
+    rows = read_list("words/kinds")
+    return frozenset(word for name, words in rows if name == kind for word in words)

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
-from tdg_spark.concepts.lists import read_list
+from tdg_spark.concepts.lists import read_list, words_of_kind
+from tdg_spark.concepts.wording import name_key
 from tdg_spark.core.labels import CLINICAL_TYPES
 
 _MOST_TO_COMBINE = 5
+_WORD = re.compile(r"[A-Za-z0-9]+")
 _NUMBER = r"\d[\d.,]*(?:\s?(?:[-/x×]|to)\s?\d[\d.,]*)*"  # noqa: RUF001
 _UNIT = r"(?:[munk]?g|mcg|gm|(?:milli|micro)?grams?|m?l|cc|m?eq|mmol|i?u|units?|%)"
+_NAMES_A_CHAMBER = re.compile(r"(?:left|right|l|r) (?:ventric|atri)", re.IGNORECASE)
 _PATTERNS = {
     rf"{_NUMBER}\s?-?{_UNIT}(?:\s?/\s?[\d.]*\s?[a-z]+2?)*": "medication procedure",
     r"q\.?\s?\d+(?:-\d+)?\s?(?:h|hrs?|hours|w|weeks)?|every \w+ (?:hours|days|weeks)": "medication",
@@ -20,6 +23,7 @@ _PATTERNS = {
     r"(?:stage|grade|(?:nyha )?class|nyha)[- ]?(?:\d|[iv]{1,3})[abc]?": "problem",
     rf"{_NUMBER}[- ]?[cm]m|x\s?\d+|\d\+": "",
     r"(?<=\s)\d\d[\d./-]*": "medication",
+    r"(?<=\()[^()]+(?=\))": "",
     r"(?-i:^a)(?= )|[lr](?=\)|\.?\s+[a-z])": "",
 }
 
@@ -46,24 +50,37 @@ def shorter_wordings(phrase: str) -> Iterator[Wording]:
         if types := frozenset.intersection(*(it.types for it in dropped)):
             edges = [0, *(edge for it in dropped for edge in it[:2]), len(phrase)]
             kept = (phrase[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-            yield Wording(" ".join(kept).strip(), types)
+            if name_key(text := " ".join(kept).strip()) not in _keys("vague"):
+                yield Wording(text, types)
+
+
+def without_sites(phrase: str) -> Iterator[Wording]:
+    """A test, or a problem that is the same anywhere in the body, without where it is."""
+    if any(name_key(word) in _keys("site") for word in _WORD.findall(phrase)):
+        places = _keys("site") | _keys("position")
+        rest = _WORD.sub(lambda word: "" if name_key(word[0]) in places else word[0], phrase)
+        for text, types in chain([Wording(rest.strip(), _types(""))], shorter_wordings(rest)):
+            if (key := name_key(text)) not in _keys("vague"):
+                allowed = {"test", "problem"} if key in _keys("anywhere") else {"test"}
+                yield Wording(text, types & allowed)
 
 
 def _modifiers(phrase: str) -> Iterator[_Modifier]:
-    words = list(re.finditer(r"[a-z0-9]+", phrase, re.IGNORECASE | re.ASCII))
+    words = list(_WORD.finditer(phrase))
     listed, done = _listed(), 0
     for number, word in enumerate(words):
         start = word.start()
         if start < done or phrase[max(start - 4, 0) : start].lower() in ("non-", "non "):
             continue
+        if _NAMES_A_CHAMBER.match(phrase, start):
+            continue
         found = []
         if match := _pattern().match(phrase, start):
-            found.append(
-                _Modifier(start, match.end(), _types([*_PATTERNS.values()][match.lastindex - 1]))
-            )  # type: ignore[operator]
+            types = (it for it, at in zip(_PATTERNS.values(), match.groups(), strict=True) if at)
+            found.append(_Modifier(start, match.end(), _types(next(types))))
         for last in range(number, min(number + 4, len(words))):
-            if types := listed.get(" ".join(it[0].lower() for it in words[number : last + 1])):
-                found.append(_Modifier(start, words[last].end(), types))
+            if allowed := listed.get(" ".join(it[0].lower() for it in words[number : last + 1])):
+                found.append(_Modifier(start, words[last].end(), allowed))
         if found:
             yield (longest := max(found, key=lambda it: it.end))
             done = longest.end
@@ -85,3 +102,8 @@ def _listed() -> dict[str, frozenset[str]]:
         for modifier in modifiers:
             listed[modifier] = listed.get(modifier, frozenset()) | _types(types)
     return listed
+
+
+@cache
+def _keys(kind: str) -> frozenset[str]:
+    return frozenset(map(name_key, words_of_kind(kind)))

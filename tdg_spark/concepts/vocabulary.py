@@ -38,8 +38,9 @@ class Rank(IntEnum):
     OVERRIDE = 0
     HEADING = 1
     SYNONYM = 2
-    LISTED = 3
+    SUPPLEMENT = 3
     BORROWED = 4
+    LAST_RESORT = 5
 
 
 class Name(NamedTuple):

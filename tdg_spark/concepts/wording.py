@@ -1,11 +1,11 @@
-"""The key that all spellings of one name share, and the side of the body that a phrase names."""
+"""The key that all spellings of one name share, and the side and sites that a phrase names."""
 
 import re
 import unicodedata
 from functools import cache, lru_cache
 from typing import Literal
 
-from tdg_spark.concepts.lists import read_list
+from tdg_spark.concepts.lists import read_list, words_of_kind
 
 Side = Literal["left", "right", "bilateral"]
 
@@ -52,6 +52,11 @@ def side(phrase: str) -> Side | None:
     phrase = _NOT_A_SIDE.sub(" ", phrase)
     named = [name for name, pattern in _SIDES.items() if pattern.search(phrase)]
     return "bilateral" if len(named) > 1 else next(iter(named), None)
+
+
+def sites(phrase: str) -> frozenset[str]:
+    """The parts of the body that a phrase names: the same for "renal" as for "of the kidneys"."""
+    return _site_words().intersection(name_key(phrase).split())
 
 
 def name_key(name: str) -> str:
@@ -104,3 +109,8 @@ def _variants() -> dict[str, tuple[str, ...]]:
         for plain, variants in read_list("words/variants")
         for variant in variants
     }
+
+
+@cache
+def _site_words() -> frozenset[str]:
+    return frozenset(map(name_key, words_of_kind("site")))
