@@ -44,8 +44,8 @@ NotesFlag = Annotated[
     str | None,
     typer.Option(
         "--notes",
-        help="A Delta table, a catalogue table, or a file or folder of Parquet, CSV, JSON Lines, "
-        "FHIR NDJSON or text.",
+        help="A Delta table, a catalogue table, or a file or folder of Parquet, CSV, Excel, "
+        "JSON Lines, FHIR NDJSON, C-CDA or text.",
         callback=not_blank,
     ),
 ]

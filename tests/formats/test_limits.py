@@ -43,6 +43,12 @@ def test_an_overlong_row_is_rejected_alone(kind, megabytes, limit):
     assert found == [("Cough.", None), (None, limit.reason), ("Rash.", None)]
 
 
+def test_an_overlong_row_of_many_lines_may_be_many_rows():
+    chunks = [b'note_id,text\n1,"Cough.\n', *[b"2," + MEGABYTE + b"\n"] * 33, b'3,Rash."\n']
+    problems = [note.problem for note in read_file("notes.csv", "csv", chunks, ReadOptions())]
+    assert len(problems) == 35 and all(limits.RECORD_CHARS.reason in it for it in problems)
+
+
 def test_an_endless_text_file_is_not_read_to_its_end():
     (note,) = read_file("note.txt", "text", itertools.repeat(MEGABYTE), ReadOptions())
     assert (note.text, note.problem) == (None, limits.NOTE_CHARS.reason)

@@ -10,10 +10,8 @@ if TYPE_CHECKING:
     from tdg_spark.lake.parse.run_log import RunRecord
 
 
-def print_run(run: "RunRecord", lake: str, max_reject_share: float, reparse_command: str) -> None:
-    """Raises if too many notes were rejected. The balance is the last line, for schedulers."""
-    from tdg_spark.lake.parse.run_log import TOO_MANY_REJECTS
-
+def print_run(run: "RunRecord", lake: str, reparse_command: str) -> None:
+    """Raises if the run fell short. The balance is the last line, for schedulers."""
     print(f"Run {run.run_id} with {run.model} into {lake}")
     for count, line in (
         (run.skipped, "Passed over {} FHIR resources that are not DocumentReference"),
@@ -32,11 +30,10 @@ def print_run(run: "RunRecord", lake: str, max_reject_share: float, reparse_comm
             f"parsed them. To parse them again:\n  {reparse_command}"
         )
     print(_balance(run.read, run.parsed, run.unchanged, run.reasons), flush=True)
-    if run.status == TOO_MANY_REJECTS:
-        raise TooManyRejects(
-            f"{run.reject_share:.2%} of the notes were rejected, which is above "
-            f"--max-reject-share {max_reject_share:g}. The others are committed."
-        )
+    if run.shortfall:
+        where = " parsed/rejects has each reject's file and line." if run.rejected else ""
+        rest = " The other notes are committed." if run.parsed or run.reparsed else ""
+        raise TooManyRejects(f"{run.shortfall}{where}{rest}")
 
 
 def print_estimate(found: "Estimate", cores: int) -> None:
@@ -48,8 +45,11 @@ def print_estimate(found: "Estimate", cores: int) -> None:
     print(
         f"{found.characters:,} characters in {found.slices} slices: the model needs about "
         f"{_duration(found.task_seconds)} of one task, or "
-        f"{_duration(found.task_seconds / cores)} on the {cores} cores here now"
+        f"{_duration(found.task_seconds / cores)} on the {cores} cores here now",
+        flush=True,
     )
+    if found.shortfall:
+        raise TooManyRejects(found.shortfall)
 
 
 def _balance(read: int, parsed: int, unchanged: int, reasons: Counter[str]) -> str:

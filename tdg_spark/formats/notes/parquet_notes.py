@@ -1,36 +1,51 @@
 """Notes in a Parquet file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from contextlib import contextmanager
 from urllib.parse import unquote
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.formats.notes.raw_notes import RawNote, require_columns
+from tdg_spark.formats.notes.header import Header
+from tdg_spark.formats.notes.raw_notes import RawNote, ReadOptions
 
 _ROWS_PER_BATCH = 512
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
-def read_parquet(name: str, file: pa.NativeFile, mapped: Mapping[str, str]) -> Iterator[RawNote]:
+def parquet_header(name: str, file: pa.NativeFile, options: ReadOptions) -> Header:
     """Folders named `column=value` in the file's path count as columns."""
+    with _parquet_errors():
+        stored = pq.ParquetFile(file).schema_arrow.names
+    return Header(list(dict.fromkeys([*stored, *_partitions(name)])), options)
+
+
+def read_parquet(name: str, file: pa.NativeFile, options: ReadOptions) -> Iterator[RawNote]:
+    header, partitions = parquet_header(name, file, options), _partitions(name)
+    used = {header.names[at] for at in (*header.places.values(), *header.kept_places.values())}
+    with _parquet_errors():
+        table = pq.ParquetFile(file, coerce_int96_timestamp_unit="us")
+        wanted = [column for column in table.schema_arrow.names if column in used]
+        batches = table.iter_batches(_ROWS_PER_BATCH, columns=wanted)
+        records = (partitions | record for batch in batches for record in batch.to_pylist())
+        for number, record in enumerate(records, 1):
+            yield header.note([record.get(column) for column in header.names], number)
+
+
+def _partitions(name: str) -> dict[str, str | None]:
     folders = (part.partition("=") for part in name.split("/")[:-1])
-    partitions = {
+    return {
         unquote(key): None if value == _NULL_PARTITION else unquote(value)
         for key, is_partition, value in folders
         if is_partition
     }
+
+
+@contextmanager
+def _parquet_errors() -> Iterator[None]:
     try:
-        table = pq.ParquetFile(file, coerce_int96_timestamp_unit="us")
-        stored = table.schema_arrow.names
-        columns = require_columns(list(dict.fromkeys([*stored, *partitions])), mapped)
-        wanted = [column for column in stored if column in columns.values()]
-        number = 0
-        for batch in table.iter_batches(_ROWS_PER_BATCH, columns=wanted):
-            for record in batch.to_pylist():
-                number += 1
-                values = {ours: (partitions | record)[theirs] for ours, theirs in columns.items()}
-                yield RawNote.of_values(values)._replace(line=number).checked()
+        yield
     except (pa.ArrowException, UnicodeDecodeError):
         raise TdgError("the file cannot be read as Parquet") from None

@@ -1,19 +1,18 @@
 """What every reader of users' notes shares: the record, the column names and the dates."""
 
-import datetime
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any, NamedTuple
 
-from dateutil import parser as dates
-
 from tdg_spark.core.errors import TdgError
+from tdg_spark.core.ids import EXACT_FLOATS
 from tdg_spark.core.limits import ID_CHARS, KEPT_CHARS, NOTE_CHARS, Limit
 from tdg_spark.core.row_status import RowStatus
+from tdg_spark.formats.notes.note_dates import DATE_CHARS
+from tdg_spark.formats.notes.note_dates import read_note_date as read_note_date
 
 COLUMNS = {
     "note_id": ("note_id",),
@@ -26,25 +25,18 @@ COLUMNS = {
 
 REQUIRED = ("note_id", "text")
 
-
+REFUSED = "the file is refused"
+"""How the reason starts where a whole file is lost, and not one note."""
 UNDECODABLE = (
     "the bytes are not valid text: give the file's encoding, as in --encoding windows-1252"
 )
 NOT_PLAIN_TEXT = "the file is not plain text: save it as UTF-8 text, or give its --encoding"
-SERIAL_DATE = "note_date looks like a spreadsheet's count of days: format it as YYYY-MM-DD"
-BAD_DATE = "note_date is not a whole calendar date: write it as YYYY-MM-DD"
-AMBIGUOUS_DATE = "note_date could be day first or month first: pass --day-first or --month-first"
 BAD_LINE = "line is missing, or is not a whole number"
 
-NULL_WORDS = ("", "null", "none", "na", "n/a", "nan", "nat", "\\n")
-"""How exports spell a missing id or date, in lower case."""
-
-_ORACLE_OR_SAS_MOMENT = re.compile(r"^(\d\d-?[A-Za-z]{3}-?(?:\d\d){1,2})[ :]\d\d?[.:]\d\d.*")
-_DATE_CHARS = Limit(200, BAD_DATE)
 _LIMITS = {
     "note_id": ID_CHARS,
     "patient_id": ID_CHARS,
-    "note_date": _DATE_CHARS,
+    "note_date": DATE_CHARS,
     "text": NOTE_CHARS,
     "replaces": NOTE_CHARS,
     "part": Limit(200, BAD_LINE),
@@ -63,6 +55,13 @@ class ReadOptions:
     encoding: str = "utf-8"
     day_first: bool | None = None
     kept: tuple[str, ...] = ()
+    backslash_escapes: bool = False
+    line_breaks: bool = False
+
+    @property
+    def in_parts(self) -> bool:
+        """Whether a note may lie in several rows. `line_breaks` then go between them."""
+        return "line" in self.columns
 
 
 class RawNote(NamedTuple):
@@ -86,6 +85,11 @@ class RawNote(NamedTuple):
     @property
     def status(self) -> RowStatus:
         return RowStatus.REJECTED if self.problem else self.kind
+
+    @classmethod
+    def refused(cls, cause: str, line: int | None = None) -> "RawNote":
+        """A row of a file that is lost whole, or the file itself if its rows cannot be counted."""
+        return cls(problem=f"{REFUSED}: {cause}", line=line)
 
     @classmethod
     def of_values(
@@ -135,6 +139,8 @@ def _as_cell(value: object) -> str | None:
         return str(value).lower()
     if isinstance(value, float) and math.isnan(value):
         return None
+    if isinstance(value, float) and abs(value) >= EXACT_FLOATS:
+        return f"{value:E}"
     if isinstance(value, float | Decimal) and value % 1 == 0:
         return str(int(value))
     return None if value is None else str(value)
@@ -181,10 +187,10 @@ def require_kept(names: list[str], kept: Sequence[str]) -> dict[str, str]:
 
 
 def _listed(names: list[str]) -> str:
-    return f" Its columns are {', '.join(names)}." if _is_header(names) else ""
+    return f" Its columns are {', '.join(names)}." if is_header(names) else ""
 
 
-def _is_header(names: list[str]) -> bool:
+def is_header(names: list[str]) -> bool:
     """Whether the names may be shown. In a file with no header they are a patient's note."""
     short = all(re.fullmatch(r"\s*[^\W\d][\w.-]*( [\w.-]+)?\s*|", name) for name in names)
     return short and any(re.search(r"(?:(?:\b|_)id|text)\s*$", name, re.I) for name in names)
@@ -192,43 +198,3 @@ def _is_header(names: list[str]) -> bool:
 
 def _key(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).casefold()
-
-
-class _FixedCentury(dates.parserinfo):
-    """Reads two-digit years as 1969 to 2068, where dateutil would consult the clock."""
-
-    def convertyear(self, year: int, century_specified: bool = False) -> int:
-        return year if year > 99 or century_specified else year + (1900 if year > 68 else 2000)
-
-
-@lru_cache(maxsize=65536)
-def read_note_date(written: str, day_first: bool | None) -> tuple[datetime.date | None, str | None]:
-    """The day as written, whatever time and zone follow it; or else the problem with it."""
-    if len(written) > _DATE_CHARS.most:
-        return None, BAD_DATE
-    written = _ORACLE_OR_SAS_MOMENT.sub(r"\1", written.strip())
-    if written.lower() in NULL_WORDS:
-        return None, None
-    if re.fullmatch(r"\d{5}(?:[.,]\d+)?", written):
-        return None, SERIAL_DATE
-    if written.isdigit() and len(written) < len("YYYYMMDD"):
-        return None, BAD_DATE
-    open_order = re.search(r"(?<![\w:/.+-])\d\d?([-/. ])\d\d?\1\d\d", written)
-    orders = [False] if not open_order else [False, True] if day_first is None else [day_first]
-    try:
-        # A part that is not written comes from the default, so two defaults expose it.
-        by_order = [
-            {
-                dates.parse(
-                    written, _FixedCentury(), default=default, dayfirst=order, ignoretz=True
-                )
-                for default in (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3))
-            }
-            for order in orders
-        ]
-    except (ValueError, OverflowError):
-        return None, BAD_DATE
-    days = {moment.date() for moments in by_order for moment in moments}
-    if any(len(moments) > 1 for moments in by_order) or min(days).year < 1000:
-        return None, BAD_DATE
-    return (days.pop(), None) if len(days) == 1 else (None, AMBIGUOUS_DATE)

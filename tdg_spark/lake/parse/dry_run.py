@@ -8,6 +8,7 @@ from pyspark.sql import functions as F
 from tdg_spark.lake.inference.udf import time_model
 from tdg_spark.lake.parse.run import ParseRequest
 from tdg_spark.lake.parse.selection import select_notes, select_outdated
+from tdg_spark.lake.parse.shortfall import share_shortfall, source_shortfall
 from tdg_spark.lake.parse.slices import PendingNotes
 from tdg_spark.lake.sources.notes import SourceBatch
 from tdg_spark.lake.store.tables import Lake
@@ -28,6 +29,8 @@ class Estimate:
     characters: int = 0
     slices: int = 0
     task_seconds: float = 0
+    warnings: list[str] = field(default_factory=list)
+    shortfall: str | None = None
 
 
 def estimate(lake: Lake, source: SourceBatch | None, request: ParseRequest) -> Estimate:
@@ -36,9 +39,13 @@ def estimate(lake: Lake, source: SourceBatch | None, request: ParseRequest) -> E
     if source:
         with select_notes(lake, source) as selection:
             found = Estimate(selection.read, selection.unchanged, selection.reasons)
-            if request.retire_share is not None:
-                found.retired = selection.to_retire(request.retire_share)[1]
+            selection.check_blanking(request.blank_share)
+            found.retired = selection.to_retire(request.retire_share)[1]
             found.parsed = _add(found, selection.pending, request)
+        share = found.reasons.total() / (found.read or 1)
+        shortfall = source_shortfall(selection, found.reasons, request.allow_empty)
+        shortfall = shortfall or share_shortfall(share, request.reject_share)
+        found.warnings, found.shortfall = list(selection.warnings()), shortfall and shortfall.cause
     if request.reparse:
         found.reparsed = _add(found, select_outdated(lake, request.model), request)
     return found

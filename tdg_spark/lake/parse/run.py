@@ -13,8 +13,10 @@ from tdg_spark.lake.inference.udf import with_parse
 from tdg_spark.lake.parse.ambiguous_dates import guessed_order
 from tdg_spark.lake.parse.derive import CommittedSlice, add_to_derived, sync_derived
 from tdg_spark.lake.parse.rejects import add_failures, replace_rejects
-from tdg_spark.lake.parse.run_log import SUCCEEDED, TOO_MANY_REJECTS, RunLog, RunRecord
+from tdg_spark.lake.parse.replacement_trial import trial_of
+from tdg_spark.lake.parse.run_log import SUCCEEDED, RunLog, RunRecord
 from tdg_spark.lake.parse.selection import Selection, outdated_notes, select_notes, select_outdated
+from tdg_spark.lake.parse.shortfall import Shortfall, share_shortfall, source_shortfall
 from tdg_spark.lake.parse.slices import PendingNotes, Slice, into_slices
 from tdg_spark.lake.parse.upgrade import prepare_parsed_tables
 from tdg_spark.lake.sources.notes import SourceBatch
@@ -40,6 +42,8 @@ class ParseRequest:
     reparse: bool = False
     retire_share: float | None = None
     reject_share: float = 1
+    blank_share: float = 1
+    allow_empty: bool = False
 
 
 def parse_into(
@@ -59,18 +63,17 @@ def parse_into(
         run = _Run(lake, lock, request, record, run_log, progress, warn)
         if not in_sync:
             run.repair()
-        if source:
-            run.ingest(source)
+        shortfall = run.ingest(source) if source else None
         if request.reparse:
             run.parse(select_outdated(lake, request.model), again=True)
         elif had_notes:
             with record.timing("read"):
                 record.outdated = outdated_notes(lake, request.model).count()
         lock.check()
-        too_many = record.reject_share > request.reject_share
-        if source and not too_many:  # Otherwise a retry would pass over the rejects, and succeed.
+        shortfall = shortfall or share_shortfall(record.reject_share, request.reject_share)
+        if source and not shortfall:  # Otherwise a retry would pass over the rejects, and succeed.
             source.commit()
-        record.status = TOO_MANY_REJECTS if too_many else SUCCEEDED
+        record.status, record.shortfall = shortfall or (SUCCEEDED, None)
     marker.update()
     return record
 
@@ -96,21 +99,24 @@ class _Run:
             self.lock.check()
             sync_derived(self.lake, self.record.run_id)
 
-    def ingest(self, source: SourceBatch) -> None:
-        record = self.record
+    def ingest(self, source: SourceBatch) -> Shortfall | None:
+        record, request = self.record, self.request
+        trial = trial_of(request.model, request.day_first, request.token_budget)
         with ExitStack() as stack:
             with record.timing("read"):
-                selection = stack.enter_context(select_notes(self.lake, source))
+                selection = stack.enter_context(select_notes(self.lake, source, trial))
+                selection.check_blanking(request.blank_share)
             record.read, record.unchanged = selection.read, selection.unchanged
             record.skipped, record.erased = selection.skipped, selection.erased
             record.reasons.update(selection.reasons)
-            for name in selection.empty_columns:
-                self.warn(f"No note to be parsed has a {name}: if a column holds it, use --column.")
+            for warning in selection.warnings():
+                self.warn(warning)
             with record.timing("write"):
                 self.lock.check()
                 self._retire(selection)
                 replace_rejects(self.lake, selection, record.run_id)
             self.parse(selection.pending, again=False)
+        return source_shortfall(selection, record.reasons, request.allow_empty)
 
     def parse(self, work: PendingNotes, again: bool) -> None:
         if not work.notes:
@@ -122,14 +128,10 @@ class _Run:
                 self._parse_slice(bounds, part, done, again)
 
     def _retire(self, selection: Selection) -> None:
-        lake, gone = self.lake, selection.rows.where("moved_to_erased").select("note_key")
-        if count := selection.moved_to_erased:
-            self.warn(f"{count} notes now belong to erased patients: run `tdg erase` again.")
-        if self.request.retire_share is not None:
-            keys, missing = selection.to_retire(self.request.retire_share)
-            gone, count = gone.union(keys), count + missing
-            if not lake.rejects.is_blank():
-                lake.rejects.delete(selection.not_in_source(lake.rejects.read()))
+        lake = self.lake
+        gone, count = selection.to_retire(self.request.retire_share)
+        if self.request.retire_share is not None and not lake.rejects.is_blank():
+            lake.rejects.delete(selection.not_in_source(lake.rejects.read()))
         if count:
             lake.notes.delete(gone)
             self.record.retired = count

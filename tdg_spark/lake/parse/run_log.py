@@ -21,7 +21,7 @@ from tdg_spark.lake.store.locks import Lock
 from tdg_spark.lake.store.storage import Storage
 from tdg_spark.lake.store.tables import Lake, new_run_id
 
-SUCCEEDED, TOO_MANY_REJECTS = "succeeded", "too many rejects"
+SUCCEEDED = "succeeded"
 
 
 def _now() -> str:
@@ -33,7 +33,7 @@ class RunRecord:
     """What a run has done so far.
 
     `skipped` counts FHIR resources that are not notes, and `outdated` the stored notes that a
-    reparse would take.
+    reparse would take. `shortfall` says why a run that ended has not succeeded.
     """
 
     model: str
@@ -52,6 +52,7 @@ class RunRecord:
     skipped: int = 0
     guessed_dates: int = 0
     outdated: int = 0
+    shortfall: str | None = None
     reasons: Counter[str] = field(default_factory=Counter)
     reparse_reasons: Counter[str] = field(default_factory=Counter)
     seconds: dict[str, float] = field(default_factory=dict)

@@ -10,6 +10,7 @@ from pyspark.sql import DataFrame, DataFrameReader, SparkSession
 from tdg_spark.core.errors import TdgError
 from tdg_spark.formats.notes.note_files import format_of
 from tdg_spark.lake.store.listing import Listing, list_files
+from tdg_spark.lake.store.storage import as_uri
 from tdg_spark.lake.store.tables import absolute, is_delta
 
 _TABLE_NAME = re.compile(r"(?:\w+|`[^`]+`)(?:\.(?:\w+|`[^`]+`)){0,2}")
@@ -23,7 +24,9 @@ class SourceTable:
     is_path: bool
 
     def read(self, reader: DataFrameReader) -> DataFrame:
-        return reader.format("delta").load(self.name) if self.is_path else reader.table(self.name)
+        if self.is_path:
+            return reader.format("delta").load(as_uri(self.name))
+        return reader.table(self.name)
 
 
 def find_source(
@@ -47,8 +50,11 @@ def _in_catalogue(spark: SparkSession, name: str) -> bool:
         return False
 
 
-def choose_files(source: str, listing: Listing, wanted: str | None) -> tuple[str, Listing]:
-    """`wanted` picks its kind from a folder that has some, and otherwise names every file's."""
+def choose_files(source: str, listing: Listing, wanted: str | None) -> tuple[str, list[str]]:
+    """`wanted` picks its kind from a folder that has some, and otherwise names every file's.
+
+    The other files of a FHIR export are its attachments.
+    """
     if any("_delta_log/" in name for name in listing.names):
         raise TdgError(f"{source} holds a Delta table or a lake: give the notes' own folder.")
     found = listing.formats()
@@ -57,8 +63,8 @@ def choose_files(source: str, listing: Listing, wanted: str | None) -> tuple[str
     if wanted is None and len(found) > 1:
         kinds = " and ".join(sorted(found))
         raise TdgError(f"{source} holds {kinds} files: choose one kind with --format.")
-    chosen = wanted or found.pop()
+    chosen = "jsonl" if wanted == "fhir" else wanted or found.pop()
     names = [name for name in listing.names if format_of(name) == chosen] or listing.names
-    if others := len(listing.names) - len(names):
+    if (others := len(listing.names) - len(names)) and wanted != "fhir":
         print(f"Passing over {others} files that are not {chosen}", file=sys.stderr)
-    return chosen, dataclasses.replace(listing, names=names)
+    return chosen, names

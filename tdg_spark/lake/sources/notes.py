@@ -17,20 +17,22 @@ class SourceBatch:
     """The notes that one run reads, as `read_notes` gives them.
 
     If they are not the whole source, `part` says in words which they are. Once they are in the
-    lake, `commit` records how far the source was read.
+    lake, `commit` records how far the source was read. In a source that is `in_parts`, a row
+    with no readable id may belong to any note.
     """
 
     notes: DataFrame
     part: str | None = None
     commit: Callable[[], None] = lambda: None
+    in_parts: bool = False
 
 
 def read_notes(
     spark: SparkSession, source: str, source_format: str | None, options: ReadOptions
 ) -> DataFrame:
-    """A note's four columns, with each row's `problem`, `origin`, `status` and `replaces`."""
+    """A note's four columns, with those that `validated` gives for its `problem` and the like."""
     found = find_source(spark, source, source_format)
     if isinstance(found, SourceTable):
         return table_notes(found.read(spark.read), found.name, options)
-    file_format, listing = choose_files(source, found, source_format)
-    return validated(read_files(spark, listing, file_format, options), options)
+    file_format, names = choose_files(source, found, source_format)
+    return validated(read_files(spark, found, names, file_format, options), options)

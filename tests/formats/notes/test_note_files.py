@@ -3,16 +3,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tdg_spark.core.errors import TdgError
-from tdg_spark.formats.notes.note_files import read_file
-from tdg_spark.formats.notes.raw_notes import (
+from tdg_spark.core.limits import KEPT_CHARS
+from tdg_spark.formats.notes.note_dates import (
     AMBIGUOUS_DATE,
     BAD_DATE,
     SERIAL_DATE,
-    UNDECODABLE,
-    RawNote,
-    ReadOptions,
+    YEAR_OR_DAY_FIRST,
     read_note_date,
 )
+from tdg_spark.formats.notes.note_files import format_of, read_file
+from tdg_spark.formats.notes.raw_notes import UNDECODABLE, RawNote, ReadOptions
 
 CLEAN = 'note_id,patient_id,note_date,text\n007,p,2024-01-31,"Fièvre, ""high""\r\nnow"\n'
 NOTE = ("007", "p", "2024-01-31", 'Fièvre, "high"\r\nnow', None)
@@ -58,31 +58,16 @@ def test_another_encoding_is_never_guessed():
     assert read(data, encoding="windows-1252")[0] == NOTE
 
 
-def test_a_bad_row_is_rejected_and_the_rest_go_on():
-    notes = read('note_id,text\n1,pain, fever\n2\n3,"a "b" c"\n4,ok\n5,"never closed\n6,x\n')
-    assert [(note[0], bool(note[4])) for note in notes] == [
-        ("1", True),
-        ("2", True),
-        (None, True),
-        ("4", False),
-        (None, True),
-        ("6", False),
-    ]
-
-
-@pytest.mark.parametrize(
-    ("rows", "accepted", "rejected"),
-    [
-        ('n1,"Fever\nn2,"Cough"\nn3,"Rash"', ["n2", "n3"], [None]),
-        ('n1,"He said "no" today.\nGout, treated\nend"\nn2,Rash', ["n2"], [None]),
-        ("n1,Fever\nand a cough\nn2,Rash", ["n2"], ["n1", None]),
-        ("n1,Fever\n\ufeffnote_id,text\r\nn2,Rash", ["n1", "n2"], []),
-    ],
-)
-def test_a_broken_row_neither_swallows_its_neighbours_nor_becomes_notes(rows, accepted, rejected):
-    notes = read(f"note_id,text\n{rows}")
-    assert [note[0] for note in notes if not note[4]] == accepted
-    assert [note[0] for note in notes if note[4]] == rejected
+def test_a_line_number_and_kept_columns():
+    options = ReadOptions({"line": "n"}, kept=("Visit ID",))
+    content = f"note_id,n,text,visit_id\n1,2,x,v7\n1,3,y,{'v' * 1001}".encode()
+    first, second = read_file("a", "csv", [content], options)
+    assert (first.part, first.kept) == ("2", {"Visit ID": "v7"})
+    assert (second.note_id, second.kept, second.problem) == ("1", None, KEPT_CHARS.reason)
+    with pytest.raises(TdgError, match=r"No column ward to keep.* Its columns are note_id"):
+        read(CLEAN, kept=("ward",))
+    with pytest.raises(TdgError, match="a text file has no columns"):
+        read("Gout.", "text", kept=("ward",))
 
 
 def test_a_missing_column_is_named_with_its_flag():
@@ -136,6 +121,37 @@ def test_text_files():
     assert read(b"\xef\xbb\xbfa\r\nb", "text") == [("a", None, None, "a\r\nb", None)]
     assert read(b"", "text") == [("a", None, None, "", None)]
     assert "not plain text" in read(b"%PDF-1.4", "text")[0][4]
+    for page in ("{\\rtf1 BP < 120}", "<html><body><p>BP &lt; 120</p></body></html>"):
+        assert read(page, "text") == [("a", None, None, "BP < 120", None)]
+    banner = "Note ID\tAuthor\n7\tJo\nShe has gout."
+    assert read(banner, "text")[0][3] == banner
+
+
+def test_a_clinical_document_has_its_patient_and_date():
+    document = (
+        '<?xml version="1.0"?><ClinicalDocument><effectiveTime value="202403041200"/>'
+        '<recordTarget><patientRole><id extension="p"/></patientRole></recordTarget>'
+        f"<!-- {'x' * 1_000_000} --><component><structuredBody><component><section>"
+        "<text>Gout.</text></section></component></structuredBody></component></ClinicalDocument>"
+    )
+    (note,) = read_file("a.xml.zst", "text", [document.encode()], ReadOptions())
+    assert note[:5] == ("a", "p", "2024-03-04", "Gout.", None)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "advice"),
+    [
+        ("a.txt", "Notes\nnote_id\ttext\n1\tGout".encode("utf-16"), "pass --format csv"),
+        ("a.txt", b'id\tbody\r\n1\t"Gout\r\nRash"\r\n', "pass --format csv"),
+        ("a.xml", b'<?xml version="1.0"?><notes><note/></notes>', "not a C-CDA"),
+        ("a.csv.xz", b"\xfd7zXZ", "unpack it"),
+        ("a.tar.gz", b"a.txt", "unpack it"),
+        ("a.xls", b"\xd0\xcf", "save it as .xlsx"),
+    ],
+)
+def test_a_file_of_many_notes_is_never_taken_for_one(name, content, advice):
+    with pytest.raises(TdgError, match=advice):
+        list(read_file(name, format_of(name), [content], ReadOptions()))
 
 
 @pytest.mark.parametrize(
@@ -160,7 +176,19 @@ def test_text_files():
         ("March 4", None, BAD_DATE),
         ("45355", None, SERIAL_DATE),
         ("45355.25", None, SERIAL_DATE),
-        (" NULL ", None, None),
+        ("25-02-18", None, YEAR_OR_DAY_FIRST),
+        ("25/02/18 14:30", False, YEAR_OR_DAY_FIRST),
+        ("25-02-18", True, "2018-02-25"),
+        ("02-25-18", None, "2018-02-25"),
+        ("03-04-24", False, "2024-03-04"),
+        ("2150-06-01", None, "2150-06-01"),
+        *(
+            (placeholder, None, None)
+            for placeholder in (
+                *(" NULL ", "#N/A", "<NA>", "0000-00-00", "0001-01-01T00:00:00", "1753-01-01"),
+                *("1899-12-30", "12/30/1899 14:30", "1900-01-01 00:00:00.000", "9999-12-31"),
+            )
+        ),
     ],
 )
 def test_note_dates(written, day_first, expected):

@@ -4,9 +4,17 @@ import json
 import shlex
 import shutil
 
+import pyarrow as pa
 import pytest
+from deltalake import write_deltalake
 
+from tdg_spark.commands.parse_source import Following, open_source
+from tdg_spark.formats.notes.raw_notes import ReadOptions
 from tdg_spark.lake.parse import slices
+from tdg_spark.lake.parse.selection import select_notes
+from tdg_spark.lake.sources.notes import SourceBatch, read_notes
+from tdg_spark.lake.store.tables import Lake, key_of
+from tdg_spark.lake.store.tombstones import add_tombstones
 from tdg_spark.parsers.folder import STARTER
 
 pytestmark = pytest.mark.usefixtures("spark")
@@ -70,6 +78,76 @@ def test_an_unreadable_row_stops_retiring(lake, tdg, source, tmp_path):
     path.write_text(path.read_text()[:-9])
     retire = "--retire-missing", "--max-retire-share", 1
     assert "could not be read" in tdg("parse", flag, path, "--lake", lake, *retire, fails=True)
+
+
+def test_a_run_that_loses_a_file_commits_the_others_and_fails(lake, tdg, rows, tmp_path):
+    (notes := tmp_path / "notes").mkdir()
+    lines = [
+        f'm{n},"Height 5\'10\\" today."' if n in (30, 60) else f"m{n},Gout." for n in range(99)
+    ]
+    (notes / "a.csv").write_text("\n".join(["note_id,text", *lines]))
+    (notes / "b.csv").write_text("note_id,text\nnew,Gout.")
+    run = "parse", "--notes", notes, "--lake", lake
+    message = tdg(*run, fails=True)
+    assert message.startswith("3") and "at line 32, a quote has a backslash" in message
+    assert "1 of the notes to be parsed have no patient_id" in message
+    last = runs(rows, lake)[-1]
+    assert [last[it] for it in ("status", "read", "parsed")] == ["lost a file", 100, 1]
+    assert {row["origin"] for row in rows(lake, "parsed/rejects")} == {
+        f"a.csv:{line}" for line in range(2, 101)
+    }
+
+
+def test_sources_that_must_not_look_like_a_success(lake, tdg, source, tmp_path):
+    def told(notes, *flags, fails=True):
+        given = source(tmp_path / "notes.jsonl", notes)
+        return tdg("parse", *given, "--lake", lake, *flags, fails=fails)
+
+    assert told({}, "--dry-run").startswith("3tdg: The source holds no notes")
+    assert "read 0 = " in told({}, "--dry-run", "--allow-empty", fails=False)
+    assert "Every note is rejected" in told({"a": ("p0", None)}, "--dry-run")
+    blank = {name: (patient, " \n") for name, (patient, _) in NOTES.items()}
+    for flags in (["--dry-run"], ["--max-blank-share", 0.9]):
+        assert "empty text for 4 of the lake's 4 notes" in told(blank, *flags)
+
+
+def test_an_erased_patients_row_does_not_take_anothers_note(lake, spark, tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "note_id,patient_id,note_date,text\n"
+        f"n0,p0,2024-05-02,{NOTES['n0'][1]}\nn0,gone,2025-03-01,Later.\n"
+        "n1,gone,2025-03-01,Moved.\nn1,gone,2025-03-02,Moved.\nn1,,2025-03-03,Theirs.\n"
+    )
+    target = Lake(spark, str(lake))
+    add_tombstones(target, [key_of("gone")], target.notes.no_rows().select("note_key"))
+    batch = SourceBatch(read_notes(spark, str(tmp_path / "a.csv"), None, ReadOptions()))
+    with select_notes(target, batch) as selection:
+        keys, count = selection.to_retire(None)
+        assert ([row.note_key for row in keys.collect()], count) == ([key_of("n1")], 1)
+        assert (selection.read, selection.unchanged, selection.erased) == (1, 1, 4)
+
+
+def test_a_followed_note_is_read_with_all_its_lines(lake, tdg, spark, tmp_path):
+    def add(*lines):
+        rows = [dict(zip(("note_id", "n", "text"), line, strict=True)) for line in lines]
+        feed = {"delta.enableChangeDataFeed": "true"}
+        write_deltalake(
+            tmp_path / "ward", pa.Table.from_pylist(rows), mode="append", configuration=feed
+        )
+
+    target, options = Lake(spark, str(lake)), ReadOptions({"line": "n"}, line_breaks=True)
+    add(("a", 1, "Gout."), ("b", 1, "Rash."))
+    read = open_source(
+        target, str(tmp_path / "ward"), None, options, Following(True, None, None, False)
+    )
+    read().commit()
+    add(("a", 2, "Fever."))
+    assert [(row.note_id, row.text) for row in read().notes.collect()] == [("a", "Gout.\nFever.")]
+
+    (tmp_path / "cut.jsonl").write_text(
+        '{"note_id": "a", "n": 1, "text": "Gout."}\n{"note_id": "a", "n'
+    )
+    cut = "--notes", tmp_path / "cut.jsonl", "--column", "line=n", "--dry-run"
+    assert "Every note is rejected" in tdg("parse", *cut, "--lake", lake, fails=True)
 
 
 def test_a_new_model_parses_again_when_asked_and_resumes(
@@ -155,6 +233,8 @@ def test_odd_notes_each_have_a_defined_result(lake, tdg, rows, tmp_path):
         ["--notes", "x", "--max-retire-share", 1],
         ["--notes", "x", "--retire-missing", "--change-feed"],
         ["--notes", "x", "--max-reject-share", 5],
+        ["--notes", "x", "--line-breaks"],
+        ["--notes", "x", "--keep-column", " "],
     ],
 )
 def test_wrong_flags_exit_with_2(tdg, tmp_path, flags):

@@ -1,0 +1,116 @@
+"""A CSV file gives exactly its notes, or is refused with its rows counted."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tdg_spark.formats.notes.note_files import read_file
+from tdg_spark.formats.notes.raw_notes import REFUSED, ReadOptions
+
+HEADER = "note_id,patient_id,text\n"
+PIECES = [
+    *("Height 5'10\" today.", 'Said "no" twice.', '"', "C:\\notes\\", "Gout, treated. ", "Rash"),
+    *("\nHISTORY:", "\nDenies fever, chills, or rash.", "\r\n\r\nTylenol 1,000 mg, daily"),
+]
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=4).map("".join)
+
+
+def doubled(text):
+    return '"{}"'.format(text.replace('"', '""'))
+
+
+def as_spark_writes(text):
+    if not any(mark in text for mark in '",\r\n'):
+        return text
+    return '"{}"'.format(text.replace("\\", "\\\\").replace('"', '\\"'))
+
+
+DAMAGES = {
+    "backslashed": as_spark_writes,
+    "undoubled": lambda text: f'"{text}"',
+    "unquoted": lambda text: text,
+    "unclosed": lambda text: doubled(text)[:-1],
+    "unopened": lambda text: doubled(text)[1:],
+}
+
+
+def read(content, **options):
+    return list(read_file("a.csv", "csv", [content.encode()], ReadOptions(**options)))
+
+
+def written(cells):
+    return HEADER + "".join(f"n{n},p{n},{cell}\n" for n, cell in enumerate(cells))
+
+
+@settings(max_examples=500)
+@given(st.lists(TEXTS, min_size=1, max_size=6), st.sampled_from(sorted(DAMAGES)), st.data())
+def test_every_row_is_counted_once_under_damaged_quoting(texts, damage, data):
+    cells = list(map(doubled, texts))
+    hit = data.draw(st.integers(0, len(texts) - 1))
+    cells[hit] = DAMAGES[damage](texts[hit])
+    notes = read(written(cells))
+    starts = [written(cells[:n]).count("\n") + 1 for n in range(len(cells))]
+    assert [note.line for note in notes] == starts
+    if any(note.problem for note in notes):
+        assert all(note.problem.startswith(REFUSED) and not any(note[:4]) for note in notes)
+    else:
+        assert [note[:2] for note in notes] == [(f"n{n}", f"p{n}") for n in range(len(texts))]
+        assert [note.text for note in notes if note.line != starts[hit]] == (
+            texts[:hit] + texts[hit + 1 :]
+        )
+        if not any(mark in texts[hit] for mark in '"\\'):
+            assert notes[hit].text.strip('"') == texts[hit]
+
+
+@given(st.lists(TEXTS, max_size=6), st.booleans())
+def test_sound_quoting_is_read_exactly(texts, backslash_escapes):
+    content = written(map(as_spark_writes if backslash_escapes else doubled, texts))
+    assert [note.text for note in read(content, backslash_escapes=backslash_escapes)] == texts
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause", "count"),
+    [
+        ('n1,p,Gout\nn2,p,"5\'10\\" tall"\nn3,p,x', "line 3, a quote has a backslash", 3),
+        ('n1,p,"Fever\nn2,p,"Cough"\nn3,p,"Rash"', "line 2, a quoted cell is not closed", 3),
+        ('n1,p,Gout\nn2,p,"Cut sho', "line 3, a quoted cell is not closed", 2),
+        ("n1,p,pain, fever\nn2,p,x", "line 2, the row has 4 cells and the header 3", 2),
+        ("n1,p,Seen today.\nHISTORY:\nn2,p,x", "line 3, the row has 1 cells", 2),
+        ("n1,p,Seen.\n\nDenies fever, chills, or rash.\nn2,p,x", "line 4, the row reads like", 2),
+        ("n1,p,Seen.\nTylenol 1,000 mg, daily", "line 3, the row reads like", 1),
+        ('n1,p,"Gout\nn2,p,"\nn3,p,x"', "line 4, a lone quote ends a cell", 3),
+        ("n1,p,x\npatient_id,note_id,text\np,n2,x", "line 3, a second header", 3),
+    ],
+)
+def test_a_file_in_doubt_is_refused_with_its_line_and_cause(rows, cause, count):
+    notes = read(HEADER + rows)
+    assert len(notes) == count
+    assert all(f"{REFUSED}: at {cause}" in note.problem and not any(note[:4]) for note in notes)
+
+
+def test_a_text_that_runs_over_into_the_next_column():
+    notes = read("note_id,text,patient_id\nn1,Fever, cough\nRash,itch,p1")
+    assert all("line 2, the row reads like" in note.problem for note in notes)
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        "\n(12 rows affected)\n\nCompletion time: 2024-03-04T10:00:00.1+01:00",
+        "(1 row)",
+        "1,200 rows selected.",
+        "-------,----------,----",
+        ",,",
+        '"","",""',
+        "\ufeff" + HEADER.replace("\n", "\r"),
+        "\x1a",
+    ],
+)
+def test_lines_that_are_no_rows(between):
+    notes = read(f"{HEADER}n1,p,5'10\" tall\n{between}\nn2,p,Rash\n{between}")
+    assert [(note.text, note.problem) for note in notes] == [("5'10\" tall", None), ("Rash", None)]
+
+
+def test_rows_may_be_spaced_as_the_first_is():
+    notes = read(f'{HEADER}note 1, p,"x"\nnote 2, p, y')
+    assert [note.note_id for note in notes] == ["note 1", "note 2"]
