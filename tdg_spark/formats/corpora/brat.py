@@ -19,6 +19,7 @@ from tdg_spark.formats.corpora import brat_schema as schema
 from tdg_spark.formats.corpora import maccrobat
 from tdg_spark.formats.corpora.anafora import Annotation
 from tdg_spark.formats.corpora.anchors import ANCHOR, read_anchors
+from tdg_spark.formats.corpora.file_names import exported_id
 from tdg_spark.formats.corpora.moments import links_within, steps_of
 from tdg_spark.formats.corpora.standoff import (
     Pieces,
@@ -63,7 +64,7 @@ def read_brat(doc_id: str, text: str, source: str, meta_json: str | None = None)
     if not found.marks and meta_json is None:
         raise TdgError("the .ann file has no spans, so the note is taken to be unlabelled")
     # An export escapes the id in its file names. A renamed copy is another document.
-    doc_id = meta.id if meta.id is not None and meta.id == unquote(doc_id) else doc_id
+    doc_id = exported_id(doc_id, meta.id)
     text = counted_text(text, found.marks.values())
     in_file, is_maccrobat = set(found.marks), maccrobat.is_its_schema(found)
     _keep_quoting(found, text)

@@ -2,20 +2,15 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from urllib.parse import quote
 
 from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
 from tdg_spark.formats.corpora.brat_schema import META, annotation_conf
 from tdg_spark.formats.corpora.brat_writer import write_brat, write_meta
+from tdg_spark.formats.corpora.file_names import file_name
 from tdg_spark.formats.corpora.i2b2 import write_i2b2
 from tdg_spark.formats.corpora.tdg import write_tdg
 from tdg_spark.formats.corpora.thyme import write_thyme
-
-
-def file_name(doc_id: str) -> str:
-    """An id as one harmless file name. Anafora takes a dot for the end of the name."""
-    return quote(doc_id, safe=" ").replace(".", "%2E")
 
 
 def check_output(output: Path, overwrite: bool) -> None:
@@ -44,7 +39,8 @@ def write_documents(
         for place in places if export_format == "brat" else ():
             (place / "annotation.conf").write_bytes(annotation_conf().encode())
     except OSError as error:
-        raise TdgError(f"Cannot write to {output}: {error.strerror}.") from None
+        stopped = f"The export stopped at document {count}, and is not whole"
+        raise TdgError(f"Cannot write to {output}: {error.strerror}. {stopped}.") from None
     return count
 
 

@@ -4,7 +4,6 @@ import dataclasses
 import datetime
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote
 
 from tdg_spark.core import labels
 from tdg_spark.core.documents import Document, Reject, Relation
@@ -14,6 +13,7 @@ from tdg_spark.core.records import Link, Span
 from tdg_spark.formats.corpora.anafora import Annotation, read_anafora, write_anafora
 from tdg_spark.formats.corpora.anchors import ANCHOR, read_anchors, write_anchors
 from tdg_spark.formats.corpora.attributes import exported_attributes
+from tdg_spark.formats.corpora.file_names import exported_id
 from tdg_spark.formats.corpora.line_ends import fit_to_offsets
 from tdg_spark.formats.corpora.validation import LoadedDocument, checked, iso_date, make_span
 from tdg_spark.formats.notes.raw_notes import read_note_date
@@ -61,8 +61,7 @@ def read_thyme(
         tuple(_link(each) for each in annotations if each.type == kind)
         for kind in ("TLINK", "ALINK")
     )
-    # An export escapes the id in its file names. A renamed copy is another document.
-    doc_id = unquote(doc_id) if unquote(doc_id) == info.get("id") else doc_id
+    doc_id = exported_id(doc_id, info.get("id"))
     document = Document(
         doc_id=doc_id,
         text=text,

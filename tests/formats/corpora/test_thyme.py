@@ -1,3 +1,4 @@
+import dataclasses
 import shutil
 
 import pytest
@@ -97,6 +98,44 @@ def test_converted_line_ends_are_reported_and_mended(read):
 def test_text_that_was_edited_after_annotation_is_not_loaded_shifted(read):
     words = [Annotation(f"{n}", "EVENT", [(5 * n, 5 * n + 4)], {}) for n in range(20)]
     assert "from character 70 " in read(words, text="pain " * 14 + "\n" + "pain " * 6).reason
+
+
+SHORT = "Had a resection on 3/4/2020. No recurrence."
+WORDS = [(6, 15), (19, 27), (32, 42)]
+
+
+def events(pieces):
+    return [Annotation(f"{n}", "EVENT", [piece], {}) for n, piece in enumerate(pieces)]
+
+
+@pytest.mark.parametrize(
+    ("text", "pieces", "start"),
+    [
+        (f" {SHORT}", WORDS, 6),
+        (f" {SHORT}", WORDS[:1], 6),
+        (SHORT[1:], WORDS, 6),
+        (SHORT[1:], WORDS[:1], 6),
+        (SHORT.replace(". ", ".  "), WORDS, 32),
+        (SHORT.replace(" on", "  on"), WORDS, 19),
+        (f"Clinic note\n{SHORT}", WORDS, 6),
+    ],
+)
+def test_a_short_text_that_is_shifted_is_rejected(read, text, pieces, start):
+    assert f"from character {start} " in read(events(pieces), text=text).reason
+
+
+@pytest.mark.parametrize("slip", [(5, 15), (6, 16), (6, 12), (7, 15), (31, 42), (32, 41)])
+def test_an_annotators_slip_is_no_shift(read, slip):
+    for pieces in ([slip], [slip, WORDS[1]]):
+        assert read(events(pieces), text=SHORT).document.text == SHORT
+
+
+@pytest.mark.parametrize(("written", "corpus_format"), [("anafora", "thyme"), ("brat", "brat")])
+def test_long_ids_are_exported_and_come_back(read, read_corpus, tmp_path, written, corpus_format):
+    ids = ["a" * 190, "a" * 4000, "a" * 4000 + "b", "é.病" * 40]
+    documents = [dataclasses.replace(read().document, doc_id=each) for each in ids]
+    write_documents(documents, written, tmp_path / "out", "system", by_split=False)
+    assert sorted(it.document.doc_id for it in read_corpus(tmp_path / "out", corpus_format)) == ids
 
 
 def test_the_public_files_with_converted_line_ends(corpora, read_corpus):
