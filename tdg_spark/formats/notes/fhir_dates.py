@@ -37,7 +37,7 @@ def last_updated(resource: Resource) -> str | None:
 def version(instant: str | None) -> str | None:
     """An instant in UTC and at one width, so that text order is time order."""
     moment = _moment(instant)
-    return moment and moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ") if moment else None
 
 
 def _moment(written: str | None) -> datetime | None:

@@ -1,7 +1,7 @@
 """Notes in JSON Lines: flat records, or FHIR resources as in a bulk export."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -34,8 +34,6 @@ def read_json_lines(
     lines: Iterator[str], options: ReadOptions, export: Export | None = None
 ) -> Iterator[RawNote]:
     """With no `export`, only the attachments within a line can be read."""
-    if isinstance(options, Mapping):
-        options = ReadOptions(options)
     records = (
         _record(number, line, options, export)
         for number, line in enumerate(lines, 1)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from striprtf.striprtf import rtf_to_text as strip_rtf
+from striprtf.striprtf import specialchars
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.limits import NOTE_CHARS
@@ -17,7 +18,6 @@ _TOKEN = re.compile(
     r"|(?P<text>[^\\{}]+)",
     re.S,
 )
-_SYMBOL_FONT = re.compile(r"\\f(\d+)\\[^;]{0,200}?[ }]Symbol\b")
 _SYMBOLS = dict(
     zip(b"abgmD\xa3\xb3\xb1\xb0\xb4\xb7\xad\xae\xaf", "αβγµΔ≤≥±°×•↑→↓", strict=True)  # noqa: RUF001
 )
@@ -32,6 +32,7 @@ _REWRITTEN = {
 }
 """The last are groups with text that the library would drop: list numbers and text boxes."""
 _UNSEEN = frozenset({"pict", "objdata", "themedata", "datastore", "shprslt"})
+_CHARACTERS = specialchars.keys() - {"cell", "nestcell", "row"} | {"u"}
 _PLAINER = {0xA0: " ", 0xAD: "", 0x2011: "-", 0x0D: "\n", 0: ""} | {
     0xF000 + code: sign for code, sign in _SYMBOLS.items()
 }
@@ -46,6 +47,11 @@ class _Style(NamedTuple):
     hidden: bool = False
     deleted: bool = False
     symbol: bool = False
+    in_fonts: bool = False
+
+    @property
+    def is_struck(self) -> bool:
+        return self.hidden or self.deleted
 
 
 def has_rtf(text: str) -> bool:
@@ -69,6 +75,7 @@ class _Document:
 
     def __init__(self, text: str, position: int) -> None:
         self._text, self.position = text, position
+        self._font_number, self._symbol_fonts = "0", set[str]()
 
     def plain(self) -> str:
         try:
@@ -82,7 +89,7 @@ class _Document:
 
     def _rewritten(self) -> Iterator[str]:
         """Its tokens, less pictures, hidden text and tracked deletions."""
-        styles, symbol_fonts, shown, star = [_Style()], set[str](), 0, ""
+        styles, chars, star = [_Style()], 0, ""
         while token := _TOKEN.match(self._text, self.position):
             self.position, word, style = token.end(), token["word"], styles[-1]
             if token[0] == "{":
@@ -93,36 +100,44 @@ class _Document:
                 yield "}"
                 if len(styles) == 1:
                     return
-            elif token[0] == r"\*":
-                star = token[0]
             elif word == "bin":
                 self.position += max(int(token["number"] or 0), 0)
+            elif style.unseen:
+                continue
+            elif style.in_fonts:
+                yield self._font(token)
+            elif token[0] == r"\*":
+                star = token[0]
             elif word:
-                if word == "fonttbl":
-                    symbol_fonts = self._symbol_fonts()
-                style = styles[-1] = _restyled(style, word, token["number"], symbol_fonts)
-                is_gone = style.deleted or style.hidden
-                if not style.unseen and not (is_gone and word in ("u", "par", "line", "tab")):
+                style = styles[-1] = _restyled(style, word, token["number"], self._symbol_fonts)
+                if not style.unseen and not (style.is_struck and word in _CHARACTERS):
                     yield _REWRITTEN.get(word, f"{star}{token[0].rstrip()} ")
                 star = ""
-            elif not (style.unseen or style.hidden or style.deleted):
-                shown += len(token["text"] or "") if len(styles) > 1 else 0
-                NOTE_CHARS.check(shown // 2)
+            elif not style.is_struck:
+                chars += len(token["text"] or "")
+                NOTE_CHARS.check(chars // 2)  # The slow library is spared what is far too long.
                 yield _as_symbols(token) if style.symbol else token[0]
         raise TdgError(_CUT_SHORT)
 
-    def _symbol_fonts(self) -> set[str]:
-        table = re.compile(r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+").match(
-            self._text, self.position
-        )
-        return set(_SYMBOL_FONT.findall(table[0])) if table else set()
+    def _font(self, token: re.Match[str]) -> str:
+        """Only whole entries reach the library, which can take hours over a damaged table."""
+        number = (token["number"] or "0").lstrip("-")
+        if token["word"] == "f":
+            self._font_number = number
+        elif token["word"] == "fcharset":
+            return rf"\f{self._font_number}\fcharset{number} font;"
+        elif token[0].strip("; \r\n") == "Symbol":
+            self._symbol_fonts.add(self._font_number)
+        return ""
 
 
 def _restyled(style: _Style, word: str, number: str | None, symbol_fonts: set[str]) -> _Style:
     if word in _UNSEEN:
         return style._replace(unseen=True)
+    if word == "fonttbl":
+        return style._replace(in_fonts=True)
     if word == "plain":
-        return _Style(style.unseen)
+        return _Style()
     if word == "f":
         return style._replace(symbol=number in symbol_fonts)
     if word == "v":

@@ -1,17 +1,21 @@
 import base64
 import html
 import json
+from datetime import datetime, timedelta, timezone
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tdg_spark.core.errors import TdgError
+from tdg_spark.core.limits import NOTE_CHARS
 from tdg_spark.core.row_status import RowStatus
 from tdg_spark.formats.notes.html_text import html_to_text
-from tdg_spark.formats.notes.note_files import read_file
-from tdg_spark.formats.notes.raw_notes import ReadOptions
+from tdg_spark.formats.notes.json_notes import read_json_lines
+from tdg_spark.formats.notes.raw_notes import ReadOptions, read_note_date
 
 TEXT = "Fièvre, 39°"
+ZONES = st.integers(-12, 14).map(lambda hours: timezone(timedelta(hours=hours)))
 
 
 def document(*attachments, **more):
@@ -30,9 +34,8 @@ def document(*attachments, **more):
     }
 
 
-def read(*records):
-    data = "\n".join(map(json.dumps, records)).encode()
-    return list(read_file("a", "jsonl", [data], ReadOptions()))
+def read(*records, **options):
+    return list(read_json_lines(map(json.dumps, records), ReadOptions(**options)))
 
 
 def relation(reference, code="replaces"):
@@ -164,3 +167,109 @@ def test_references_within_a_bundle():
         ("2", TEXT, None),
         ("2", None, "old"),
     ]
+
+
+START, END = "2020-03-01T21:30:00-05:00", "2020-03-09T10:00:00-05:00"
+CREATION, INDEXED = "2020-03-08T23:00:00-05:00", "2020-04-02T02:30:00Z"
+
+
+@pytest.mark.parametrize(
+    ("period", "creation", "date", "day"),
+    [
+        ({"start": START}, None, "2020-03-02T02:30:00Z", "2020-03-01"),
+        ({"start": START, "end": "2020-03-02T00:10:00-05:00"}, CREATION, INDEXED, "2020-03-01"),
+        ({}, CREATION, INDEXED, "2020-03-08"),
+        ({"end": END}, None, INDEXED, "2020-03-09"),
+        ({"start": "2020-03"}, "2020", INDEXED, "2020-04-02"),
+        ({"start": START, "end": END}, CREATION, INDEXED, "2020-03-08"),
+        ({"start": START, "end": END}, None, "2020-03-05T02:30:00Z", "2020-03-04"),
+        ({"start": "2020-03-01", "end": "2020-03-09"}, None, INDEXED, "2020-03-09"),
+        ({"start": START, "end": "9999-12-31"}, None, INDEXED, "2020-03-01"),
+    ],
+)
+def test_the_clinical_day_in_r4_and_r5(period, creation, date, day):
+    r4, r5 = document(context={"period": period}, date=date), document(period=period, date=date)
+    for each in (r4, r5):
+        each["content"][0]["attachment"]["creation"] = creation
+    assert [str(read_note_date(note.note_date, None)[0]) for note in read(r4, r5)] == [day, day]
+
+
+@given(st.lists(st.datetimes(datetime(1950, 1, 1), datetime(2100, 1, 1), timezones=ZONES)))
+def test_versions_sort_as_their_instants_do(moments):
+    notes = read(*(document(meta={"lastUpdated": each.isoformat()}) for each in sorted(moments)))
+    versions = [note.source_version for note in notes]
+    assert versions == sorted(versions)
+    assert len(set(versions)) == len(set(moments))
+
+
+def test_deletions():
+    urls = ["DocumentReference/a", "Patient/p", "DocumentReference?identifier=x/y"]
+    entries = [{"request": {"method": "DELETE", "url": url}} for url in urls]
+    entries.append(
+        {
+            "request": {"method": "DELETE", "url": "https://example.org/DocumentReference/b"},
+            "response": {"lastModified": "2020-01-01T20:00:00-05:00"},
+        }
+    )
+    meta = {"lastUpdated": "2021-01-01T00:00:00Z"}
+    notes = read({"resourceType": "Bundle", "meta": meta, "entry": entries})
+    assert [(note.note_id, note.status, note.source_version) for note in notes] == [
+        ("a", RowStatus.WITHDRAWN, "2021-01-01T00:00:00.000000Z"),
+        (None, RowStatus.NOT_A_NOTE, None),
+        (None, RowStatus.REJECTED, None),
+        ("b", RowStatus.WITHDRAWN, "2020-01-02T01:00:00.000000Z"),
+    ]
+
+
+def test_kept_elements():
+    visit = [{"reference": "Encounter/e1/_history/2"}]
+    more = {
+        "docStatus": "preliminary",
+        "type": {"coding": [{"code": "1-1", "display": "Consult"}, {"code": "c"}]},
+        "category": [{"text": "Note"}, {"coding": [{"code": "x"}]}],
+    }
+    names = ("encounter", "Type", "type.coding.code", "category", "author")
+    r4, r5 = document(context={"encounter": visit}, **more), document(context=visit, **more)
+    kept = dict(zip(names, ["e1", "Consult", "1-1; c", "Note; x", None], strict=True))
+    assert [it.kept for it in read(r4, r5, kept=names)] == [kept | {"docStatus": "preliminary"}] * 2
+    assert [note.kept for note in read(r4, document())] == [{"docStatus": "preliminary"}, {}]
+    with pytest.raises(TdgError, match="no ward to keep"):
+        read(r4, kept=("ward",))
+
+
+def test_flat_records_have_line_numbers_and_kept_keys():
+    records = [{"note_id": 1, "text": "a", "n": 2, "Ward": 7}, {"note_id": 1, "text": "b", "n": 1}]
+    notes = read(*records, columns={"line": "n"}, kept=("ward",))
+    assert [(it.part, it.kept) for it in notes] == [("2", {"ward": "7"}), ("1", {"ward": None})]
+    with pytest.raises(TdgError, match="No column bed to keep"):
+        read(*records, kept=("bed",))
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_an_exports_manifest_is_no_note(indent):
+    manifest = json.dumps({"transactionTime": INDEXED, "output": [{"url": "a"}]}, indent=indent)
+    (note,) = read_json_lines(iter(manifest.splitlines()), ReadOptions())
+    assert note.status == RowStatus.NOT_A_NOTE
+
+
+def test_rtf_and_ccda_attachments():
+    ccda = "<ClinicalDocument><component><nonXMLBody><text>{}</text></nonXMLBody></component>"
+    forms = [
+        ("text/rtf", rb"{\rtf1\ansi Fi\'e8vre, 39\'b0}"),
+        ("application/rtf", f"{{\\rtf1 {TEXT}}}".encode("cp1252")),
+        ("application/xml", f"{ccda.format(TEXT)}</ClinicalDocument>".encode()),
+        ("text/plain", b"Fi&egrave;vre, 39&deg;"),
+        ("application/xml", b"<other/>"),
+    ]
+    assert [note.text for note in read(*map(document, forms))] == [TEXT] * 4 + [None]
+
+
+def test_a_replacement_with_no_text_replaces_nothing():
+    forms = [
+        ("application/pdf", b"%PDF-"),
+        ("text/rtf", rb"{\rtf1 Cut"),
+        ("text/plain", b" "),
+        ("text/plain", b"x" * (NOTE_CHARS.most + 1)),
+    ]
+    notes = read(*(document(form, relatesTo=relation("DocumentReference/a")) for form in forms))
+    assert [note.replaces for note in notes] == [None] * len(forms)

@@ -1,4 +1,5 @@
 import base64
+import datetime
 import re
 
 import pytest
@@ -88,6 +89,7 @@ def test_plain_text_is_untouched(text):
             ),
             f"Course\n{ROWS}\na|b",
         ),
+        (r"{\rtf1{\fonttbl\f0\fnil Segoe UI Symbol;" + r"\f1\fcharset0 " * 999 + r"}\f0 mg}", "mg"),
         (f"\ufeff{rtf('One')}\r\n\0{rtf('Two')} Signed", "One\n\nTwo\n\nSigned"),
     ],
 )
@@ -178,3 +180,12 @@ def test_an_unstructured_ccda_document():
     for note in (scan, link):
         assert (note.patient_id, note.text) == ("p7", None)
         assert "no narrative" in note.problem
+
+
+def test_a_dated_row_of_a_table_dates_its_events(starter):
+    rows = [("03/14/2020", "Colonoscopy"), ("04/19/2020", "Right hemicolectomy")]
+    page = "".join(f"<tr><td><p>{day}</p></td><td><p>{what}</p></td></tr>" for day, what in rows)
+    text = plain_text(f"<table>{page}</table>")
+    parse = starter.parse(text, datetime.date(2021, 1, 1))
+    days = {text[it.start_char : it.end_char]: str(it.earliest) for it in parse.timeline}
+    assert days == {"Colonoscopy": "2020-03-14", "hemicolectomy": "2020-04-19"}
