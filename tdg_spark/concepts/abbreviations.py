@@ -28,9 +28,9 @@ def _long_form(short: str, before: str) -> str | None:
     if sum(map(str.isupper, short)) < 2:
         return None
     words = before.split()[-min(len(letters) + 5, len(letters) * 2) :]
-    initials = "".join(word[0] for word in words[-len(letters) :]).lower()
-    if initials == "".join(letters):
-        return " ".join(words[-len(letters) :])
+    last = words[-len(letters) :]
+    if sorted(word[0].lower() for word in last) == sorted(letters):  # As myotonic dystrophy (DM).
+        return " ".join(last)
     for count in range(1, len(words) + 1):
         long = " ".join(words[-count:])
         rest = iter(long.lower())

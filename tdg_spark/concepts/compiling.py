@@ -8,6 +8,7 @@ from contextlib import closing
 from functools import cache
 from importlib import resources
 from importlib.resources.abc import Traversable
+from itertools import filterfalse
 from pathlib import Path
 
 from tdg_spark.concepts.choosing import choose
@@ -105,7 +106,8 @@ def _retype(database: sqlite3.Connection) -> None:
 def _find(database: sqlite3.Connection, row: Synonyms) -> str | None:
     """The concept of the first of a row's full names that the vocabulary has."""
     query = "SELECT name, id, event_type, rank FROM names WHERE key = ?"
-    for name in (name for name in row.names if not is_abbreviation(name)):
+    assay = [f"{row.names[0]} measurement"] if row.event_type == "test" else []
+    for name in (row.names[0], *assay, *filterfalse(is_abbreviation, row.names[1:])):
         names = [Name(*it) for it in database.execute(query, [name_key(name)])]
         if found := choose(name, names, row.event_type):
             return found.concept_id

@@ -50,7 +50,7 @@ class Linker:
             for longer in longer_wordings(text, start, end, *free):
                 name = self._match(Wording(longer, types), event_type)
                 if name and name.concept_id:
-                    return self.link(longer, event_type)
+                    return self._link_as_defined(longer, event_type, defined)
             if follows_a_prefix(text, start):
                 return None
             return self._link_as_defined(text[start:end], event_type, defined)

@@ -33,10 +33,15 @@ def read_list(name: str) -> Iterator[tuple[str, list[str]]]:
 def listed_synonyms() -> Iterator[Synonyms]:
     for name, event_type in _NAME_FILES.items():
         for mesh_id, names in read_list(f"names/{name}"):
-            yield Synonyms(event_type, f"MESH:{mesh_id}" if mesh_id else None, names)
+            yield Synonyms(event_type, _with_prefix(mesh_id), names)
 
 
 @cache
 def words_of_kind(kind: str) -> frozenset[str]:
     rows = read_list("words/kinds")
     return frozenset(word for name, words in rows if name == kind for word in words)
+
+
+def _with_prefix(code: str) -> str | None:
+    """A finding that MeSH lacks has HPO's id, which comes with its prefix."""
+    return f"MESH:{code}" if code and ":" not in code else code or None

@@ -22,7 +22,10 @@ _PATTERNS = {
     r"(?:\w+ )?(?:cycles?|courses?|doses?|units?|sessions?) of|(?:cycle|day|dose) #?\d+": "",
     r"(?:stage|grade|(?:nyha )?class|nyha)[- ]?(?:\d|[iv]{1,3})[abc]?": "problem",
     rf"{_NUMBER}[- ]?[cm]m|x\s?\d+|\d\+": "",
-    r"(?<=\s)\d\d[\d./-]*": "medication",
+    r"(?<=\s)\d[\d./-]+": "medication",
+    r"y?[pc]?t[0-4][a-d]?(?: ?p?n[0-3x][a-c]?)(?: ?m[01x][a-c]?)?": "problem",
+    r"(?:[ep]r|hr|her-?2)(?:/(?:pr|her-?2))*(?:[+-](?= )|[- ](?:positive|negative))": "problem",
+    r"\w+-(?:induced|related)": "problem",
     r"(?<=\()[^()]+(?=\))": "",
     r"(?-i:^a)(?= )|[lr](?=\)|\.?\s+[a-z])": "",
 }

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 import tdg_spark
+from tdg_spark.concepts.fetching import MESH_WHEEL
 from tdg_spark.parsers.folder import STARTER, open_folder
 from tests.quick_spark.settings import QUICK, as_variable
 
@@ -25,6 +26,7 @@ def offline(shell, install, bare_spark, tmp_path):
     home.mkdir()
     variables = as_variable(QUICK) | {"SPARK_HOME": bare_spark}
     variables |= {"HOME": home, "HF_HOME": home / "hf", "HF_HUB_CACHE": home / "hf/hub"}
+    variables |= {"TDG_CACHE": home / "tdg", "PIP_FIND_LINKS": ""}
 
     def run(*arguments, check=True):
         command = *LOOPBACK_ONLY, program, *arguments
@@ -42,12 +44,14 @@ def test_parse_and_train_with_no_network(offline, tdg, root, rows, bare_spark, t
             shutil.copy(note, tmp_path / "corpus" / split)
     refused = offline("show", root / "examples/note.txt", check=False)
     assert "neither cached nor downloadable" in refused.stderr
+    assert "MeSH is not cached" in offline("concepts", "T2DM", check=False).stderr
 
     tdg("bundle", "--output", tmp_path / "bundle", "--s3")
     offline("setup", "--from", "bundle")
     shutil.rmtree(tmp_path / "bundle")
     assert any(bare_spark.glob("jars/*hadoop-aws*"))
     assert any(tmp_path.glob("env/lib/*/site-packages/en_core_web_sm/*/config.cfg"))
+    assert "MESH:D003924" in offline("concepts", "T2DM").stdout
 
     parsed = offline("parse", "--notes", "notes.csv", "--lake", "lake")
     assert "read 5 = parsed 5 + unchanged 0 + rejected 0" in parsed.stdout
@@ -65,6 +69,7 @@ def test_a_bundle_holds_whole_models_and_is_checked(tdg, tiny_checkpoint, tmp_pa
     tdg("bundle", "--output", bundle, "--model", "starter", "--recipe", recipe)
     assert "is not empty" in tdg("bundle", "--output", bundle, fails=True)
     assert not [path for path in bundle.rglob("*") if path.is_symlink()]
+    assert [path.name for path in (bundle / "mesh").iterdir()] == [MESH_WHEEL]
     (model,) = (bundle / "models").iterdir()
     assert open_folder(model).model_id == open_folder(None).model_id
     assert open_folder(model).encoder() == model / "encoder"

@@ -34,11 +34,11 @@ def read_ontology(
         term_id: [it for it in map(full, entry.get("relations", {}).get("is_a", ())) if it in by_id]
         for term_id, entry in by_id.items()
     }
-    same = {term_id: _same_as(entry, problems) for term_id, entry in by_id.items()}
+    same = {term_id: _same_as(entry, problems) or term_id for term_id, entry in by_id.items()}
     for term_id in _below(_ROOTS, parents):
         entry = by_id[term_id]
-        above = [same[it] or it for it in parents[term_id]]
-        yield Term(same[term_id] or term_id, not same[term_id], _names(entry), above)
+        above = [same[it] for it in parents[term_id]]
+        yield Term(same[term_id], same[term_id] == term_id, _names(entry), above)
 
 
 def _names(entry: dict[str, Any]) -> list[str]:

@@ -1,0 +1,132 @@
+import json
+import pickle
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from benchmarks.concepts.wordings import read_pairs
+from tdg_spark.concepts.lists import listed_synonyms, read_list
+
+
+def name_of(concept):
+    return concept and concept.concept_name
+
+
+@pytest.mark.parametrize(
+    ("phrase", "event_type", "name"),
+    [
+        ("DM2", None, "Diabetes Mellitus, Type 2"),
+        ("poorly controlled type II diabetes", "problem", "Diabetes Mellitus, Type 2"),
+        ("lap R hemicolectomy", "procedure", "Colectomy"),
+        ("Xeloda 1,500 mg PO BID", "medication", "Capecitabine"),
+        ("metoprolol succinate ER 50", None, "Metoprolol"),
+        ("6 cycles of adjuvant FOLFOX", "procedure", "Folfox protocol"),
+        ("stage IIIB adenocarcinoma of the colon", "problem", "Colonic Neoplasms"),
+        ("severe chronic pancreatitis", "problem", "Pancreatitis, Chronic"),
+        ("contrast-enhanced CT of the abdomen and pelvis", "test", "Tomography, X-Ray Computed"),
+        ("colonoscopy", "procedure", "Colonoscopy"),
+        ("serum vimentin", "test", "Vimentin"),
+        ("mesenteric haematomas", "problem", "Hematoma"),
+        ("myopic", "problem", "Myopia"),
+        ("orthopnoea", "problem", "Orthopnea"),
+        ("admitted", "encounter", "Patient Admission"),
+        ("ALL", None, "Precursor Cell Lymphoblastic Leukemia-Lymphoma"),
+        ("all", None, None),
+        ("MS", "problem", None),
+        ("no fever", "problem", None),
+        ("non-invasive breast cancer of unknown kind", "problem", None),
+        ("oral hypertension", "problem", None),
+        ("hydralazin e", "medication", None),
+        ("aspirin", "problem", None),
+        ("pneumonia", "other", None),
+        ("stable disease", "problem", None),
+        ("", None, None),
+        ("severe " * 1000 + "pain", "problem", None),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_phrase(linker, phrase, event_type, name):
+    assert name_of(linker.link(phrase, event_type)) == name
+
+
+@pytest.mark.parametrize(
+    ("marked", "names"),
+    [
+        ("She has type 2 [diabetes] now.", ["Diabetes Mellitus, Type 2"]),
+        ("[Diabetes], type 1.", ["Diabetes Mellitus, Type 1"]),
+        ("A non-[small cell lung cancer].", ["Carcinoma, Non-Small-Cell Lung"]),
+        ("A pseudo-[pneumonia].", [None]),
+        ("[Pain] in the chest. Her back, [pain] back again.", ["Chest Pain", "Pain"]),
+        ("[Dengue] [fever]", ["Dengue", "Fever"]),
+        ("[PE] was seen.", ["Pulmonary Embolism"]),
+        ("A pericardial effusion (PE). A [large PE].", ["Pericardial Effusion"]),
+        ("A pulmonary eccentricity (PE). The [PE] grew.", [None]),
+    ],
+)
+def test_the_note_around_a_phrase(linker, marked, names):
+    found = enumerate(re.finditer(r"\[.*?\]", marked))
+    phrases = [(it.start() - 2 * n, it.end() - 2 * n - 2, "problem") for n, it in found]
+    assert list(map(name_of, linker.link_note(re.sub(r"[][]", "", marked), phrases))) == names
+
+
+def test_everyday_wordings_meet_and_confusable_ones_do_not(linker):
+    same = [pair.is_merged(linker) for pair in read_pairs() if pair.is_same]
+    merged = [pair for pair in read_pairs() if not pair.is_same and pair.is_merged(linker)]
+    assert sum(same) / len(same) > 0.95
+    assert len(merged) <= 3, merged
+
+
+def test_every_listed_id_is_real_and_every_listed_name_links_to_it(mesh, linker):
+    rows = [row for row in listed_synonyms() if row.mesh_id]
+    assert [row for row in rows if not mesh.concept(row.mesh_id)] == []
+    links = ((name, row) for row in rows for name in row.names)
+    assert [n for n, it in links if linker.link(n, it.event_type) != mesh.concept(it.mesh_id)] == []
+
+
+def test_every_listed_drug_is_in_its_class(mesh, linker):
+    for code, members in read_list("names/classes"):
+        for member in members:
+            above = mesh.ancestors(linker.link(member, "medication").concept_id)
+            assert mesh.concept(f"MESH:{code}") in above, member
+
+
+@pytest.mark.parametrize(
+    ("phrase", "above", "not_above"),
+    [
+        ("T2DM", {"Diabetes Mellitus", "Endocrine System Diseases"}, "Diabetes Mellitus, Type 2"),
+        ("restorative proctocolectomy", {"Colectomy"}, "Biopsy"),
+        ("Xeloda", {"Antineoplastic Agents"}, "Anticoagulants"),
+        ("Eliquis", {"Anticoagulants"}, "Antineoplastic Agents"),
+        ("Rocephin", {"Anti-Bacterial Agents", "Anti-Infective Agents"}, "Antiviral Agents"),
+        ("FOLFOX", {"Fluorouracil", "Oxaliplatin", "Antineoplastic Agents"}, "Irinotecan"),
+        ("orthopnea", {"Dyspnea"}, "Cough"),
+    ],
+)
+def test_ancestors(mesh, linker, phrase, above, not_above):
+    names = set(map(name_of, mesh.ancestors(linker.link(phrase).concept_id)))
+    assert above <= names
+    assert not_above not in names
+
+
+def test_a_vocabulary_is_a_small_pickle_that_threads_share(mesh):
+    pickled = pickle.dumps(mesh)
+    assert len(pickled) < 1000
+    copy = pickle.loads(pickled)
+    with ThreadPoolExecutor(4) as threads:
+        found = set(threads.map(copy.concept, ["MESH:D003082"] * 200))
+    assert found == {("MESH:D003082", "Colectomy", "procedure")}
+    assert (copy.kind, copy.identity) == ("mesh", mesh.identity)
+
+
+def test_the_command(mesh, tdg):
+    assert json.loads(tdg("concepts", "Xeloda", "qwerty", "--json")) == [
+        {"phrase": "Xeloda", "concept_id": "MESH:D000069287", "concept_name": "Capecitabine"},
+        {"phrase": "qwerty", "concept_id": None, "concept_name": None},
+    ]
+    assert tdg("concepts", "PT", "as\x1bpirin", "--type", "Test").splitlines() == [
+        "PT        MESH:D011517  Prothrombin Time",
+        "as pirin  no concept",
+    ]
+    assert "no concept" in tdg("concepts", "fever", "--vocabulary", "none")
+    assert "write one of problem" in tdg("concepts", "fever", "--type", "drug", fails=True)
