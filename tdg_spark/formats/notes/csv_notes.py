@@ -2,7 +2,7 @@
 
 import csv
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -65,10 +65,10 @@ def csv_header(lines: Iterator[str], options: ReadOptions) -> Header | None:
     return body.header if body else None
 
 
-def is_table(lines: list[str]) -> bool:
+def is_table(lines: list[str], mapped: Mapping[str, str]) -> bool:
     """Whether a text has a header with a note's columns, or any header that all its lines fit."""
-    position, delimiter, names = find_header(lines, lambda row: len(find_columns(row, {})))
-    if find_columns(names, {}).keys() >= {*REQUIRED}:
+    position, delimiter, names = find_header(lines, lambda row: len(find_columns(row, mapped)))
+    if find_columns(names, mapped).keys() >= {*REQUIRED}:
         return True
     if position or len(names) < 2 or not is_header(names):
         return False

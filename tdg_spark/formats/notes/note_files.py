@@ -34,7 +34,7 @@ _COMPRESSED = re.compile(rf"(?i)(?:{'|'.join(map(re.escape, CODECS))})$")
 _OTHER_FORMATS = ("%PDF-", "PK\x03\x04")
 _STRAY_NULS = 3
 """More at the start of a file are UTF-16 with no byte-order mark, or are not text."""
-_XML = re.compile(r"\s*<\?xml\b(?!.{0,2000}<html\b)", re.S | re.I)
+_XHTML = re.compile(r"(?is).{0,2000}?<html\b")
 _RICH = re.compile(r"\s*(?:\{\\rtf|<)")
 
 
@@ -96,7 +96,8 @@ def _whole_note(name: str, text: str, options: ReadOptions) -> RawNote:
     note = RawNote(re.sub(r"(?i)\.txt$", "", name), text=text)
     if text.startswith(_OTHER_FORMATS) or text.count("\0", 0, 16) > _STRAY_NULS:
         return note._replace(text=None, problem=NOT_PLAIN_TEXT)
-    if text and is_table(io.StringIO(text[: NOTE_CHARS.most], newline="").readlines()):
+    lines = io.StringIO(text[: NOTE_CHARS.most], newline="").readlines()
+    if lines and is_table(lines, options.columns):
         raise TdgError("the file is a table, and not one note: pass --format csv")
     if options.kept or options.in_parts:
         raise TdgError("a text file has no columns to keep or join: give the --format of a table")
@@ -104,7 +105,7 @@ def _whole_note(name: str, text: str, options: ReadOptions) -> RawNote:
         return note._replace(text=None, problem=NOTE_CHARS.reason)
     if is_ccda(text):
         return read_ccda(name, text)
-    if _XML.match(text):
+    if name.lower().endswith(".xml") and not _XHTML.match(text):
         raise TdgError("the file is XML, but not a C-CDA document: export its notes as a table")
     try:
         return note._replace(text=plain_text(text))
