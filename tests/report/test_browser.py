@@ -253,6 +253,7 @@ def test_show_draws_the_spans_the_graph_and_the_timeline(visit, tdg, root, tmp_p
     page = visit()
     expect(page.locator("#text")).to_have_text((root / "examples/note.txt").read_text())
     page.locator("#text mark", has_text="colectomy").click()
+    expect(page.locator("#text .chosen")).to_have_text("sigmoid colectomy")
     expect(page.locator("#events [aria-selected=true] .when")).to_have_text("11 Mar 2025")
     page.click("#as-graph")
     expect(page.locator("#nodes [aria-selected=true] .timex")).to_have_text("during")

@@ -56,7 +56,7 @@ function rangeName(first, last) {
 /** Round days between two others, each with its label. A whole date needs `gap` days of room. */
 function ticksBetween(first, last, gap) {
   const { year, month } = calendar(first);
-  const days = [1, 2, 7, 14].find((step) => step >= gap);
+  const days = [1, 2, 4, 7, 14].find((step) => step >= gap);
   const steps = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 2400, 6000, 12000];
   const months = steps.find((step) => step * 30 >= gap * (step < 12 ? 0.76 : 0.55)) ?? 60000;
   const nth = days

@@ -82,9 +82,11 @@ class Evidence {
     const { span, section, copied, disagrees } = mention;
     const [lead, words, rest] = quotation(span);
     const { status, began, ended, lasted } = claimsOf(mention);
-    // That it "began by" the day of its note goes without saying.
-    const isTrite = mention.began[0] === null && mention.began[1] === span.note.day;
-    const stated = [status, !isTrite && began, lasted && ended].filter(Boolean).join(", ");
+    // That it began by the day of its note, or by its own end, goes without saying.
+    const [first, last] = mention.began;
+    const isTrite = first === null && [span.note.day, mention.ended[1]].includes(last);
+    const isNew = first !== null && mention.ended[0] === last && mention.ended[1] === null;
+    const stated = [status, !isTrite && began, lasted && !isNew && ended].filter(Boolean).join(", ");
     return html(
       "div",
       { title: `Note ${span.note.id}` },

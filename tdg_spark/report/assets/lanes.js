@@ -27,7 +27,8 @@ const laneHeading = ({ lane, name, count }) =>
 /** An event's name, its dates and its bar. */
 function eventCells(event, scale, withType) {
   const { length } = event.mentions;
-  const course = courseName(event, event.course);
+  const isNew = event.course === "ongoing" && event.ended[0] === event.began[1];
+  const course = isNew ? "ongoing then" : courseName(event, event.course);
   const times = length > 1 && html("span", { class: "times" }, `×${number(length)} `);
   const type = withType && event.type && html("span", { class: "type" }, event.type);
   return [

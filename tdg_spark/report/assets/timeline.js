@@ -55,19 +55,20 @@ class Timeline {
   }
 
   /**
-   * Fit the range that the filters ask for, or else the listed events. Where most of their days lie
-   * within `reach` of the notes, only those count: an illness of 1995 would crush the rest.
+   * Fit the range that the filters ask for, or else the listed events. Where most of them come
+   * within `reach` of the notes, only such days count: an illness of 1995 would crush the rest.
    */
   fit(reach = 366) {
     const { range } = this.filters;
     if (reach < Infinity && !range.includes(null)) return this.scale.fit(range);
     const claimed = (event) => conflicts(event).slice(0, CLAIMS_SHOWN).flatMap((it) => it.bounds);
-    const days = this.listed
-      .flatMap((event) => [...drawnDays(event), ...claimed(event)])
-      .filter((day) => day !== null);
+    const dated = this.listed
+      .filter((event) => event.day !== null)
+      .map((event) => [...drawnDays(event), ...claimed(event)]);
     const [first, last] = extent(this.noteDays) ?? [-Infinity, Infinity];
-    const near = days.filter((day) => first - reach <= day && day <= last + reach);
-    const wanted = near.length >= 0.75 * days.length ? near : days;
+    const isNear = (day) => day !== null && first - reach <= day && day <= last + reach;
+    const areMostNear = dated.filter((days) => days.some(isNear)).length > dated.length / 2;
+    const wanted = areMostNear ? dated.flat().filter(isNear) : dated.flat();
     this.scale.fit(wanted.length ? wanted : this.noteDays);
   }
 
