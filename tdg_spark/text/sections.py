@@ -16,8 +16,8 @@ _KINDS = {
     r"|p[ms]hx?|(?:surg|med) ?hx|problem list|problems",
     "systems": r"review of (?:systems|symptoms)|ros",
     "allergies": r"(?:drug )?allergies(?:/adverse reactions)?",
-    "medications": r"(?:(?:current|home|discharge|admission) )?(?:medications?|meds)"
-    r"(?: (?:on|at) \w+)?",
+    "medications": r"(?:(?:current|active|home|outpatient|discharge|admission) ){0,2}"
+    r"(?:medications?|meds)(?: list| (?:on|at) \w+)?|ttos?",
     "examination": r"(?:physical )?exam(?:ination)?|pe|vit(?:al)?s|vital signs|objective",
     "results": r"results?|labs?(?:/anc\w*)?|laboratory(?: \w+)?|imaging|data|findings"
     r"|investigations"

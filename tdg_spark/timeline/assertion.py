@@ -7,26 +7,26 @@ import bisect
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
 
 from tdg_spark.core import labels
 from tdg_spark.core.records import Edge, Note, Sentence, Span
 from tdg_spark.text.sections import section_kind
-from tdg_spark.timeline.graph import NoteGraph, event_type, tense
+from tdg_spark.timeline.graph import NoteGraph, event_type, is_listed, may_move, tense
 from tdg_spark.timeline.rules import Cue, Rules
 
-_VALUES: dict[str, tuple[str | None, str]] = {
-    "negated": ("polarity", "NEG"),
-    "affirmed": ("polarity", "POS"),
-    "hedged": ("modality", "HEDGED"),
-    "hypothetical": ("modality", "HYPOTHETICAL"),
-    "generic": ("modality", "GENERIC"),
-    "planned": ("doc_time_rel", labels.AFTER),
-    "relative": ("experiencer", "OTHER"),
-    "patient": ("experiencer", "PATIENT"),
-    "nothing": (None, ""),
+_VALUES: dict[str, dict[str, str]] = {
+    "negated": {"polarity": "NEG"},
+    "affirmed": {"polarity": "POS"},
+    "hedged": {"modality": "HEDGED"},
+    "hypothetical": {"modality": "HYPOTHETICAL"},
+    "generic": {"modality": "GENERIC"},
+    "planned": {"doc_time_rel": labels.AFTER},
+    "relative": {"experiencer": "OTHER"},
+    "patient": {"experiencer": "PATIENT"},
+    "normal": {"polarity": "POS", "event_type": labels.OTHER_TYPE},
+    "nothing": {},
 }
 _TO_NEXT = re.compile(r"[ :]*(?:[\w'-]+\s+){0,2}")
 _BESIDE, _OR = re.compile(r" ?"), re.compile(r"(?i)\bn?or\b")
@@ -44,6 +44,8 @@ _PATIENT, _HE = (
     re.compile(r"(?i)(?:the )?(?:patient|pt)\b"),
     re.compile(r"(?i)\b(?:s?he|her|his|patient|pt)\b"),
 )
+_CONDITION = re.compile(r"(?i)\b(?:if(?! needed| required)|may|could|consider\w*|will)\b")
+_ONE_DOSE = re.compile(r"(?i)\b(?:(?:dose|cycle|infusion|injection)s?\b|(?:c|week |day )\d)")
 _STARTS_IN = (labels.CONTAINS, labels.INVERSE[labels.BEGINS_ON])
 _NOT_BOOKED = ("problem", labels.OTHER_TYPE)
 _ONLY_MEANT = re.compile(r"(?i)\b(?:\w*scheduled|booked|planned|due|was to|were to|set for)\b")
@@ -59,12 +61,16 @@ def with_cues(
     changed: dict[str, Span] = {}
     for sentence in sentences:
         first, stop = (bisect.bisect_left(starts, at) for at in _offsets(sentence))
+        if rules.uses("listed"):
+            changed |= _as_listed(text, sentence, events[first:stop])
         found = list(pattern.finditer(text, *_offsets(sentence))) if stop > first else []
         limits = [*(match.start() for match in found[1:]), sentence.end_char]
         for match, limit in zip(found, limits, strict=False):
             for cue in cues.get(_key(match[0]), ()):
                 for event in _scope(cue, match, limit, events[first:stop]):
-                    settled = _overruled(event, *_VALUES[cue.means], cue.rule)
+                    if cue.rule == "held" and _is_course(event, text, sentence, match.start()):
+                        continue
+                    settled = _overruled(event, cue.rule, **_VALUES[cue.means])
                     changed.setdefault(event.span_id, settled)
     settled_events = (changed.get(event.span_id, event) for event in events)
     theirs = [it for it in settled_events if it.attributes.get("experiencer") == "OTHER"]
@@ -74,8 +80,24 @@ def with_cues(
             [it.start_char for it in sentences],
         )
         for event in (it for it in theirs if is_own[bisect.bisect(opens, it.bounds[0]) - 1]):
-            changed[event.span_id] = _overruled(event, "experiencer", "PATIENT", "no-one-else")
+            changed[event.span_id] = _overruled(event, "no-one-else", experiencer="PATIENT")
     return [changed.get(span.span_id, span) for span in spans]
+
+
+def _is_course(event: Span, text: str, sentence: Sentence, stop: int) -> bool:
+    """A dose that was held was never given. A drug that was held had been taken until then."""
+    is_dose = _ONE_DOSE.search(text, sentence.start_char, stop)
+    return event_type(event) == "medication" and not is_dose
+
+
+def _as_listed(text: str, sentence: Sentence, events: list[Span]) -> dict[str, Span]:
+    """A drug in a list of medications is being taken, also "as needed"."""
+    doubted = (it for it in events if it.attributes.get("modality") == "HYPOTHETICAL")
+    drugs = [it for it in doubted if is_listed(it, sentence)]
+    if not drugs or _CONDITION.search(text, *_offsets(sentence)):
+        return {}
+    taken = {"modality": "ACTUAL", "doc_time_rel": labels.OVERLAP}
+    return {it.span_id: _overruled(it, "listed", **taken) for it in drugs}
 
 
 def _about_the_patient(text: str, sentences: Sequence[Sentence]) -> Iterator[bool]:
@@ -100,7 +122,7 @@ def with_dated_tenses(
     graph, changed = NoteGraph(note, sentences, spans, edges), {}
     for event in filter(_is_predicted, graph.events):
         time, sentence = graph.time_of(event), graph.sentence(event)
-        if not (time and time.earliest and time.latest):
+        if not (time and time.earliest and time.latest) or may_move(time):
             continue
         is_its_own = graph.sentence(time) is sentence and not graph.time_of(time)
         if not is_its_own or graph.time_edges[event.span_id].label not in _STARTS_IN:
@@ -111,7 +133,7 @@ def with_dated_tenses(
             meant = _ONLY_MEANT.search(note.text, *_offsets(sentence))
             changed[event.span_id] = labels.AFTER if meant else labels.BEFORE
     return [
-        _overruled(it, "doc_time_rel", changed[it.span_id], "dated-tense")
+        _overruled(it, "dated-tense", doc_time_rel=changed[it.span_id])
         if it.span_id in changed
         else it
         for it in spans
@@ -150,6 +172,8 @@ def _matcher(rules: Rules) -> tuple[re.Pattern[str], dict[str, list[Cue]]]:
 def _scope(cue: Cue, match: re.Match[str], limit: int, events: list[Span]) -> list[Span]:
     """The events of a sentence that a cue reaches. `limit` is where the next cue starts."""
     text, (opens, closes) = match.string, match.span()
+    if cue.scope == "itself":
+        return [it for it in events if it.phrase_bounds == (opens, closes)]
     stop = _LIST_END.search(text, closes + 1, limit)
     end = stop.start() if stop else limit
     ahead = [it for it in events if closes <= it.phrase_bounds[0] and it.bounds[0] < end]
@@ -175,9 +199,11 @@ def _scope(cue: Cue, match: re.Match[str], limit: int, events: list[Span]) -> li
     return [it for it in reached if "-" not in cue.words or event_type(it) in (None, "problem")]
 
 
-def _overruled(event: Span, name: str | None, value: str, rule: str) -> Span:
-    """One doubt never replaces another."""
-    old = event.attributes.get(name or "")
-    if name is None or old == value or (name == "modality" and old not in (None, "ACTUAL")):
-        return event
-    return replace(event, attributes={**event.attributes, name: value, f"{name}_rule": rule})
+def _overruled(event: Span, rule: str, **values: str) -> Span:
+    """One doubt never replaces another, and a model with no types gets none."""
+    for name, value in values.items():
+        old = event.attributes.get(name)
+        is_another_doubt = name == "modality" and "ACTUAL" not in (old or "ACTUAL", value)
+        if not (old == value or is_another_doubt or (name == "event_type" and old is None)):
+            event = event.with_attribute(name, value).with_attribute(f"{name}_rule", rule)
+    return event

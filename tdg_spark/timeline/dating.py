@@ -9,7 +9,7 @@ from tdg_spark.core import labels
 from tdg_spark.core.bounds import DayNetwork, Gap, LikelyDays, to_date
 from tdg_spark.core.records import DOCTIME_ID, Edge, Span
 from tdg_spark.text.times.periods import Context, between
-from tdg_spark.timeline import links
+from tdg_spark.timeline import links, verbs
 from tdg_spark.timeline.frame import Frame
 from tdg_spark.timeline.graph import (
     NOW,
@@ -42,7 +42,7 @@ class Dating:
         if uses("misplaced"):
             links.doubt_misplaced(graph)
         if uses("stay"):
-            frame.doubt_discharge()
+            frame.doubt_fields()
         origins = self._origins = Origins(graph, frame if uses("landmark") else None, contexts)
         self.contradicted: set[Edge] = set()
         for span in graph.by_id.values():
@@ -50,18 +50,20 @@ class Dating:
         self._weigh(
             origins.elapsed() if uses("landmark") else (),
             links.from_ranges(graph) if uses("range") else (),
-            links.from_times(graph, origins.floating),
+            links.from_times(graph, origins.floating, uses("verb")),
             [frame.presentation()],
             frame.landmarks() if uses("landmark") else (),
             origins.stated(),
             links.from_lengths(graph, origins.floating),
             links.from_tenses(graph),
+            links.from_neighbours(graph, uses("verb")) if uses("beside") else (),
             frame.entries() if uses("entry") else (),
             origins.implied() if uses("story") else (),
             frame.stay() if uses("stay") else (),
+            verbs.beginnings(graph) if uses("verb") else (),
             links.from_events(graph),
             story.within_sentences() if uses("story") else (),
-            story.endings() if uses("story") else (),
+            verbs.endings(graph) if uses("verb") else (),
         )
         points = (point(event) for event in graph.events for point in (start, end))
         self._sure = {point: self._network.bounds(point) for point in points}

@@ -20,6 +20,7 @@ from tdg_spark.timeline.graph import (
     end,
     event_type,
     is_background,
+    may_move,
     phase,
     same_day,
     start,
@@ -44,6 +45,7 @@ _FIELD = re.compile(
     r"(?: date(?:/time)?| on)?[\s:\[*]+$",
     re.I,
 )
+_SPOKEN_OF = {DISCHARGE: re.compile(r"(?i)discharg|home"), BIRTH: re.compile(r"(?i)born|deliver")}
 _LABELLED = re.compile(r"(?i):|date|\bd\.?o")
 _FORMER = re.compile(r"(?i)\b(?:last|prior|previous|planned|expected|next) $")
 _OPERATION_FIELD = re.compile(
@@ -51,12 +53,12 @@ _OPERATION_FIELD = re.compile(
 )
 _OPERATION_HEADING = re.compile(r"(?i)(?:procedures?|operations?)(?: performed)?")
 _AGE = re.compile(
-    r"(?im)(?<!\bh[ei][rs] )\b(\d\d?)"
-    r"(?:[- ]?(?:years?|yrs?)[- ]old| ?y\.?/?o\b|(?<=^\d\d)(?-i:[MF])\b)"
+    r"(?im)(?<!\bh[ei][rs] )(?<!\bat )(?<!\bas a )(?<!when he was )(?<!when she was )\b(\d\d?)"
+    r"(?:[- ]?(?:years?|yrs?)[- ]old| ?y\.?/?o\b|(?<=^\d\d) ?(?-i:[MF])\b)"
+    r"|(?:\bage: ?|\b(?:s?he|patient) is (?:now )?(?=\d\d[.,]\s))(\d\d?)\b(?! ?(?:d|w|mo))"
 )
 _ENTRY = re.compile(r"[*\]) ]*(?::| [-–—]\s|\t|(?<=\s)(?=[A-Z])|(?P<alone>(?=[\r\n])))")
 _LINE_END, _PARAGRAPH_END = re.compile(r"[\r\n]|$"), re.compile(r"\n\s*\n|$")
-_RELATIVE = re.compile(r"(?i)\bpod|\bhd|\bday \d|after|before|prior|post")
 _REACH = 40
 
 
@@ -117,17 +119,19 @@ class Frame:
         if born := self._fields.get(BIRTH):
             yield same_day(start(born), BORN)
         elif age := _AGE.search(self._graph.text):
-            days = (int((int(age[1]) + part) * YEAR_DAYS) for part in (0, 1, 0.5))
+            days = (int((int(age[1] or age[2]) + part) * YEAR_DAYS) for part in (0, 1, 0.5))
             yield Evidence([Gap(BORN, PRESENTATION, *days)])
 
-    def doubt_discharge(self) -> None:
-        """The header's last date dates the discharge, and not all that follows it in the text."""
-        graph, discharge = self._graph, self._fields.get(DISCHARGE)
-        for event in (it for it in graph.events if discharge and graph.time_of(it) is discharge):
-            sentence = graph.sentence(event)
-            said = graph.text[sentence.start_char : sentence.end_char] + (sentence.section or "")
-            if not re.search(r"(?i)discharg|home", said):
-                graph.doubt_time(event)
+    def doubt_fields(self) -> None:
+        """A header's date of discharge or of birth does not date all that follows it."""
+        graph = self._graph
+        for name, words in _SPOKEN_OF.items():
+            field = self._fields.get(name)
+            for event in (it for it in graph.events if field and graph.time_of(it) is field):
+                sentence = graph.sentence(event)
+                said = graph.text[sentence.start_char : sentence.end_char]
+                if not words.search(said + (sentence.section or "")):
+                    graph.doubt_time(event)
 
     def stay(self) -> Iterator[Evidence]:
         """A hospital course lies between the header's admission and its discharge."""
@@ -162,7 +166,7 @@ class Frame:
     def _day_of(self, event: Span) -> datetime.date | None:
         """Its stated day, unless that counts from a landmark itself."""
         time = self._graph.time_of(event)
-        is_day = time and time.earliest == time.latest and not _RELATIVE.search(time.text or "")
+        is_day = time and time.earliest == time.latest and not may_move(time)
         return time.earliest if time and is_day else None
 
     def _is_vague(self, event: Span) -> bool:

@@ -1,16 +1,21 @@
 """A note's graph, indexed for dating, and the days that evidence is about."""
 
 import bisect
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from tdg_spark.core import labels
 from tdg_spark.core.bounds import Gap
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Sentence, Span
+from tdg_spark.text.sections import section_kind
 
 FLOORS = {"near": 0.25, "far": 0.5, "event": 0.35}
-"""The confidence that an event's edge needs to carry dates: to a time in its own sentence, to one
-in another, and to an event."""
+"""The confidence that an event's edge needs to carry dates: to a time in its own sentence or
+the last one named, to any other time, and to an event."""
+_CARRIED = 3
+"""The sentences for which the last time named stays near."""
+_FROM_LANDMARK = re.compile(r"(?i)\bpod|\bhd|\bday \d|after|before|prior|post")
 
 Point = tuple[str, str]
 NOW: Point = DOCTIME_ID, "start"
@@ -71,8 +76,18 @@ def can_last(event: Span) -> bool:
     return event_type(event) in ("problem", "medication")
 
 
+def is_listed(event: Span, sentence: Sentence) -> bool:
+    """Whether it is a drug under a heading of medications."""
+    return event_type(event) == "medication" and section_kind(sentence.section) == "medications"
+
+
 def is_length(time: Span) -> bool:
     return time.attributes.get("class") == "DURATION"
+
+
+def may_move(time: Span) -> bool:
+    """Whether a landmark may yet give it another day than its anchor did, as with "POD 7"."""
+    return bool(_FROM_LANDMARK.search(time.text or ""))
 
 
 class NoteGraph:
@@ -91,6 +106,7 @@ class NoteGraph:
         self.events = [span for span in placed if span.kind == labels.EVENT]
         self.times = [span for span in placed if span.kind != labels.EVENT]
         self._starts = [event.bounds[0] for event in self.events]
+        self._time_starts = [time.bounds[0] for time in self.times]
         opens = [sentence.start_char for sentence in sentences]
         self.place = {it.span_id: bisect.bisect(opens, it.bounds[0]) - 1 for it in placed}
         self.time_edges = {
@@ -105,11 +121,12 @@ class NoteGraph:
         """An edge with no confidence is an annotator's, and sure."""
         if edge.confidence is None:
             return True
-        near = self.place.get(edge.child_id) == self.place.get(edge.parent_id or "")
-        return (
-            edge.confidence
-            >= FLOORS["event" if edge.slot == "event" else "near" if near else "far"]
-        )
+        if edge.slot == "event":
+            return edge.confidence >= FLOORS["event"]
+        child, time = self.by_id[edge.child_id], self.by_id[str(edge.parent_id)]
+        apart = self.place[child.span_id] - self.place[time.span_id]
+        near = not apart or (time is self.time_before(child) and apart <= _CARRIED)
+        return edge.confidence >= FLOORS["near" if near else "far"]
 
     def doubt_time(self, event: Span) -> None:
         """Let its edge to a time carry no dates."""
@@ -124,6 +141,15 @@ class NoteGraph:
 
     def events_before(self, offset: int) -> int:
         return bisect.bisect_left(self._starts, offset)
+
+    def times_in(self, sentence: Sentence) -> list[Span]:
+        ends = (sentence.start_char, sentence.end_char)
+        return self.times[slice(*(bisect.bisect_left(self._time_starts, at) for at in ends))]
+
+    def time_before(self, span: Span) -> Span | None:
+        """The last time that the text names before it."""
+        at = bisect.bisect_left(self._time_starts, span.bounds[0])
+        return self.times[at - 1] if at else None
 
     def time_of(self, span: Span) -> Span | None:
         """The written time that a span hangs on."""

@@ -20,32 +20,49 @@ from tdg_spark.timeline.graph import (
     has_ended,
     is_background,
     is_length,
+    may_move,
     phase,
     start,
     step,
     tense,
     width,
 )
+from tdg_spark.timeline.verbs import ends_at
 
 _BEGINS, _ENDS = INVERSE[labels.BEGINS_ON], INVERSE[labels.ENDS_ON]
 _STARTING = (labels.CONTAINS, labels.CONTAINS_SUBEVENT, _BEGINS, INVERSE[labels.NOTED_ON])
 _DASH = re.compile(r" ?(?:[-–—]|to|through|thru) ?")
 _AFTER = re.compile(r"(?i)(?: [a-z]+){0,2} (?:after|following|followed the) (?:[\w-]+ ){0,5}$")
+_OF = re.compile(r"(?i)(?: history| hx)? of (?:[a-z]+ )?")
+_TO_COME = re.compile(r"(?i)\b(?:will|to(?= continue| be | run| complete| take)) (?:\w+ ){1,4}$")
+_ON = re.compile(r"(?i) (?:[io]n |\()")
 _WEEK, _MONTH = 7, 28
 
 
-def from_times(graph: NoteGraph, distances: Container[str]) -> Iterator[Evidence]:
+def from_times(graph: NoteGraph, distances: Container[str], by_verbs: bool) -> Iterator[Evidence]:
     """Edges to written times, the surest first, then the times at which events ended."""
     for edge in sorted(graph.time_edges.values(), key=_doubt):
         event, time = graph.by_id[edge.child_id], graph.by_id[str(edge.parent_id)]
         if event.kind != labels.EVENT or time is _length_of(graph, event, distances):
             continue
         only_ends = event.attributes.get(labels.END_TIME) == time.span_id and edge.label != _BEGINS
+        only_ends = only_ends or (by_verbs and ends_at(graph, event, time))
         yield Evidence(_gaps(time, _ENDS if only_ends else edge.label, event), edge)
     for event in graph.events:
         last = graph.by_id.get(event.attributes.get(labels.END_TIME, ""))
         if last and last is not graph.time_of(event):
             yield Evidence(_gaps(last, _ENDS, event))
+
+
+def from_neighbours(graph: NoteGraph, by_verbs: bool) -> Iterator[Evidence]:
+    """In "a leak on POD 5" the date is the leak's, if the model gave it none."""
+    for time in (it for it in graph.times if it.attributes.get("class") == "DATE"):
+        at = graph.events_before(time.bounds[0])
+        for event in graph.events[max(at - 1, 0) : at]:
+            is_beside = _ON.fullmatch(graph.text, event.phrase_bounds[1], time.bounds[0])
+            if is_beside and event.confidence is not None and not graph.is_dated(event):
+                is_end = by_verbs and ends_at(graph, event, time)
+                yield Evidence(_gaps(time, _ENDS if is_end else labels.CONTAINS, event))
 
 
 def doubt_misplaced(graph: NoteGraph) -> None:
@@ -56,7 +73,8 @@ def doubt_misplaced(graph: NoteGraph) -> None:
             continue
         is_ahead = graph.date and time.earliest > graph.date and tense(event) != labels.AFTER
         sequel = _AFTER.match(graph.text, event.phrase_bounds[1], time.bounds[0])
-        if is_ahead or (sequel and graph.sentence(event) is graph.sentence(time)):
+        is_sequel = sequel and graph.sentence(event) is graph.sentence(time)
+        if is_sequel or (is_ahead and not may_move(time)):
             graph.doubt_time(event)
 
 
@@ -103,7 +121,8 @@ def from_lengths(graph: NoteGraph, distances: Container[str]) -> Iterator[Eviden
                 continue
             is_course = _is_treatment(event) and graph.time_of(event) not in (None, time)
             is_short = is_course and graph.is_dated(event) and length.most < 2 * _MONTH
-            until = end(event) if is_short else _measured_to(graph, event)
+            is_planned = _TO_COME.search(graph.text, max(time.bounds[0] - 40, 0), time.bounds[0])
+            until = end(event) if is_short or is_planned else _measured_to(graph, event)
             # A course "for 10 days" has its last dose 9 or 10 days after its first.
             least = max(length.least - (until == end(event)), 0)
             yield Evidence([Gap(start(event), until, least, length.most, length.likely)])
@@ -119,6 +138,11 @@ def _doubt(edge: Edge) -> float:
 
 def _length_of(graph: NoteGraph, event: Span, distances: Container[str]) -> Span | None:
     """A window is no length: "twice in the past week". Nor is a distance: "after two days"."""
+    before = graph.time_before(event)
+    is_plain = before and is_length(before) and not (before.earliest or before.span_id in distances)
+    leads = before and _OF.fullmatch(graph.text, before.bounds[1], event.phrase_bounds[0])
+    if is_plain and leads and can_last(event):
+        return before
     time, edge = graph.time_of(event), graph.time_edges.get(event.span_id)
     length = graph.by_id.get(event.attributes.get(labels.DURATION, ""))
     if length and is_length(length):

@@ -28,6 +28,7 @@ from tdg_spark.timeline.graph import (
     NoteGraph,
     Point,
     end,
+    event_type,
     is_length,
     same_day,
     start,
@@ -44,7 +45,8 @@ _BETWEEN = r"[\s-]+(?:(?:the|his|her|an?)\s+)?(?:(?!s?he\b)[\w-]+\s+){0,3}$"
 _COUNTS_FROM = re.compile(
     rf"(?i)\b(?:after|before|prior to|following|post|into|(?<=day )of|(?<=morning )of){_BETWEEN}"
 )
-_SINCE = re.compile(rf"(?i)\b(?:(?:out|removed) from|s/p|status post){_BETWEEN}")
+_SINCE = re.compile(rf"(?i)\b(?:(?:out|removed) from|s/p|status post|since){_BETWEEN}")
+_FROM = re.compile(rf"(?i)\b(?:from|s/p|status post){_BETWEEN}")
 _IS_NOW = re.compile(r"\b(?:is|are|now|currently) (?:about |approximately |nearly )?$")
 _OF = re.compile(rf"(?i)\bof{_BETWEEN}")
 _DAY_NUMBER = re.compile(r"(?i)(?<![a-z])d(?:ay)? ?#?\d|(?:st|nd|rd|th) day")
@@ -52,6 +54,7 @@ _LOOKED_BACK, _LAST_FEW = 60, 6
 _MOST_FLOATING = 300
 """In one note. Each can move every day before it, so the work grows with their square."""
 _CURRENT = (labels.OVERLAP, labels.BEFORE_OVERLAP)
+_BESIDE = (" ", ", ", " (", " - ", ": ")
 _CLOCK = "clock"
 
 
@@ -100,9 +103,17 @@ class Origins:
         for time in graph.times:
             is_now = _IS_NOW.search(self._contexts[time.span_id].before)
             event = self._object(time, _SINCE)
+            if _NUMBERED.match(time.text or "") and time.span_id in self.floating:
+                opens = is_now or time.bounds[0] == graph.sentence(time).start_char
+                event = self._object(time, _FROM) if opens and not time.earliest else None
+                if event:
+                    days = self.floating[time.span_id].distance[:3]
+                    yield Evidence([Gap(start(event), graph.day_zero, *days)])
+                continue
             if _DAY_NUMBER.search(time.text or ""):
-                drug = self._object(time, _OF)
-                event = drug if drug and (is_now or tense(drug) in _CURRENT) else None
+                drug = self._object(time, _OF) or self._drug_before(time)
+                is_current = drug and tense(drug) in _CURRENT and not self._is_dated_apart(time)
+                event = drug if is_now or is_current else None
             elif is_now and not event:
                 event = self._object(time, _COUNTS_FROM)
             if event and (length := read_length(time.text or "")):
@@ -154,6 +165,18 @@ class Origins:
             if cue and cue.start() <= last + 1:
                 return event
         return None
+
+    def _is_dated_apart(self, time: Span) -> bool:
+        """Whether its sentence names another day than the note's, as in "C1D1 on 7/6"."""
+        graph, sentence = self._graph, self._graph.sentence(time)
+        beside = (it for it in graph.times_in(sentence) if it is not time)
+        return any(it.earliest not in (None, graph.date) for it in beside)
+
+    def _drug_before(self, time: Span) -> Span | None:
+        """As in "cefepime, day 4"."""
+        drug = next(self._before(time), None)
+        gap = self._graph.text[drug.phrase_bounds[1] : time.bounds[0]] if drug else ""
+        return drug if drug and event_type(drug) == "medication" and gap in _BESIDE else None
 
     def _first_mention(self, event: Span, time: Span) -> Point | None:
         """In "a week after the ablation", the ablation has usually been told already."""

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from tdg_spark.core.errors import TdgError
 
-PIPELINE_VERSION = 2
+PIPELINE_VERSION = 3
 """Raise it whenever a change to the code changes what a given model makes of a note."""
 
 Meaning = Literal[
@@ -23,17 +23,18 @@ Meaning = Literal[
     "planned",
     "relative",
     "patient",
+    "normal",
     "nothing",
 ]
-Scope = Literal["next", "list", "previous"]
+Scope = Literal["next", "list", "previous", "itself"]
 _CODED_RULES = (
-    *("plain-time", "not-a-time", "no-one-else", "dated-tense"),
-    *("misplaced", "range", "landmark", "entry", "stay", "story"),
+    *("plain-time", "not-a-time", "no-one-else", "listed", "dated-tense"),
+    *("misplaced", "range", "landmark", "beside", "entry", "stay", "verb", "story"),
 )
 
 
 class Cue(BaseModel):
-    """Words that settle the status of the next event, of a list of them, or of the previous one."""
+    """Words that settle the status of an event beside them, of a list of events, or their own."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 

@@ -1,19 +1,18 @@
 """What the model's steps say about days: a date flows through its moment, and bounds the rest."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from tdg_spark.core import labels
 from tdg_spark.core.bounds import Gap
+from tdg_spark.core.records import Span
 from tdg_spark.timeline.graph import (
     NOW,
     PRESENTATION,
     Evidence,
     NoteGraph,
-    end,
-    has_ended,
+    is_listed,
     phase,
     same_day,
     start,
@@ -22,9 +21,6 @@ from tdg_spark.timeline.graph import (
 )
 
 _STEP_OF_TENSE = {labels.OVERLAP: 2, labels.AFTER: 3}
-_ENDING = re.compile(
-    r"(?i)resolved|stopped|discontinued|completed|finished|cleared|subsided|ceased|disappeared"
-)
 _FARTHEST_TIE = 3
 """In sentences. The model compares near events best."""
 
@@ -35,7 +31,7 @@ class Story:
     def __init__(self, graph: NoteGraph) -> None:
         self._graph, found = graph, defaultdict(list)
         for event in graph.events:
-            found[step(event)].append(event)
+            found[0 if _is_standing(graph, event) else step(event)].append(event)
         self.moments = [found[number] for number in sorted(found) if number]
         pairs = (pair for events in self.moments for pair in pairwise(events))
         apart = ((graph.place[b.span_id] - graph.place[a.span_id], a, b) for a, b in pairs)
@@ -51,17 +47,9 @@ class Story:
                 yield Evidence([Gap(PRESENTATION, start(event), None, None, 0)])
         yield from (same_day(start(a), start(b)) for apart, a, b in self._neighbours if not apart)
         for event in self._graph.events:
-            if phase(event) == labels.TODAY and tense(event) == labels.OVERLAP:
+            is_new = phase(event) == labels.TODAY and not _is_standing(self._graph, event)
+            if is_new and tense(event) == labels.OVERLAP:
                 yield same_day(NOW, start(event))
-
-    def endings(self) -> Iterator[Evidence]:
-        """A verb such as "resolved" passes its day to the end of what it speaks of."""
-        graph = self._graph
-        for verb in (it for it in graph.events if _ENDING.fullmatch(it.text or "")):
-            sentence = graph.sentence(verb)
-            for event in graph.events_in(sentence.start_char, sentence.end_char):
-                if has_ended(event) and step(event) < step(verb):
-                    yield same_day(start(verb), end(event))
 
     def across_sentences(self) -> Iterator[Evidence]:
         """The rest of each step, the nearest first, then the steps' order. Far ties only guess."""
@@ -71,6 +59,11 @@ class Story:
         for earlier, later in pairwise(self.moments):
             if tense(earlier[-1]) != labels.AFTER:  # Plans may be carried out in any order.
                 yield Evidence([Gap(start(earlier[-1]), start(later[0]))])
+
+
+def _is_standing(graph: NoteGraph, event: Span) -> bool:
+    """A list of drugs says what is taken, and its place in the note not when each began."""
+    return is_listed(event, graph.sentence(event)) and not graph.is_dated(event)
 
 
 def final_steps(graph: NoteGraph, days: Mapping[str, int | None]) -> dict[str, int]:

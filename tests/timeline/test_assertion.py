@@ -35,6 +35,10 @@ def factual(parse):
         ("[a|O] has been ruled out. Possible [b|O].", ""),
         ("Family history of [a|B] and a personal history of [b|B other].", "b"),
         ("Screened for [a|O]. Allergic to [b|O].", ""),
+        ("[a|B medication] was held. Cycle 2 of [b|B medication] was held.", "a"),
+        ("[a|O problem] (-), [b|O problem] (+). -ve [c|O problem]", "b"),
+        ("Medications:\n[a|A medication hypo] PRN\n[b|A medication hypo] if it recurs", "a"),
+        ("[a|B problem in:t] on {POD 2|DATE #t}.", "a"),
         ("[a|A test in:t] on {3/4/2019|DATE #t}.", "a"),
         ("[a|A test in:t] was booked for {3/4/2019|DATE #t}.", ""),
         ("[a|B test in:t] on {7/4/2024|DATE #t}.", ""),
@@ -42,6 +46,14 @@ def factual(parse):
 )
 def test_what_is_factual(predicted, marked, expected):
     assert factual(predicted(marked, "date: 2024-05-15")) == expected
+
+
+def test_a_word_that_denies_itself_is_a_normal_finding(predicted):
+    parse = predicted("Is [afebrile|O problem neg]. Has [asymptomatic stones|O problem].")
+    assert [(it.event_type, it.polarity) for it in parse.timeline] == [
+        ("other", "POS"),
+        ("problem", "POS"),
+    ]
 
 
 def test_only_a_changed_value_names_its_rule(predicted):

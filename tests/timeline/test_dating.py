@@ -24,6 +24,15 @@ CASES = {
         (f"{ADMITTED} [x|B in:t] {{2 days before|DATE #t @?}} [admission|B].", "0229 0229"),
         ("DOB: {1/1/1990|DATE}\n[x|B in:t] at {age 33|DATE #t @?}.", "0101 0101"),
         ("She is {2 weeks out|DATE} from [x|B procedure s1].", "0428 0504"),
+        ("{POD 3|DATE @?} s/p [x|B procedure s1].", "0512 0512"),
+        ("It has been {3 days|DURATION} since her [x|B procedure s1].", "0512 0512"),
+        ("On [x|BO medication s1], {day 4|DATE @?}.", "0512 0512"),
+        ("Age: 34\n[x|B in:t] at {33 years of age|DATE #t @?}.", "0516 0515"),
+    ],
+    "beside": [("It was marred by [x|B problem s1] on {3/2/24|DATE}.", "0302 0302")],
+    "verb": [
+        ("Has [x|BO problem s1], [diagnosed|B s2 in:a] {3/2/24|DATE #a}.", "0302 0302"),
+        ("[Completed|B s2] [x|B medication s1 ended in:a] {3/2/24|DATE #a}.", "- 0302"),
     ],
     "misplaced": [
         ("[x|B in:t after:y] after [surgery|B #y in:t] on {3/2/24|DATE #t}.", "0302 0515"),
@@ -31,6 +40,7 @@ CASES = {
     ],
     "stay": [
         ("Admitted: {3/2/24|DATE}\nDischarged: {3/9/24|DATE}\n\nCOURSE\n[x|B].", "0302 0309"),
+        ("DOB: {3/2/1950|DATE #a}\nHad [x|B in:a].", "- 0515"),
     ],
     "entry": [
         ("{3/2/24|DATE}: [Seen|B]. Given [x|B].\n{4/2/24|DATE}: [Well|B].", "0302 0302"),
@@ -68,6 +78,15 @@ def test_each_rule_dates_an_event_and_can_be_turned_off(predicted, rule, marked,
         ),
         ("[x|BO problem in:a] {3/2/24|DATE #a}", "0302 - -"),
         ("[x|B medication in:a] {3/2/24|DATE #a} [y|O]", "0302 0515 -"),
+        ("Last dose of [x|B medication ended from:a] {3/2/24|DATE #a}", "- 0302 0302"),
+        ("[x|B medication ended from:a] on hold since {3/2/24|DATE #a}", "- 0302 0302"),
+        ("Changed to [x|B medication ended from:a] on {3/2/24|DATE #a}", "0302 0515 -"),
+        ("[x|BO medication for:d], to continue for {3 days|DURATION #d}", "0513 0518 0516"),
+        (
+            "{9 days|DURATION #d}, {3 days|DURATION} of [x|BO problem for:d]",
+            "0512 - -",
+        ),
+        ("[x|BO medication] {C1D1|DURATION} on {3/2/24|DATE}", "- - -"),
         ("[x|B test in:a] {3/2/24|DATE #a}", "0302 0302 0302"),
         ("{C1D8|DURATION #a} of [x|BO medication for:a]", "0508 - -"),
         (f"{ADMITTED[:-1]} with {{3 days|DURATION #d}} of [x|B problem for:d].", "0228 0515 -"),
@@ -103,6 +122,20 @@ def test_an_undated_report_counts_its_days_from_the_presentation(predicted):
 def test_history_is_no_landmark(predicted, marked, expected):
     found = row(predicted(marked))
     assert days(found.earliest, found.latest) == expected
+
+
+def test_a_postoperative_day_is_kept_though_its_anchor_would_put_it_after_the_note(predicted):
+    found = row(
+        predicted(
+            "[Colectomy|B procedure s1 in:a] {5/8/24|DATE #a}. [Fever|B s2 in:b] "
+            "{POD 5|DATE #b @a}. [x|B problem s3 in:c] came {POD 6|DATE #c @b}."
+        )
+    )
+    assert days(found.earliest, found.latest) == "0514 0514"
+
+
+def test_a_listed_drug_takes_no_start_from_the_story(predicted):
+    assert row(predicted(f"{ADMITTED}\n\nMedications:\n[x|O medication s2]")).earliest is None
 
 
 def test_a_stated_date_beats_the_models_step(predicted):

@@ -158,7 +158,7 @@ class OnePassParser(Parser):
         sentence = words.sentence[first : first + len(tags)]
         mentions = from_tags(tags, sentence)
         mentions = with_plain_times(mentions, words, first, first + len(tags), self.rules)
-        return mentions if phrases is None else with_phrases(mentions, tags, phrases, sentence)
+        return mentions if phrases is None else with_phrases(mentions, tags, phrases, words, first)
 
     @torch.inference_mode()
     def _finish(self, tagged: _Tagged, day_first: bool) -> Parse:

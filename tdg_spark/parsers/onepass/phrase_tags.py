@@ -4,6 +4,7 @@ The tags are outside, then begin and inside for each of CLINICAL_TYPES.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from tdg_spark.parsers.onepass.windows import Ints, Words
 
 PHRASE_TAGS = 1 + 2 * len(CLINICAL_TYPES)
 _EVENT = KINDS.index(EVENT)
+_JOINS = frozenset([*"/,+&(;:", "and", "or", "with", "plus"])
 Probabilities = NDArray[np.float32]
 
 
@@ -29,12 +31,17 @@ def to_phrase_tags(spans: Sequence[Span], words: Words) -> Ints:
 
 
 def with_phrases(
-    mentions: list[Mention], tags: Probabilities, phrase_tags: Probabilities, sentence: Ints
+    mentions: list[Mention],
+    tags: Probabilities,
+    phrase_tags: Probabilities,
+    words: Words,
+    offset: int = 0,
 ) -> list[Mention]:
     """Give each event in a phrase that phrase and its type. The other events are `other`.
 
-    A phrase with several heads is cut after each, and one with none gets its likeliest.
+    A phrase has one head, its likeliest. The tags start at the word `offset`.
     """
+    sentence = words.sentence[offset : offset + len(tags)]
     begin, inside = phrase_tags[:, 1::2], phrase_tags[:, 2::2]
     untyped = np.stack([phrase_tags[:, 0], begin.sum(axis=1), inside.sum(axis=1)], axis=1)
     for time in (each for each in mentions if each.kind != _EVENT):
@@ -44,23 +51,42 @@ def with_phrases(
         each.first: each._replace(event_type=OTHER_TYPE) if each.kind == _EVENT else each
         for each in mentions
     }
-    for first, last, *_ in from_tags(untyped, sentence):
-        heads = [each for each in mentions if each.first <= last and first <= each.last]
-        if not heads:
-            word = first + int(as_head[first : last + 1].argmax())
-            heads = [Mention(word, word, _EVENT, float(as_head[word]))]
-        for head, phrase in _shares(heads, first, last):
-            name = CLINICAL_TYPES[by_type[phrase[0] : phrase[1] + 1].sum(axis=0).argmax()]
+    for first, last, name in _phrases(from_tags(untyped, sentence), by_type, sentence):
+        inner = [each for each in mentions if each.first <= last and first <= each.last]
+        word = first + int(as_head[first : last + 1].argmax())
+        likeliest = Mention(word, word, _EVENT, float(as_head[word]))
+        heads = [found.pop(each.first, each) for each in inner] or [likeliest]
+        for start, end in _items(words, offset, heads, first, last):
+            own = (each for each in heads if each.first <= end and start <= each.last)
+            # Of heads that are about as sure, the last: the "DVT" of "LLE DVT".
+            head = max(own, key=lambda it: (round(it.confidence, 1), it.first))
+            phrase = min(start, head.first), max(end, head.last)
             found[head.first] = head._replace(event_type=name, phrase=phrase)
     return [found[first] for first in sorted(found)]
 
 
-def _shares(
-    heads: list[Mention], first: int, last: int
-) -> Iterator[tuple[Mention, tuple[int, int]]]:
-    for head in heads:
-        yield (
-            head,
-            (min(first, head.first), max(last, head.last) if head is heads[-1] else head.last),
-        )
-        first = head.last + 1
+def _items(
+    words: Words, offset: int, heads: list[Mention], first: int, last: int
+) -> Iterator[tuple[int, int]]:
+    """A phrase is cut where a word of listing stands between two heads, as in "5-FU/cisplatin"."""
+    for head, following in pairwise(heads):
+        for word in range(head.last + 1, following.first):
+            if words.text[words.start[offset + word] : words.end[offset + word]].lower() in _JOINS:
+                yield first, word - 1
+                first = word + 1
+                break
+    yield first, last
+
+
+def _phrases(
+    stretches: list[Mention], by_type: Probabilities, sentence: Ints
+) -> list[tuple[int, int, str]]:
+    """Each one's words and type. Procedures that touch are one, as in "lap R colectomy"."""
+    phrases: list[tuple[int, int, str]] = []
+    for first, last, *_ in stretches:
+        name = CLINICAL_TYPES[by_type[first : last + 1].sum(axis=0).argmax()]
+        touches = phrases and phrases[-1][1:] == (first - 1, name)
+        if touches and name == "procedure" and sentence[first - 1] == sentence[first]:
+            first = phrases.pop()[0]
+        phrases.append((first, last, name))
+    return phrases

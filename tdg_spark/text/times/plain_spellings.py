@@ -122,10 +122,12 @@ _SPELLINGS = (
     r"(?:pod|(?-i:HD)|(?:post-?op(?:erative)?|hospital) day) ?#? ?\d\d?"
     r"(?! ?(?:x|times|days|h(?:ou)?r|h\b))",
     rf"(?:[x\u00d7]|rtc|f/?u) ?(?P<length>\d\d? ?{UNIT})(?! ago)",
-    r"(?P<course>(?:cycle #?|c)\d\d?,? ?(?:day #?|d)\d\d?)",
-    r"(?<=\bat )(?:the )?age (?:of )?\d\d?(?! ?[dwm])",
+    rf"(?P<course>(?:cycle #?|c)\d\d?,? ?(?:day #?|d)\d\d?|d#\d\d?"
+    rf"|{_AMOUNT}(?= of (?!age|life|gestation|pregnancy)[a-z]))",
+    r"(?<=\bat )(?:(?:the )?age (?:of )?\d\d?(?! ?(?:d|days?|w|we?e?ks?|m|mos?|months?)\b)"
+    r"|\d\d? years (?:old|of age))",
     r"(?:(?<=since he was )|(?<=since she was )|(?<=when he was )|(?<=when she was ))"
-    r"\d\d? years (?:old|of age)",
+    rf"\d\d?(?: years (?:old|of age)|(?![-/%']){_ENDS})",
 )
 TIME = re.compile(
     rf"(?<![\w/.+])(?=[\w.])(?<!\d,(?=\d{{3}}\b))(?:{'|'.join(_SPELLINGS)})(?![\w/]|[.:]\d)", re.I
@@ -138,7 +140,7 @@ OPENINGS = frozenset(
         f"{MONTH} {WEEKDAY} {SEASON} {HOLIDAY} {CARDINAL} {ORDINAL} {PART_OF_DAY} {_NEAR} {_PART} "
         "half couple few several fortnight decade year month early mid late today tomorrow tmrw "
         "yesterday pod hd post hospital xmas rtc f fu past coming that same following previous "
-        "age c cyc minute min hour hr wk yr mo w",
+        "age c d cyc minute min hour hr wk yr mo w",
     )
 ) - {"and", "of", "in", "to", "or", "a", "an"}
 """How the first word of a TIME begins, "the" and "a" aside. It is tried at no other word."""

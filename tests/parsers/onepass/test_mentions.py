@@ -27,13 +27,29 @@ def test_phrases_come_back_even_if_a_head_is_missed(tagged, lost):
     words, spans, mentions = tagged("[Hip pain|O problem] [led|B] to a [^CT of the hip|B test].")
     tags = np.eye(TAGS)[to_tags(mentions, len(words.tokens))]
     phrases = np.eye(PHRASE_TAGS)[to_phrase_tags(spans, words)]
-    found = with_phrases(mentions[lost:], tags, phrases, words.sentence)
+    found = with_phrases(mentions[lost:], tags, phrases, words)
     assert [it[:2] for it in found] == [it[:2] for it in mentions]
     assert [(it.event_type, it.phrase and quoted(words, *it.phrase)) for it in found] == [
         ("problem", "Hip pain"),
         ("other", None),
         ("test", "CT of the hip"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("heads", "phrased", "expected"),
+    [
+        ("[LLE|B] [DVT|B]", "[LLE DVT|B problem]", ["LLE DVT"]),
+        ("[carbo|B]/[taxol|B]", "[carbo/taxol|B medication]", ["carbo", "taxol"]),
+        ("[lap|B] R [repair|B]", "[lap|B procedure] [R repair|B procedure]", ["lap R repair"]),
+        ("[fever|B] [chills|B]", "[fever|B problem] [chills|B problem]", ["fever", "chills"]),
+    ],
+)
+def test_a_phrase_is_one_event_unless_it_is_a_list(tagged, heads, phrased, expected):
+    (words, _, mentions), (_, spans, _) = tagged(heads), tagged(phrased)
+    tags = np.eye(TAGS)[to_tags(mentions, len(words.tokens))]
+    found = with_phrases(mentions, tags, np.eye(PHRASE_TAGS)[to_phrase_tags(spans, words)], words)
+    assert [quoted(words, *it.phrase) for it in found] == expected
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,8 @@ def found(text):
         ("Given 02/31/2020", ["02/31/2020"]),
         ("Seen by ID 3/4/2020", ["3/4/2020"]),
         ("LMP 10-20-23", ["10-20-23"]),
+        ("Mumps when he was 12, and gout at 40 years of age", ["12", "40 years of age"]),
+        ("a year of cough, on cefepime D#9", ["a year", "D#9"]),
         ("RTC 2 days", ["2 days"]),
         ("Surgery on hospital day 2", ["hospital day 2"]),
     ],
@@ -36,6 +38,7 @@ def test_times_are_found_whole_and_apart(text, expected):
         "Heparin 1900-2000 units. Shift 1900-0700.",
         "Has Christmas disease. Saw Dr. Easter.",
         "Dizzy 2 days out of 7. Held the day before last dose.",
+        "Fell when she was 12 weeks pregnant. Seen at 3 days of age.",
         "These 2 may help.",
     ],
 )

@@ -1,0 +1,70 @@
+"""Words of starting and ending, which say which end of a problem or a treatment a date is."""
+
+import re
+from collections.abc import Iterator
+
+from tdg_spark.core.records import Span
+from tdg_spark.timeline.graph import (
+    Evidence,
+    NoteGraph,
+    can_last,
+    end,
+    has_ended,
+    is_length,
+    same_day,
+    start,
+    step,
+)
+
+_STARTING = r"(?:re)?start(?:ed|ing)|beg[au]n|commenced|initiated|added|diagnosed|dx|developed"
+_ENDING = (
+    r"resolved|stopped|discontinued|completed|finished|cleared|subsided|ceased|disappeared"
+    r"|(?:with)?held|paused|withdrawn|switched|changed|replaced|transitioned"
+)
+_STARTS, _ENDS = re.compile(_STARTING, re.I), re.compile(_ENDING, re.I)
+_EITHER = re.compile(
+    rf"(?i)\b(?:(?P<end>(?:{_ENDING}|on hold|off)(?: since)?"
+    r"|(?:last|final)(?! (?:week|month|year|night))(?: \w+){0,4}? (?:given|taken)"
+    r"|(?:last|final) (?:dose|cycle|infusion|injection)|(?:took|received) (?:the |her |his )?last)"
+    rf"|{_STARTING}|since|from|first|given|resumed)\b"
+)
+_SUCCESSOR = re.compile(r"(?i)\b(?:to|with|by|and|but|when|after|for)\b|;")
+_TO_OBJECT = re.compile(r"(?i) (?:(?:with|on) )?(?:an? )?(?:[a-z-]+ )?")
+_FROM_SUBJECT = re.compile(r"(?i),? \(?(?:which )?(?:(?:was|were) )?(?:first )?")
+
+
+def ends_at(graph: NoteGraph, event: Span, time: Span) -> bool:
+    """Whether the word nearest to its date ends it, as in "completed X on 4/11"."""
+    sentence = graph.sentence(time)
+    if not has_ended(event) or is_length(time) or graph.sentence(event) is not sentence:
+        return False
+    words = list(_EITHER.finditer(graph.text, sentence.start_char, sentence.end_char))
+    word = next((it for it in reversed(words) if it.start() < time.bounds[0]), None)
+    if word is None and graph.times_in(sentence)[-1] is time:
+        word = next(iter(words), None)
+    if not (word and word["end"]):
+        return False
+    return not _SUCCESSOR.search(graph.text, word.end(), event.phrase_bounds[0])
+
+
+def beginnings(graph: NoteGraph) -> Iterator[Evidence]:
+    """A dated verb such as "diagnosed" passes its day to the undated thing beside it."""
+    for at, verb in enumerate(graph.events):
+        if not (_STARTS.fullmatch(verb.text or "") and graph.is_dated(verb)):
+            continue
+        (first, last), text = verb.bounds, graph.text
+        after, before = graph.events[at + 1 : at + 2], graph.events[max(at - 1, 0) : at]
+        beside = [it for it in after if _TO_OBJECT.fullmatch(text, last, it.phrase_bounds[0])]
+        beside += [it for it in before if _FROM_SUBJECT.fullmatch(text, it.phrase_bounds[1], first)]
+        for event in beside[:1]:
+            if can_last(event) and not graph.is_dated(event):
+                yield same_day(start(verb), start(event))
+
+
+def endings(graph: NoteGraph) -> Iterator[Evidence]:
+    """A verb such as "resolved" passes its day to the end of what it speaks of."""
+    for verb in (it for it in graph.events if _ENDS.fullmatch(it.text or "")):
+        sentence = graph.sentence(verb)
+        for event in graph.events_in(sentence.start_char, sentence.end_char):
+            if has_ended(event) and step(event) < step(verb):
+                yield same_day(start(verb), end(event))
