@@ -52,6 +52,7 @@ def test_search_and_filters(visit, patient):
 
 def test_a_click_leads_to_every_mention_and_shows_the_conflict(visit, patient):
     page = visit(patient)
+    page.click("#fit-all")
     expect(row(page, "conflict").locator(".claim")).to_have_count(2)
     row(page, "stroke").click()
     expect(page.locator("#conflict button")).to_have_text(["began 2018", "began 2019"])
