@@ -19,6 +19,7 @@ NOTES = """note_id,patient_id,note_date,text
 note-quokka,patient-quokka,2024-05-02,Ms. Quokka had a stroke in March 2016.
 note-wombat,patient-wombat,2024-05-03,Mr. Wombat had an appendectomy on 12 April 2024.
 """
+PROFILE = "[profile ward]\naws_access_key_id = id\naws_secret_access_key = secret\n"
 
 
 @pytest.fixture
@@ -49,6 +50,12 @@ def s3(aws, background, until, free_port, tmp_path):
         yield client
 
 
+@pytest.fixture
+def without_keys(s3, monkeypatch):
+    for name in ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY"):
+        monkeypatch.delenv(f"AWS_{name}")
+
+
 def contents(s3, bucket):
     """Each object's name and content, with Parquet unpacked, in lower case."""
     for page in s3.get_paginator("list_objects_v2").paginate(Bucket=bucket):
@@ -59,7 +66,9 @@ def contents(s3, bucket):
 
 
 @pytest.mark.slow
-def test_a_lake_in_a_bucket(s3, shell):
+def test_a_lake_in_a_bucket(s3, without_keys, aws, shell, tmp_path):
+    (tmp_path / "config").write_text(PROFILE)
+    aws(PROFILE="ward", CONFIG_FILE=tmp_path / "config")
     s3.put_object(Bucket="inbox", Key="notes/may.csv", Body=NOTES)
     commands = [
         ["parse", "--notes", "s3a://inbox/notes", "--lake", "s3a://lake/main"],
@@ -80,9 +89,29 @@ def test_a_lake_in_a_bucket(s3, shell):
     left = list(contents(s3, "lake"))
     assert any("mr. wombat" in each for each in left)
     assert not [each[:200] for each in left if "quokka" in each or "stroke" in each]
+    aws(ACCESS_KEY_ID="id", SECRET_ACCESS_KEY="secret")
     table = DeltaTable("s3a://lake/main/parsed/notes", storage_options=delta_rs_options())
     assert pa.table(table.scan())["note_id"].to_pylist() == ["note-wombat"]
     assert "appendectomy" in timeline
+
+
+@pytest.mark.slow
+def test_a_web_identity_role(s3, without_keys, aws, shell, tmp_path):
+    """Through Spark alone, since nothing tells Arrow where a local token service is."""
+    (tmp_path / "token").write_text("a token")
+    aws(ROLE_ARN="arn:aws:iam::123456789012:role/ward", WEB_IDENTITY_TOKEN_FILE=tmp_path / "token")
+    aws(ENDPOINT_URL_STS=os.environ["AWS_ENDPOINT_URL"])
+    shell(sys.executable, Path(__file__).parent / "drivers/as_a_role.py", "s3://lake/written")
+    assert b"a role" in s3.get_object(Bucket="lake", Key="written")["Body"].read()
+    assert '"POST / HTTP/1.1" 200' in (tmp_path / "s3.log").read_text()
+
+
+def test_executors_get_the_profile_and_the_role_except_in_pods(aws):
+    aws(PROFILE="ward", ROLE_ARN="role", WEB_IDENTITY_TOKEN_FILE="token")
+    assert {"ward", "role", "token"} <= {*spark_settings("yarn", {}.get).values()}
+    in_pods = spark_settings("k8s://https://127.0.0.1:1", {}.get)
+    assert not {"ward", "role", "token"} & {*in_pods.values()}
+    assert "DefaultCredentialsProvider" in in_pods["spark.hadoop.fs.s3a.aws.credentials.provider"]
 
 
 def test_a_site_s_own_connector_stays_and_keys_stay_out_of_pods(aws):

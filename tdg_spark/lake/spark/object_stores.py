@@ -4,8 +4,21 @@ import os
 from collections.abc import Callable
 
 _S3A = "org.apache.hadoop.fs.s3a"
-_FOR_EXECUTORS = ("REGION", "DEFAULT_REGION", "EC2_METADATA_DISABLED")
-_KEYS = ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "SESSION_TOKEN")
+_PROVIDERS = (
+    f"{_S3A}.TemporaryAWSCredentialsProvider",
+    f"{_S3A}.SimpleAWSCredentialsProvider",
+    "software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider",
+)
+"""Hadoop's own keys, then the SDK's usual chain. Hadoop's list lacks profiles and web identity."""
+_FOR_EXECUTORS = (
+    *("REGION", "DEFAULT_REGION", "EC2_METADATA_DISABLED"),
+    *("ENDPOINT_URL", "ENDPOINT_URL_S3", "ENDPOINT_URL_STS"),
+)
+_CREDENTIALS = (
+    *("ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "SESSION_TOKEN"),
+    *("PROFILE", "CONFIG_FILE", "SHARED_CREDENTIALS_FILE"),
+    *("ROLE_ARN", "ROLE_SESSION_NAME", "WEB_IDENTITY_TOKEN_FILE"),
+)
 
 
 def spark_settings(master: str, hadoop_setting: Callable[[str], str | None]) -> dict[str, str]:
@@ -14,6 +27,7 @@ def spark_settings(master: str, hadoop_setting: Callable[[str], str | None]) -> 
     hadoop = {
         "fs.s3.impl": f"{_S3A}.S3AFileSystem",
         "fs.AbstractFileSystem.s3.impl": f"{_S3A}.S3A",
+        "fs.s3a.aws.credentials.provider": ",".join(_PROVIDERS),
         "fs.s3a.endpoint": endpoint,
         "fs.s3a.endpoint.region": _variable("REGION") or _variable("DEFAULT_REGION"),
     }
@@ -24,8 +38,8 @@ def spark_settings(master: str, hadoop_setting: Callable[[str], str | None]) -> 
     }
     if endpoint:
         settings["spark.hadoop.fs.s3a.path.style.access"] = "true"
-    # Tasks read note files with Arrow. Kubernetes would show the keys in each pod's description.
-    names = _FOR_EXECUTORS if master.startswith("k8s:") else _FOR_EXECUTORS + _KEYS
+    # Kubernetes would show the keys in each pod's description, and gives a pod its own role.
+    names = _FOR_EXECUTORS if master.startswith("k8s:") else _FOR_EXECUTORS + _CREDENTIALS
     passed = {f"spark.executorEnv.AWS_{name}": _variable(name) for name in names}
     return settings | {key: value for key, value in passed.items() if value}
 

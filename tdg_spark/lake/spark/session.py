@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+from collections.abc import Callable
 
 from pyspark import SparkConf, SparkContext
 from pyspark.logger import PySparkLogger
@@ -85,11 +86,17 @@ def _settings() -> SparkConf:
     conf = SparkConf()
     master = conf.get("spark.master", "local[*]")
     local = master == "local" or master.startswith("local[")
-    hadoop = getattr(SparkContext._jvm, "org.apache.hadoop.conf.Configuration")()
-    defaults = _DEFAULTS | object_stores.spark_settings(master, hadoop.get)
+    defaults = _DEFAULTS | object_stores.spark_settings(master, _site_settings())
     for key, value in (defaults | (_LOCAL_DEFAULTS if local else {})).items():
         conf.setIfMissing(key, value)
     if local:
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     extensions = [*conf.get("spark.sql.extensions", "").split(","), _EXTENSION]
     return conf.set("spark.sql.extensions", ",".join(dict.fromkeys(filter(None, extensions))))
+
+
+def _site_settings() -> Callable[[str], str | None]:
+    """Looks up what the site's own Hadoop files say, without Hadoop's defaults."""
+    hadoop = getattr(SparkContext._jvm, "org.apache.hadoop.conf.Configuration")(False)
+    hadoop.addResource("core-site.xml")
+    return hadoop.get
