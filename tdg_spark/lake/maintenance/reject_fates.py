@@ -16,6 +16,7 @@ _LINE_OF_A_FILE = r":\d+$"
 _WITH_NAMED_CELLS = r"(?i)\.(?:jsonl?|ndjson|parquet|pq|xlsx)(?:\.\w+)?:\d+$"
 _LIKE_AN_ID = r"^(?=\S*\d)\S+$"
 _RAGGED = "the row does not fit the header"
+"""An earlier release's reason for a row whose cells may have slid."""
 
 
 class Fate(StrEnum):
