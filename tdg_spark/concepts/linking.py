@@ -74,7 +74,9 @@ class Linker:
     def _link(self, phrase: str, event_type: str | None) -> Concept | None:
         phrase = " ".join(plain_letters(phrase).split())
         wordings = chain([Wording(phrase, _ANY_TYPE)], shorter_wordings(phrase))
-        name = self._best(wordings, event_type) or self._best(without_sites(phrase), event_type)
+        if not (name := self._best(wordings, event_type)):
+            name = self._best(without_sites(phrase), event_type)
+            name = name if name and name.event_type != "medication" else None  # "Chest leads".
         return self.vocabulary.concept(name.concept_id) if name else None
 
     def _best(self, wordings: Iterable[Wording], event_type: str | None) -> Name | None:

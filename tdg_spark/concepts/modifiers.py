@@ -14,7 +14,12 @@ _MOST_TO_COMBINE = 5
 _WORD = re.compile(r"[A-Za-z0-9]+")
 _NUMBER = r"\d[\d.,]*(?:\s?(?:[-/x×]|to)\s?\d[\d.,]*)*"  # noqa: RUF001
 _UNIT = r"(?:[munk]?g|mcg|gm|(?:milli|micro)?grams?|m?l|cc|m?eq|mmol|i?u|units?|%)"
-_NAMES_A_CHAMBER = re.compile(r"(?:left|right|l|r) (?:ventric|atri)", re.IGNORECASE)
+_PART_OF_A_NAME = re.compile(
+    r"(?:left|right|l|r) (?:ventric|atri)|(?<=non[- ])"
+    r"|(?:small|large|giant)[- ](?:(?:[bt][- ])?cell|bowel|intestin|vessel|arter|fib)",
+    re.IGNORECASE,
+)
+# Doses, schedules, stages, sizes and the like, each with the types that it leaves the same.
 _PATTERNS = {
     rf"{_NUMBER}\s?-?{_UNIT}(?:\s?/\s?[\d.]*\s?[a-z]+2?)*": "medication procedure",
     r"q\.?\s?\d+(?:-\d+)?\s?(?:h|hrs?|hours|w|weeks)?|every \w+ (?:hours|days|weeks)": "medication",
@@ -27,7 +32,8 @@ _PATTERNS = {
     r"(?:[ep]r|hr|her-?2)(?:/(?:pr|her-?2))*(?:[+-](?= )|[- ](?:positive|negative))": "problem",
     r"\w+-(?:induced|related)": "problem",
     r"(?<=\()[^()]+(?=\))": "",
-    r"(?-i:^a)(?= )|[lr](?=\)|\.?\s+[a-z])": "",
+    r"(?-i:^a)(?= )": "",
+    r"[lr](?=\)|\.?\s+[a-z])": "problem test procedure",
 }
 
 
@@ -73,9 +79,7 @@ def _modifiers(phrase: str) -> Iterator[_Modifier]:
     listed, done = _listed(), 0
     for number, word in enumerate(words):
         start = word.start()
-        if start < done or phrase[max(start - 4, 0) : start].lower() in ("non-", "non "):
-            continue
-        if _NAMES_A_CHAMBER.match(phrase, start):
+        if start < done or _PART_OF_A_NAME.match(phrase, start):
             continue
         found = []
         if match := _pattern().match(phrase, start):

@@ -1,6 +1,7 @@
 import json
 import pickle
 import re
+import shlex
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -25,6 +26,7 @@ def name_of(concept):
         ("stage IIIB adenocarcinoma of the colon", "problem", "Colonic Neoplasms"),
         ("severe chronic pancreatitis", "problem", "Pancreatitis, Chronic"),
         ("contrast-enhanced CT of the abdomen and pelvis", "test", "Tomography, X-Ray Computed"),
+        ("ER+ pT2N0 breast carcinoma", "problem", "Breast Neoplasms"),
         ("colonoscopy", "procedure", "Colonoscopy"),
         ("serum vimentin", "test", "Vimentin"),
         ("mesenteric haematomas", "problem", "Hematoma"),
@@ -37,6 +39,9 @@ def name_of(concept):
         ("no fever", "problem", None),
         ("non-invasive breast cancer of unknown kind", "problem", None),
         ("oral hypertension", "problem", None),
+        ("R DHAP", "medication", None),
+        ("anterior chest leads", "test", None),
+        ("liver mets", "problem", "Neoplasm Metastasis"),
         ("hydralazin e", "medication", None),
         ("aspirin", "problem", None),
         ("pneumonia", "other", None),
@@ -74,7 +79,7 @@ def test_everyday_wordings_meet_and_confusable_ones_do_not(linker):
     same = [pair.is_merged(linker) for pair in read_pairs() if pair.is_same]
     merged = [pair for pair in read_pairs() if not pair.is_same and pair.is_merged(linker)]
     assert sum(same) / len(same) > 0.95
-    assert len(merged) <= 3, merged
+    assert len(merged) <= 1, merged
 
 
 def test_every_listed_id_is_real_and_every_listed_name_links_to_it(mesh, linker):
@@ -130,3 +135,9 @@ def test_the_command(mesh, tdg):
     ]
     assert "no concept" in tdg("concepts", "fever", "--vocabulary", "none")
     assert "write one of problem" in tdg("concepts", "fever", "--type", "drug", fails=True)
+
+
+def test_the_manuals_example(mesh, tdg, root):
+    page = (root / "docs/vocabularies.md").read_text()
+    line, printed = re.findall(r"```\w+\n(.*?)```", page, re.S)[:2]
+    assert tdg(*shlex.split(line)[1:]) == printed

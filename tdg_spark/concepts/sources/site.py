@@ -52,4 +52,6 @@ def _rows(path: Path) -> Iterator[_Row]:
 
 
 def _members(cell: str) -> list[str]:
-    return [" ".join(member.split()) for member in cell.split("|") if member.strip()]
+    return [
+        " ".join(member.split()) for member in cell.replace("\0", "").split("|") if member.strip()
+    ]
