@@ -23,9 +23,10 @@ def cluster(spark, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_lake_stays_in_one_place(cluster, tdg, source, tmp_path):
-    lake = tmp_path / "my lake"
-    tdg("parse", *source(tmp_path / "notes.jsonl", {"a": ("p1", "A cough.")}), "--lake", lake)
+def test_a_lake_and_its_source_stay_in_one_place(cluster, tdg, tmp_path):
+    lake, ward = tmp_path / "my lake", tmp_path / "ward"
+    write_deltalake(ward, NOTES, configuration={"delta.enableChangeDataFeed": "true"})
+    tdg("parse", "--notes", ward, "--change-feed", "--lake", lake)
     assert "cough" in tdg("timeline", "--lake", lake, "--patient", "p1")
     assert (lake / "_state/in_line.json").exists() and not list(cluster.iterdir())
 
