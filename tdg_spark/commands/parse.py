@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from tdg_spark.commands.concepts import VocabularyFlag
 from tdg_spark.commands.flags import (
     WAIT_MINUTES,
     DayFirstFlag,
@@ -47,6 +48,7 @@ def parse(
     tagger: TaggerFlag = None,
     rerank: RerankFlag = None,
     rules: RulesFlag = None,
+    vocabulary: VocabularyFlag = None,
     column: ColumnFlag = None,
     keep_column: KeepColumnFlag = None,
     source_format: FormatFlag = None,
@@ -100,8 +102,12 @@ def parse(
 ) -> None:
     """Parse new and changed notes into a lake."""
     following = Following(change_feed, modified_column, lookback_hours, from_start)
-    if notes is None and (following.is_on or retire_missing or keep_column or not reparse):
-        raise typer.BadParameter("only --reparse can do without it.", param_hint="--notes")
+    if notes is None and (
+        following.is_on or retire_missing or keep_column or not (reparse or vocabulary)
+    ):
+        raise typer.BadParameter(
+            "only --reparse and --vocabulary can do without it.", param_hint="--notes"
+        )
     is_partial = following.is_on and not from_start
     retire_share = _retire_share(retire_missing, max_retire_share, is_partial)
     options = read_options(
@@ -109,7 +115,9 @@ def parse(
     )
     chosen = choose_model(model, tagger, rerank, rules=rules)
 
+    from tdg_spark.concepts.loading import open_vocabulary
     from tdg_spark.lake.parse.ambiguous_dates import holds_ambiguous_dates
+    from tdg_spark.lake.parse.concept_table import check_default_vocabulary
     from tdg_spark.lake.parse.dry_run import estimate
     from tdg_spark.lake.parse.run import ParseRequest, parse_into
     from tdg_spark.lake.parse.selection import stored_notes
@@ -117,7 +125,10 @@ def parse(
     from tdg_spark.lake.store.locks import locked
     from tdg_spark.lake.store.tables import Lake
 
+    concepts = open_vocabulary(vocabulary)
     target = Lake(start_spark(), lake)
+    if vocabulary is None:
+        check_default_vocabulary(target)
     if notes is None and not target.notes.exists():
         raise TdgError(f"{target.root} holds no parsed notes: check --lake.")
     read = None if notes is None else open_source(target, notes, source_format, options, following)
@@ -136,6 +147,7 @@ def parse(
         reject_share=max_reject_share,
         blank_share=max_blank_share,
         allow_empty=allow_empty,
+        vocabulary=concepts,
     )
     if dry_run:
         found = estimate(target, read() if read else None, request)
@@ -150,7 +162,8 @@ def parse(
             f"{run.guessed_dates} notes hold a date such as 03/04/2024, which was read month "
             "first: confirm that with --month-first, or use --day-first on a new lake."
         )
-    given = {"lake": lake, "model": model, "tagger": tagger, "rerank": rerank, "rules": rules}
+    given = {"lake": lake, "model": model, "tagger": tagger, "rerank": rerank}
+    given |= {"rules": rules, "vocabulary": vocabulary}
     print_run(run, target.root, _reparse_command(given, day_first))
 
 

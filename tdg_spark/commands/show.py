@@ -27,7 +27,8 @@ from tdg_spark.commands.output.terminal import print_timeline
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.records import Note, Parse
 from tdg_spark.formats.notes.note_files import read_file
-from tdg_spark.formats.notes.raw_notes import ReadOptions, read_note_date
+from tdg_spark.formats.notes.note_dates import read_note_date
+from tdg_spark.formats.notes.raw_notes import ReadOptions
 from tdg_spark.text.times.day_order import ambiguous_dates
 
 _CHUNK_BYTES = 1 << 20

@@ -17,6 +17,8 @@ def print_run(run: "RunRecord", lake: str, reparse_command: str) -> None:
         (run.skipped, "Passed over {} FHIR resources that are not DocumentReference"),
         (run.erased, "Passed over {} notes of erased patients"),
         (run.retired, "Retired {} notes"),
+        (run.relinked, "Linked {} stored notes to the vocabulary"),
+        (run.restated, "Updated the kept columns of {} unchanged notes"),
         (run.reparsed, "Parsed {} out-of-date notes again"),
         (run.reparse_reasons.total(), "{} notes could not be parsed again, and keep their rows"),
     ):
@@ -42,6 +44,8 @@ def print_estimate(found: "Estimate", cores: int) -> None:
         print(f"  {count} rejected: {reason}")
     print(_balance(found.read, found.parsed, found.unchanged, found.reasons))
     print(f"It would retire {found.retired} notes, and parse {found.reparsed} again")
+    if found.relinked:
+        print(f"It would link {found.relinked} stored notes to the vocabulary, without the model")
     print(
         f"{found.characters:,} characters in {found.slices} slices: the model needs about "
         f"{_duration(found.task_seconds)} of one task, or "

@@ -17,7 +17,7 @@ from tdg_spark.core.labels import DOCTIME, EVENT, TIMEX3, Kind, Slot
 from tdg_spark.core.limits import NOTE_CHARS
 from tdg_spark.core.records import Edge, Sentence, Span
 from tdg_spark.formats.corpora.validation import LoadedDocument, checked
-from tdg_spark.formats.notes.raw_notes import read_note_date
+from tdg_spark.formats.notes.note_dates import read_note_date
 
 _ROOT = "-1_-1_-1"
 _HEADER_END, _EDGES = ":SNT_LIST", "EDGE_LIST"

@@ -16,7 +16,7 @@ from tdg_spark.formats.corpora.attributes import exported_attributes
 from tdg_spark.formats.corpora.file_names import exported_id
 from tdg_spark.formats.corpora.line_ends import fit_to_offsets
 from tdg_spark.formats.corpora.validation import LoadedDocument, checked, iso_date, make_span
-from tdg_spark.formats.notes.raw_notes import read_note_date
+from tdg_spark.formats.notes.note_dates import read_note_date
 
 _KINDS: dict[str, Kind] = {
     kind: kind for kind in (labels.EVENT, labels.TIMEX3, labels.DOCTIME, labels.SECTIONTIME)

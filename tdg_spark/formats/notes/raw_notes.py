@@ -12,7 +12,6 @@ from tdg_spark.core.ids import EXACT_FLOATS
 from tdg_spark.core.limits import ID_CHARS, KEPT_CHARS, NOTE_CHARS, Limit
 from tdg_spark.core.row_status import RowStatus
 from tdg_spark.formats.notes.note_dates import DATE_CHARS
-from tdg_spark.formats.notes.note_dates import read_note_date as read_note_date
 
 COLUMNS = {
     "note_id": ("note_id",),

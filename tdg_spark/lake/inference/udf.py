@@ -12,9 +12,11 @@ from pyspark import Accumulator, SparkContext
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from tdg_spark.concepts.vocabulary import Vocabulary
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.redaction import with_redacted_errors
 from tdg_spark.lake.inference import worker
+from tdg_spark.lake.inference.relinking import ship_vocabulary
 from tdg_spark.lake.spark.shipping import ship
 from tdg_spark.lake.store import schemas
 from tdg_spark.parsers.folder import STARTER
@@ -33,6 +35,7 @@ def with_parse(
     token_budget: int | None = None,
     done: Accumulator[int] | None = None,
     given: Column | None = None,
+    vocabulary: Vocabulary | None = None,
 ) -> DataFrame:
     """Add `model`, `parse` and `problem`. `done` counts the notes of finished tasks.
 
@@ -43,7 +46,10 @@ def with_parse(
     if types.get("text") != "string" or types.get("note_date", "date") not in ("date", "void"):
         raise TdgError("Give a string column `text`, and make `note_date`, if any, a date column.")
     on_spans = given is not None
-    job = _job(notes.sparkSession.sparkContext, model, on_spans, day_first, token_budget)
+    context = notes.sparkSession.sparkContext
+    job = _job(context, model, on_spans, day_first, token_budget)
+    if vocabulary:
+        job = replace(job, vocabulary=ship_vocabulary(context, vocabulary.path))
 
     @with_redacted_errors
     def parse(batches: Iterator[tuple[pd.Series, pd.Series, pd.Series]]) -> Iterator[pd.DataFrame]:
@@ -67,7 +73,7 @@ def with_parse(
         "parse": F.when(has_text, result["parse"]),
         "problem": F.when(has_text, result["problem"]).otherwise("text is missing"),
     }
-    with _own_workers(notes.sparkSession.sparkContext):
+    with _own_workers(context):
         parsed = notes.withColumn("_tdg_result", udf("text", date.cast("date"), as_json))
     return parsed.withColumns(added).drop("_tdg_result")
 

@@ -16,10 +16,12 @@ from tdg_spark.core.labels import EVENT
 from tdg_spark.core.limits import NOTE_CHARS, OverLimit
 from tdg_spark.core.machine_faults import heading_of, machine_fault
 from tdg_spark.core.records import Note, Parse, Span
+from tdg_spark.lake.inference.relinking import shipped_vocabulary
 from tdg_spark.lake.store.rows import as_row, records
 from tdg_spark.parsers.folder import open_folder
 from tdg_spark.parsers.interface import Linker
 from tdg_spark.parsers.loading import Model, load_linker, load_parser
+from tdg_spark.parsers.naming import naming_concepts
 from tdg_spark.timeline.rules import Rules
 
 MODEL, TAGGER = "model", "tagger"
@@ -40,7 +42,7 @@ Result = tuple[dict[str, Any] | None, str | None]
 
 @dataclass(frozen=True)
 class Job:
-    """What the driver tells a task."""
+    """What the driver tells a task. `archive` and `vocabulary` name shipped files."""
 
     archive: str
     rerank: int | None
@@ -49,6 +51,7 @@ class Job:
     on_spans: bool
     day_first: bool
     token_budget: int | None
+    vocabulary: str | None = None
 
     def start(self) -> Run:
         """The shipped model, on the running task's GPU or else its CPUs."""
@@ -78,7 +81,8 @@ def _load(job: Job, device: str, threads: int) -> Run:
     if job.on_spans:
         linker = load_linker(model, device)
         return lambda inputs: (_link(linker, each, job.token_budget) for each in inputs)
-    parser = load_parser(model, device)
+    vocabulary = shipped_vocabulary(job.vocabulary) if job.vocabulary else None
+    parser = naming_concepts(load_parser(model, device), vocabulary)
     return lambda inputs: parser.parse_many(
         (Note(text, date) for text, date, _ in inputs),
         day_first=job.day_first,

@@ -14,6 +14,7 @@ from functools import partial, reduce
 from pyspark.sql import Column, DataFrame, Row
 from pyspark.sql import functions as F
 
+from tdg_spark.lake.parse.concept_table import stored_ancestors
 from tdg_spark.lake.parse.patient_timeline import note_digest, notes_with_events, patient_rows
 from tdg_spark.lake.parse.slices import Slice
 from tdg_spark.lake.spark.execution import in_parallel, persisted, without_lineage
@@ -55,8 +56,9 @@ def add_to_derived(lake: Lake, added: CommittedSlice) -> None:
 def _extend_patients(lake: Lake, notes: DataFrame, fresh: DataFrame, run_id: str) -> None:
     table = lake.patient_timeline
     patients = fresh.where(F.col("patient_key").isNotNull()).select("patient_key").distinct()
+    # Rows can simply be added if none of these patients has an earlier event.
     if table.is_blank() or table.read().join(patients, "patient_key", how="left_semi").isEmpty():
-        table.append(patient_rows(fresh, run_id))  # None of them has an earlier event.
+        table.append(patient_rows(fresh, stored_ancestors(lake), run_id))
     else:
         _replace_patients(lake, notes, patients, run_id)
 
@@ -118,9 +120,11 @@ def _repair(
 
 def _replace_patients(lake: Lake, notes: DataFrame, patients: DataFrame, run_id: str) -> None:
     theirs = notes.join(patients, "patient_key", how="left_semi")
-    lake.patient_timeline.replace(patients, patient_rows(theirs, run_id), key="patient_key")
+    rows = patient_rows(theirs, stored_ancestors(lake), run_id)
+    lake.patient_timeline.replace(patients, rows, key="patient_key")
 
 
 def derived_rows(notes: DataFrame, name: str) -> DataFrame:
     """The rows of a derived table, from rows of `parsed/notes`."""
-    return notes.select(*schemas.NOTE_HEAD.names, *schemas.KEYS.names, F.inline(f"parse.{name}"))
+    of_the_note = *schemas.NOTE_HEAD.names, *schemas.KEYS.names, "kept"
+    return notes.select(*of_the_note, F.inline(f"parse.{name}"))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pyspark.sql import functions as F
 
 from tdg_spark.lake.inference.udf import time_model
+from tdg_spark.lake.parse.revisions import select_unlinked
 from tdg_spark.lake.parse.run import ParseRequest
 from tdg_spark.lake.parse.selection import select_notes, select_outdated
 from tdg_spark.lake.parse.shortfall import share_shortfall, source_shortfall
@@ -26,6 +27,7 @@ class Estimate:
     parsed: int = 0
     reparsed: int = 0
     retired: int = 0
+    relinked: int = 0
     characters: int = 0
     slices: int = 0
     task_seconds: float = 0
@@ -48,6 +50,8 @@ def estimate(lake: Lake, source: SourceBatch | None, request: ParseRequest) -> E
         found.warnings, found.shortfall = list(selection.warnings()), shortfall and shortfall.cause
     if request.reparse:
         found.reparsed = _add(found, select_outdated(lake, request.model), request)
+    if request.vocabulary:
+        found.relinked = select_unlinked(lake, request.vocabulary).notes
     return found
 
 

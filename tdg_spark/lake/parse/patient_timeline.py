@@ -17,11 +17,12 @@ from tdg_spark.core.redaction import with_redacted_errors
 from tdg_spark.lake.spark.batching import Row, in_batches
 from tdg_spark.lake.store import schemas
 from tdg_spark.lake.store.rows import as_row
-from tdg_spark.timeline.mentions import Mention
-from tdg_spark.timeline.patient import merge_mentions
+from tdg_spark.timeline.episodes.mentions import Mention
+from tdg_spark.timeline.episodes.merging import MERGE_VERSION, merge_mentions
+from tdg_spark.timeline.episodes.vaguer import Ancestors
 
 _NOTES_AT_ONCE, _MENTIONS_PER_BATCH = 64, 16_384
-_OF_THE_NOTE = ("note_id", "note_date")
+_OF_THE_NOTE = ("note_id", "note_date", "kept")
 _OF_THE_EVENT = [it.name for it in dataclasses.fields(Mention) if it.name not in _OF_THE_NOTE]
 _fields_of = itemgetter(*_OF_THE_EVENT)
 _SHARED = (str, datetime.date)
@@ -34,33 +35,39 @@ def notes_with_events(notes: DataFrame) -> DataFrame:
 
 def note_digest() -> Column:
     """The exclusive or of this over a patient's notes with events is their `notes_digest`."""
-    return F.xxhash64("note_key", "run_id")
+    return F.xxhash64("note_key", "run_id", F.lit(MERGE_VERSION))
 
 
-def patient_rows(notes: DataFrame, run_id: str) -> DataFrame:
+def patient_rows(notes: DataFrame, ancestors: Ancestors, run_id: str) -> DataFrame:
     """From all the rows of `parsed/notes` of some patients."""
     needed = notes_with_events(notes).select(
         "patient_id", "patient_key", *_OF_THE_NOTE, "parse.timeline", note_digest().alias("digest")
     )
     together = needed.repartition("patient_key").sortWithinPartitions("patient_key")
-    return together.mapInArrow(partial(_batches, run_id), schemas.PATIENT_TIMELINE)
+    return together.mapInArrow(partial(_batches, ancestors, run_id), schemas.PATIENT_TIMELINE)
 
 
 @with_redacted_errors
-def _batches(run_id: str, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+def _batches(
+    ancestors: Ancestors, run_id: str, batches: Iterator[pa.RecordBatch]
+) -> Iterator[pa.RecordBatch]:
     notes = (
         note
         for batch in batches
         for start in range(0, len(batch), _NOTES_AT_ONCE)
-        for note in batch.slice(start, _NOTES_AT_ONCE).to_pylist()
+        for note in batch.slice(start, _NOTES_AT_ONCE).to_pylist(maps_as_pydicts="strict")
     )
     patients = groupby(notes, itemgetter("patient_key", "patient_id"))
-    rows = (row for (key, id_), theirs in patients for row in _rows(run_id, key, id_, theirs))
+    rows = (
+        row | {"patient_id": id_, "patient_key": key, "run_id": run_id}
+        for (key, id_), theirs in patients
+        for row in _rows(id_, theirs, ancestors)
+    )
     schema = to_arrow_schema(schemas.PATIENT_TIMELINE)
     return in_batches(rows, schema, lambda row: len(row["mentions"]), _MENTIONS_PER_BATCH)
 
 
-def _rows(run_id: str, patient_key: str, patient_id: str, notes: Iterable[Row]) -> Iterator[Row]:
+def _rows(patient_id: str, notes: Iterable[Row], ancestors: Ancestors) -> Iterator[Row]:
     """Only the mentions are held, with one copy of each sentence, word and day."""
     mentions: list[Mention] = []
     values: dict[Any, Any] = {}
@@ -68,9 +75,8 @@ def _rows(run_id: str, patient_key: str, patient_id: str, notes: Iterable[Row]) 
     for note in notes:
         digest ^= note["digest"]
         mentions += (_mention(note, event, values) for event in note["timeline"])
-    ids = {"patient_id": patient_id, "patient_key": patient_key, "run_id": run_id}
-    events = merge_mentions(patient_id, mentions)
-    return (as_row(event) | ids | {"notes_digest": digest} for event in events)
+    events = merge_mentions(patient_id, mentions, ancestors)
+    return (as_row(event) | {"notes_digest": digest} for event in events)
 
 
 def _mention(note: Row, event: Row, values: dict[Any, Any]) -> Mention:
@@ -80,4 +86,4 @@ def _mention(note: Row, event: Row, values: dict[Any, Any]) -> Mention:
         values.setdefault(value, value) if isinstance(value, _SHARED) else value
         for value in _fields_of(event)
     )
-    return Mention(note["note_id"], note["note_date"], *fields)
+    return Mention(note["note_id"], note["note_date"], *fields, note["kept"])

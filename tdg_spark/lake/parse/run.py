@@ -9,11 +9,14 @@ from pyspark import Accumulator
 from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
 
+from tdg_spark.concepts.vocabulary import Vocabulary
 from tdg_spark.lake.inference.udf import with_parse
 from tdg_spark.lake.parse.ambiguous_dates import guessed_order
+from tdg_spark.lake.parse.concept_table import add_concepts, sync_concepts, used_concepts
 from tdg_spark.lake.parse.derive import CommittedSlice, add_to_derived, sync_derived
 from tdg_spark.lake.parse.rejects import add_failures, replace_rejects
 from tdg_spark.lake.parse.replacement_trial import trial_of
+from tdg_spark.lake.parse.revisions import revise, select_restated, select_unlinked
 from tdg_spark.lake.parse.run_log import SUCCEEDED, RunLog, RunRecord
 from tdg_spark.lake.parse.selection import Selection, outdated_notes, select_notes, select_outdated
 from tdg_spark.lake.parse.shortfall import Shortfall, share_shortfall, source_shortfall
@@ -44,6 +47,7 @@ class ParseRequest:
     reject_share: float = 1
     blank_share: float = 1
     allow_empty: bool = False
+    vocabulary: Vocabulary | None = None
 
 
 def parse_into(
@@ -62,6 +66,7 @@ def parse_into(
     with RunLog(lake, lock, record) as run_log:
         run = _Run(lake, lock, request, record, run_log, progress, warn)
         if not in_sync:
+            run.sync_concepts()
             run.repair()
         shortfall = run.ingest(source) if source else None
         if request.reparse:
@@ -69,6 +74,8 @@ def parse_into(
         elif had_notes:
             with record.timing("read"):
                 record.outdated = outdated_notes(lake, request.model).count()
+        if had_notes and request.vocabulary:
+            run.relink(request.vocabulary)
         lock.check()
         shortfall = shortfall or share_shortfall(record.reject_share, request.reject_share)
         if source and not shortfall:  # Otherwise a retry would pass over the rejects, and succeed.
@@ -99,6 +106,21 @@ class _Run:
             self.lock.check()
             sync_derived(self.lake, self.record.run_id)
 
+    def sync_concepts(self) -> None:
+        with self.record.timing("write"):
+            self.lock.check()
+            sync_concepts(self.lake, self.request.vocabulary, self.record.run_id)
+
+    def relink(self, vocabulary: Vocabulary) -> None:
+        with self.record.timing("read"):
+            work = select_unlinked(self.lake, vocabulary)
+        if work.notes:
+            self.warn(f"Linking {work.notes} stored notes to {vocabulary.identity}")
+            with self.record.timing("write"):
+                revise(self.lake, self.lock, work, self.record.run_id, vocabulary)
+            self.record.relinked = work.notes
+            self.sync_concepts()
+
     def ingest(self, source: SourceBatch) -> Shortfall | None:
         record, request = self.record, self.request
         trial = trial_of(request.model, request.day_first, request.token_budget)
@@ -116,6 +138,11 @@ class _Run:
                 self._retire(selection)
                 replace_rejects(self.lake, selection, record.run_id)
             self.parse(selection.pending, again=False)
+            if selection.unchanged:
+                with record.timing("write"):
+                    work = select_restated(self.lake, selection.rows)
+                    revise(self.lake, self.lock, work, record.run_id)
+                record.restated = work.notes
         return source_shortfall(selection, record.reasons, request.allow_empty)
 
     def parse(self, work: PendingNotes, again: bool) -> None:
@@ -141,9 +168,17 @@ class _Run:
         self, bounds: Slice, work: PendingNotes, done: Accumulator[int], again: bool
     ) -> None:
         lake, request, record = self.lake, self.request, self.record
-        made_by = {"run_id": F.lit(record.run_id), "pipeline": F.lit(record.pipeline)}
-        notes = work.as_tasks().withColumns(made_by)
-        results = with_parse(notes, request.model, request.day_first, request.token_budget, done)
+        vocabulary = request.vocabulary
+        made_by = {
+            "run_id": F.lit(record.run_id),
+            "pipeline": F.lit(record.pipeline),
+            "vocabulary": F.lit(vocabulary and vocabulary.identity).cast("string"),
+        }
+        notes, flags = (
+            work.as_tasks().withColumns(made_by),
+            (request.day_first, request.token_budget),
+        )
+        results = with_parse(notes, request.model, *flags, done, vocabulary=vocabulary)
         with persisted(results):
             with record.timing("parse"):
                 outcomes = _outcomes(results)
@@ -152,6 +187,8 @@ class _Run:
                 self.lock.check()
                 if outcomes:
                     add_failures(lake, results.where(F.col("problem").isNotNull()), record.run_id)
+                if parsed and vocabulary:
+                    add_concepts(lake, vocabulary, used_concepts(results), record.run_id)
                 if parsed:
                     write = lake.notes.upsert if parsed.amended else lake.notes.append
                     write(results.where(F.col("problem").isNull()).coalesce(work.files))

@@ -33,7 +33,8 @@ class RunRecord:
     """What a run has done so far.
 
     `skipped` counts FHIR resources that are not notes, and `outdated` the stored notes that a
-    reparse would take. `shortfall` says why a run that ended has not succeeded.
+    reparse would take. Stored notes are `relinked` to a vocabulary, and `restated` with other kept
+    columns. `shortfall` says why a run that ended has not succeeded.
     """
 
     model: str
@@ -52,6 +53,8 @@ class RunRecord:
     skipped: int = 0
     guessed_dates: int = 0
     outdated: int = 0
+    relinked: int = 0
+    restated: int = 0
     shortfall: str | None = None
     reasons: Counter[str] = field(default_factory=Counter)
     reparse_reasons: Counter[str] = field(default_factory=Counter)

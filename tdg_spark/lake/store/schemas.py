@@ -86,6 +86,12 @@ PARSE = _struct(
 )
 RESULT = _struct(parse=PARSE, problem=_STRING)
 """What the UDF returns."""
+_CONCEPT = _struct(concept_id=_STRING, concept_name=_STRING, event_type=_STRING)
+NAMINGS = ArrayType(_CONCEPT)
+"""What relinking returns."""
+CONCEPTS = _struct(
+    _CONCEPT, ancestor_id=_STRING, ancestor_name=_STRING, vocabulary=_STRING, run_id=_STRING
+)
 
 RAW_NOTE = _struct(
     note_id=_STRING,
@@ -117,12 +123,13 @@ NOTES = _struct(
     pipeline=_STRING,
     kept=_KEPT,
     source_version=_STRING,
+    vocabulary=_STRING,
 )
 REJECTS = _struct(_IDS, _struct(reason=_STRING, origin=_STRING), KEYS)
 DERIVED = {
     "spans": _struct(NOTE_HEAD, _SPAN, KEYS),
     "edges": _struct(NOTE_HEAD, _EDGE, KEYS),
-    "timeline": _struct(NOTE_HEAD, _EVENT, KEYS),
+    "timeline": _struct(NOTE_HEAD, _EVENT, KEYS, kept=_KEPT),
     "tlinks": _struct(NOTE_HEAD, _TLINK, KEYS),
 }
 """The tables that each hold one of the parse's lists, a row an item."""
@@ -138,7 +145,12 @@ RUNS = _struct(
 
 _BOUNDS = _struct(earliest=_DATE, latest=_DATE, end_earliest=_DATE, end_latest=_DATE)
 _EVIDENCE = _struct(
-    _struct(note_id=_STRING, note_date=_DATE, span_id=_STRING), _OFFSETS, _BOUNDS, copied=_BOOLEAN
+    _struct(note_id=_STRING, note_date=_DATE, span_id=_STRING),
+    _OFFSETS,
+    _BOUNDS,
+    copied=_BOOLEAN,
+    disagrees=_BOOLEAN,
+    kept=_KEPT,
 )
 PATIENT_EVENT = _struct(
     _struct(event_id=_STRING, event=_STRING),
@@ -155,6 +167,10 @@ PATIENT_EVENT = _struct(
     event_type=_STRING,
     likely_date=_DATE,
     likely_end=_DATE,
+    concept_id=_STRING,
+    concept_name=_STRING,
+    side=_STRING,
+    ended=_BOOLEAN,
 )
 PATIENT_TIMELINE = _struct(
     _struct(patient_id=_STRING),

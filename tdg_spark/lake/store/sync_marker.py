@@ -1,7 +1,8 @@
 """A record that a run left the parsed tables in sync, so that the next need not compare them.
 
 It names each table's last commit. Any later commit, by a run that crashed or by anyone else,
-outdates it. So does a release with other columns. Deleting the file costs one comparison.
+outdates it. So does a release with other columns, or other rules for episodes. Deleting the file
+costs one comparison.
 """
 
 import hashlib
@@ -9,6 +10,7 @@ from typing import Any
 
 from tdg_spark.lake.store.storage import Storage
 from tdg_spark.lake.store.tables import FORMAT_VERSION, Lake
+from tdg_spark.timeline.episodes.merging import MERGE_VERSION
 
 
 class SyncMarker:
@@ -28,6 +30,7 @@ class SyncMarker:
         columns = "".join(table.schema.json() for table in self._tables)
         return {
             "format": FORMAT_VERSION,
+            "merge": MERGE_VERSION,
             "columns": hashlib.sha256(columns.encode()).hexdigest(),
             "commits": [list(self._storage.last_commit(it.path) or ()) for it in self._tables],
         }

@@ -214,6 +214,7 @@ class Lake:
         self.rejects = table("parsed/rejects", schemas.REJECTS)
         self.derived = {name: table(f"parsed/{name}", it) for name, it in schemas.DERIVED.items()}
         self.patient_timeline = table("parsed/patient_timeline", schemas.PATIENT_TIMELINE)
+        self.concepts = table("parsed/concepts", schemas.CONCEPTS)
         self.runs = table("parsed/runs", schemas.RUNS)
         self.erased = table("erased", schemas.KEYS)
         self.documents = table("corpus/documents", schemas.DOCUMENTS)
@@ -226,7 +227,8 @@ class Lake:
         }
 
     def parsed_tables(self) -> list[Table]:
-        return [self.notes, self.rejects, *self.derived.values(), self.patient_timeline, self.runs]
+        derived = [*self.derived.values(), self.patient_timeline, self.concepts]
+        return [self.notes, self.rejects, *derived, self.runs]
 
     def corpus_tables(self) -> list[Table]:
         return [self.documents, self.corpus_rejects, *self.annotations.values()]

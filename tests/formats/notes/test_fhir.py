@@ -12,7 +12,8 @@ from tdg_spark.core.limits import NOTE_CHARS
 from tdg_spark.core.row_status import RowStatus
 from tdg_spark.formats.notes.html_text import html_to_text
 from tdg_spark.formats.notes.json_notes import read_json_lines
-from tdg_spark.formats.notes.raw_notes import ReadOptions, read_note_date
+from tdg_spark.formats.notes.note_dates import read_note_date
+from tdg_spark.formats.notes.raw_notes import ReadOptions
 
 TEXT = "Fièvre, 39°"
 ZONES = st.integers(-12, 14).map(lambda hours: timezone(timedelta(hours=hours)))

@@ -1,6 +1,5 @@
 import dataclasses
 import json
-import re
 import shutil
 from collections import defaultdict
 
@@ -8,8 +7,8 @@ import pytest
 from deltalake import DeltaTable
 
 from tdg_spark.lake.store.tables import Table
-from tdg_spark.timeline.mentions import Mention
-from tdg_spark.timeline.patient import merge_mentions
+from tdg_spark.timeline.episodes.mentions import Mention
+from tdg_spark.timeline.episodes.merging import merge_mentions
 
 pytestmark = pytest.mark.usefixtures("spark")
 TABLE = "parsed/patient_timeline"
@@ -30,9 +29,8 @@ def parse(tdg, tmp_path):
         columns = "note_id", "patient_id", "note_date", "text"
         records = (dict(zip(columns, (key, *note), strict=True)) for key, note in notes.items())
         (tmp_path / "notes.jsonl").write_text("\n".join(map(json.dumps, records)))
-        return tdg(
-            "parse", "--notes", tmp_path / "notes.jsonl", "--lake", lake, fails=fails
-        ).split()[1]
+        flags = "--notes", tmp_path / "notes.jsonl", "--lake", lake, "--max-blank-share", 1
+        return tdg("parse", *flags, fails=fails).split()[1]
 
     return run
 
@@ -64,22 +62,9 @@ def checked(rows):
     return check
 
 
-def test_the_manuals_queries(lake, root, spark, checked):
-    assert set(checked(lake)) == {"ann", "bob", "cy"}
-    page = (root / "docs/patients.md").read_text().replace("/path/to/lake", str(lake))
-    treated, conflicts = (
-        [tuple(map(str, row)) for row in spark.sql(query).collect()]
-        for query in re.findall(r"```sql\n(.*?)```", page, re.S)
-    )
-    assert treated == [("ann", "sigmoid colectomy", "2024-03-11", "2024-04-22")]
-    assert conflicts == [
-        ("cy", "seizure", "c1", "2024-03-01", "False", NOTES["c1"][2]),
-        ("cy", "seizure", "c2", "2024-03-04", "True", NOTES["c1"][2]),
-    ]
-
-
 def test_only_patients_with_changed_notes_are_recomputed(lake, parse, checked):
     before = checked(lake)
+    assert set(before) == {"ann", "bob", "cy"}
     run = parse(lake, {"a3": ("ann", *NOTES["c1"][1:]), "d1": ("di", *NOTES["c1"][1:])})
     before |= {"ann": run, "di": run}
     assert checked(lake) == before

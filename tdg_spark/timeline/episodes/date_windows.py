@@ -7,6 +7,10 @@ from typing import NamedTuple
 FIRST_DAY, LAST_DAY = datetime.date.min, datetime.date.max
 
 
+def days(count: int) -> datetime.timedelta:
+    return datetime.timedelta(days=count)
+
+
 class Window(NamedTuple):
     """The days, inclusive, on one of which something happened."""
 
@@ -28,6 +32,9 @@ class Window(NamedTuple):
     def nearest(self, day: datetime.date) -> datetime.date:
         """The day itself, if it is in the window."""
         return min(max(day, self.first), self.last)
+
+    def meets(self, other: "Window") -> bool:
+        return self.first <= other.last and other.first <= self.last
 
     def intersect(self, other: "Window") -> "Window":
         return Window(max(self.first, other.first), min(self.last, other.last))

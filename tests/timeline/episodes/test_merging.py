@@ -2,15 +2,15 @@ import dataclasses
 import datetime
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tdg_spark.timeline.date_windows import Dates
-from tdg_spark.timeline.mentions import Mention
-from tdg_spark.timeline.patient import merge_mentions
+from tdg_spark.timeline.episodes.date_windows import Dates
+from tdg_spark.timeline.episodes.mentions import Mention
+from tdg_spark.timeline.episodes.merging import merge_mentions
 
 day = datetime.date.fromisoformat
-TYPES = [None, "test", "problem", "other"]
+TYPES = [None, "test", "problem", "medication", "procedure", "other"]
 
 
 def mention(noted, sentence, first=None, last=None, ongoing=False, **others):
@@ -198,16 +198,32 @@ def mentions(draw):
         dated = [(a, b, c, d), (a, a, a, a), (a, d, a, d), (a, b, c, None)]
         vague = [(None, b, c, None), (None, b, None, b), (a, None, a, None), (None,) * 4]
         bounds = draw(st.sampled_from(dated + vague))
-        phrase = draw(st.sampled_from(["scan", "Scans", "appendectomy", "showed", "pain"]))
+        phrase = draw(
+            st.sampled_from(
+                [
+                    "scan",
+                    "Scans",
+                    "appendectomy",
+                    "showed",
+                    "pain",
+                    "left pain",
+                    "dose",
+                    "surgery",
+                    "asthma",
+                ]
+            )
+        )
         sentence = phrase + draw(st.sampled_from([" yesterday", " today", ""]))
         head = f"n{note}", noted[note], f"e{index}", index, index + 1, phrase, sentence
         relation = draw(st.sampled_from(["OVERLAP", "BEFORE"]))
         guesses = {name: draw(st.none() | days) for name in ("likely_date", "likely_end")}
         said = {"doc_time_rel": relation, "event_type": draw(st.sampled_from(TYPES))}
+        said |= {name: draw(st.none() | st.booleans()) for name in ("start_stated", "ended")}
         found.append(Mention(*head, *bounds, draw(st.booleans()), **said, **guesses))
     return found
 
 
+@settings(max_examples=400)
 @given(mentions(), st.randoms(use_true_random=False))
 def test_order_does_not_matter_and_every_mention_is_in_one_row(given, random):
     events = merge_mentions("p", given)
@@ -218,8 +234,7 @@ def test_order_does_not_matter_and_every_mention_is_in_one_row(given, random):
         for evidence in map(dataclasses.asdict, event.mentions):
             source = by_id.pop(evidence["span_id"])
             assert source["factual"] == event.factual
-            assert all(source[name] == evidence[name] for name in evidence if name != "copied")
-        assert not event.mentions[0].copied
+            assert all(source.get(name, it) == it for name, it in evidence.items())
         for first in filter(None, [event.earliest]):
             assert first <= (event.latest or first) and first <= (event.end_latest or first)
         for days in (
@@ -229,4 +244,5 @@ def test_order_does_not_matter_and_every_mention_is_in_one_row(given, random):
         ):
             assert (known := list(filter(None, days))) == sorted(known)
         assert event.end_latest or not event.likely_end
+        assert event.conflicting == any(it.disagrees for it in event.mentions)
     assert not by_id

@@ -1,0 +1,1 @@
+"""Invented outcomes studies, with their truth."""

@@ -1,0 +1,91 @@
+"""Whether each real thing of a study came out as one row with the right dates."""
+
+import csv
+import datetime
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tdg_spark.timeline.episodes.merging import PatientEvent
+
+RIGHT = "right"
+_Day = datetime.date | None
+
+
+class Truth(NamedTuple):
+    """A row of truth.csv, which examples/study/README.md explains."""
+
+    patient_id: str
+    thing: str
+    event_type: str
+    pattern: str
+    start: tuple[_Day, _Day]
+    end: tuple[_Day, _Day]
+    ongoing: bool
+
+
+class Row(NamedTuple):
+    """A factual episode, and the phrases of its mentions."""
+
+    event: PatientEvent
+    phrases: Sequence[str]
+
+
+def read_truth(folder: Path) -> list[Truth]:
+    def bounds(row: Mapping[str, str], name: str) -> tuple[_Day, _Day]:
+        first, last = (row[f"{name}_{side}"] for side in ("from", "to"))
+        return _day(first), _day(last)
+
+    with (folder / "truth.csv").open(encoding="utf-8", newline="") as file:
+        return [
+            Truth(
+                *(row[name] for name in ("patient_id", "thing", "event_type", "pattern")),
+                start=bounds(row, "start"),
+                end=bounds(row, "end"),
+                ongoing=row["ongoing"] == "true",
+            )
+            for row in csv.DictReader(file)
+        ]
+
+
+def _day(text: str) -> _Day:
+    return datetime.date.fromisoformat(text) if text else None
+
+
+def judge(things: Sequence[Truth], rows: Sequence[Row]) -> Iterator[tuple[Truth, str, list[Row]]]:
+    """Each of a patient's things, with its verdict and rows.
+
+    A row is a thing's if any of its mentions matches the thing's pattern. Where two bouts share a
+    pattern, it goes to the nearer.
+    """
+    found: dict[Truth, list[Row]] = {thing: [] for thing in things}
+    for row in rows:
+        for pattern in dict.fromkeys(thing.pattern for thing in things):
+            if any(re.search(pattern, phrase, re.I) for phrase in row.phrases):
+                bouts = (thing for thing in things if thing.pattern == pattern)
+                found[min(bouts, key=lambda it: _distance(it, row.event))].append(row)
+    for thing, theirs in found.items():
+        shared = any(it in others for it in theirs for key, others in found.items() if key != thing)
+        yield thing, "merged with another" if shared else _verdict(thing, theirs), theirs
+
+
+def _distance(thing: Truth, event: PatientEvent) -> datetime.timedelta:
+    began = event.likely_date or event.latest or datetime.date.max
+    return abs(began - (thing.start[1] or datetime.date.min))
+
+
+def _verdict(thing: Truth, rows: list[Row]) -> str:
+    if len(rows) != 1:
+        return "several rows" if rows else "missed"
+    it = rows[0].event
+    if not _within(it.likely_date or it.latest, *thing.start):
+        return "wrong start"
+    is_ended = any(thing.end) and _within(it.likely_end or it.end_latest, *thing.end)
+    if (any(thing.end) and not is_ended) or (thing.ongoing and it.end_latest):
+        return "wrong end"
+    return RIGHT
+
+
+def _within(day: _Day, first: _Day, last: _Day) -> bool:
+    return day is not None and (first or day) <= day <= (last or day)

@@ -1,0 +1,77 @@
+"""Writing stored notes again without the model: with other concepts, or other kept columns."""
+
+from contextlib import closing
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+from tdg_spark.concepts.vocabulary import Vocabulary
+from tdg_spark.core.row_status import RowStatus
+from tdg_spark.lake.inference.relinking import relinked
+from tdg_spark.lake.parse.concept_table import add_concepts, used_concepts
+from tdg_spark.lake.parse.derive import CommittedSlice, add_to_derived
+from tdg_spark.lake.parse.selection import stored_notes
+from tdg_spark.lake.parse.slices import PendingNotes, into_slices
+from tdg_spark.lake.sources.validation import has_status
+from tdg_spark.lake.spark.execution import persisted, without_lineage
+from tdg_spark.lake.store.locks import Lock
+from tdg_spark.lake.store.tables import Lake
+
+_NOTES_PER_CORE = 20_000
+_OF_THE_SOURCE = ("kept", "source_version")
+
+
+def select_unlinked(lake: Lake, vocabulary: Vocabulary) -> PendingNotes:
+    """Those that were linked to another vocabulary, or to none."""
+    is_linked = F.col("vocabulary").eqNullSafe(vocabulary.identity)
+    notes = stored_notes(lake).where(~is_linked)
+    return _counted(notes, notes.select("note_key"))
+
+
+def select_restated(lake: Lake, rows: DataFrame) -> PendingNotes:
+    """The unchanged notes whose kept columns or version differ in a source's rows, with those.
+
+    A run that keeps no columns leaves the stored ones alone.
+    """
+    given = rows.where(has_status(RowStatus.UNCHANGED) & F.col("kept").isNotNull())
+    new = given.select("note_key", F.struct(*_OF_THE_SOURCE).alias("new"))
+    stored = stored_notes(lake)
+    old = stored.select("note_key", F.struct(*_OF_THE_SOURCE).alias("old"))
+    differing = new.join(old, "note_key").where(_comparable("new") != _comparable("old"))
+    changes = {name: F.col("new")[name] for name in _OF_THE_SOURCE}
+    restated = stored.join(differing.drop("old"), "note_key").withColumns(changes).drop("new")
+    return _counted(restated, differing)
+
+
+def revise(
+    lake: Lake, lock: Lock, work: PendingNotes, run_id: str, vocabulary: Vocabulary | None = None
+) -> None:
+    """Commit rows of `parsed/notes` a slice at a time, linked to a vocabulary if one is given."""
+    if not work.notes:
+        return
+    with closing(into_slices(work, _NOTES_PER_CORE * work.cores)) as slices:
+        for bounds, part in slices:
+            rows = part.rows.repartition(part.files).withColumn("run_id", F.lit(run_id))
+            revised = relinked(rows, vocabulary) if vocabulary else rows
+            with persisted(without_lineage(revised)) as notes:
+                lock.check()
+                if vocabulary:
+                    add_concepts(lake, vocabulary, used_concepts(notes), run_id)
+                lake.notes.upsert(notes)
+            lock.check()
+            add_to_derived(lake, CommittedSlice(run_id, bounds, set(), True, with_patient=True))
+
+
+def _comparable(name: str) -> Column:
+    entries = F.array_sort(F.map_entries(F.col(name)["kept"]))
+    return F.to_json(
+        F.struct(entries.alias("kept"), F.col(name)["source_version"].alias("version"))
+    )
+
+
+def _counted(notes: DataFrame, keys: DataFrame) -> PendingNotes:
+    """The text is read only if there is work to do."""
+    if keys.isEmpty():
+        return PendingNotes(notes, 0, 0)
+    count, chars = notes.agg(F.count("*"), F.sum(F.length("text"))).collect()[0]
+    return PendingNotes(notes, count, chars or 0)

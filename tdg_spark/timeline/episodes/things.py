@@ -1,0 +1,87 @@
+"""Gathering a patient's claims by the thing that they name."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from tdg_spark.concepts.wording import side
+from tdg_spark.timeline.episodes.claims import Claim
+from tdg_spark.timeline.episodes.mentions import event_name, names_nothing, wording
+from tdg_spark.timeline.episodes.natures import Nature, is_just, nature_of, once_only
+
+_SIDE_WORDS = re.compile(r"\b(?:left|right|bilateral|l|r|lt|rt) ")
+
+
+@dataclass(eq=False)
+class Thing:
+    """A concept, or failing that a wording, on one side. Its claims are in the record's order.
+
+    `names` are its wordings, and `concept_name` is one too, or empty.
+    """
+
+    key: str
+    side: str | None
+    claims: list[Claim]
+    event_type: str | None
+    nature: Nature
+    names: list[str]
+    concept_name: str
+
+    @property
+    def words(self) -> set[str]:
+        names = *self.names, self.concept_name
+        return {event_name(word) for name in names for word in name.split()}
+
+
+def gather(claims: Iterable[Claim]) -> list[Thing]:
+    """What is denied, planned or someone else's is another thing than what happened."""
+    claims, side_of = list(claims), cache(side)
+    concepts = _concepts_by_name(claims)
+    groups: defaultdict[tuple, list[Claim]] = defaultdict(list)
+    for claim in claims:
+        it, scope = claim.mention, None
+        key = it.concept_id or concepts.get(claim.name) or once_only(claim.name) or claim.name
+        if names_nothing(it):
+            key, scope = claim.name, (claim.sentence, claim.nth)
+        groups[_SIDE_WORDS.sub("", key), side_of(it.phrase), it.assertion, scope].append(claim)
+    return [_thing(key, its_side, theirs) for (key, its_side, *_), theirs in groups.items()]
+
+
+def _concepts_by_name(claims: list[Claim]) -> dict[str, str]:
+    """A wording with no concept takes that of a term in the same record which it only qualifies.
+
+    One word, such as "pain", is too little to go on, unless it is an abbreviation.
+    """
+    linked = [(it.name, it.mention) for it in claims if it.mention.concept_id]
+    concepts = {name: it.concept_id for name, it in linked if it.concept_id}
+    terms = {name for name, it in linked if " " in name or it.phrase.isupper()}
+    for name in dict.fromkeys(it.name for it in claims if it.name not in concepts):
+        if term := next((it for it in shorter_names(name) if it in terms), None):
+            concepts[name] = concepts[term]
+    return concepts
+
+
+def shorter_names(name: str) -> Iterator[str]:
+    """From the longest: "colon mass" and "mass" for "colon mass in the cecum"."""
+    words = re.split(r" (?:of|in|on|to|with) ", name)[0].split()
+    for at in range(len(words)):
+        head = " ".join(words[at:])
+        if (at == 0 or words[at - 1] != "non") and not is_just("never vaguer", head):
+            yield head
+
+
+def _thing(key: str, its_side: str | None, claims: list[Claim]) -> Thing:
+    """Its type and nature are the commonest among its claims; in a tie, the first."""
+    mentions = [claim.mention for claim in claims]
+    linked = [it for it in mentions if it.concept_id]
+    types = Counter(it.event_type for it in linked or mentions if it.event_type)
+    event_type = max(types, key=types.__getitem__, default=None)
+    concept = wording(linked[0].concept_name or "") if linked else ""
+    names, natures = Counter(claim.name for claim in claims), Counter[Nature]()
+    if mentions[0].factual and not names_nothing(mentions[0]):
+        for name, count in names.items():
+            natures[nature_of(name, event_name(concept), event_type)] += count
+    nature = max(natures, key=natures.__getitem__, default=Nature.OCCURRENCE)
+    return Thing(key, its_side, claims, event_type, nature, list(names), concept)

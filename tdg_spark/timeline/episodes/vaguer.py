@@ -1,0 +1,90 @@
+"""Which of a patient's things are vaguer words for which others."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+from tdg_spark.timeline.episodes.natures import Nature, ends_in, has, is_just
+from tdg_spark.timeline.episodes.things import Thing, shorter_names
+
+Ancestors = Mapping[str, Collection[str]]
+"""The ids of the concepts above each concept."""
+
+_OPERATIONS = Nature.ONCE, Nature.OPERATION
+_STEM = 4
+
+
+def more_exact(things: list[Thing], ancestors: Ancestors) -> dict[Thing, list[Thing]]:
+    """For each thing that could mean others, those others."""
+    by_key: defaultdict[str, list[Thing]] = defaultdict(list)
+    by_name: defaultdict[str, list[Thing]] = defaultdict(list)
+    for thing in things:
+        by_key[thing.key].append(thing)
+        for name in thing.names:
+            by_name[name].append(thing)
+    general = [it for it in things if is_dose(it) or _is_growth(it) or _is_any_operation(it)]
+    found = defaultdict(list)
+    for thing in things:
+        above = (it for key in sorted(ancestors.get(thing.key, ())) for it in by_key.get(key, ()))
+        shorter = (head for name in thing.names for head in shorter_names(name))
+        heads = (it for head in shorter for it in by_name.get(head, ()))
+        vaguer = [
+            *(it for it in by_key[thing.key] if thing.side),
+            *(it for it in above if _is_a_kind_of(thing, it)),
+            *(it for it in heads if not (it.concept_name and thing.concept_name)),
+            *(it for it in general if _stands_for(it, thing)),
+        ]
+        for it in dict.fromkeys(vaguer):
+            if it is not thing and it.side in (None, thing.side) and _is_of_its_type(it, thing):
+                found[it].append(thing)
+    return found
+
+
+def is_dose(thing: Thing) -> bool:
+    """Whether it is "the dose" or "a cycle" of some drug."""
+    is_unnamed = thing.nature is Nature.DRUG and not thing.concept_name
+    return is_unnamed and all(ends_in("dose", it) and it.count(" ") < 2 for it in thing.names)
+
+
+def _is_any_operation(thing: Thing) -> bool:
+    return thing.event_type == "procedure" and all(
+        is_just("any operation", it) for it in thing.names
+    )
+
+
+def _is_growth(thing: Thing) -> bool:
+    """Whether it is a cancer with no site, or a mass or a cancer that the vocabulary lacks."""
+    if thing.concept_name:
+        return is_just("any cancer", thing.concept_name)
+    return thing.event_type == "problem" and all(has("growth", it) for it in thing.names)
+
+
+def _stands_for(general: Thing, thing: Thing) -> bool:
+    if is_dose(general):
+        return thing.nature is Nature.DRUG and not is_dose(thing)
+    if _is_any_operation(general):
+        return thing.nature in _OPERATIONS and not _is_any_operation(thing)
+    if not has("cancer", thing.concept_name) or _is_growth(thing):
+        return False
+    stems = {word[:_STEM] for word in thing.words}
+    return bool(general.concept_name) or any(_site(it)[:_STEM] in stems for it in general.names)
+
+
+def _site(name: str) -> str:
+    """The word that says where a growth is: "colon" in "colon mass" and "mass of the colon"."""
+    return next((it for it in reversed(name.split()) if not has("growth", it)), "")
+
+
+def _is_a_kind_of(thing: Thing, ancestor: Thing) -> bool:
+    """A hierarchy also puts a complication under its illness, and a drug under its forerunner."""
+    name = ancestor.concept_name
+    if ancestor.nature is Nature.DRUG:
+        return has("drug class", name)
+    if has("cancer", name):
+        return has("cancer", thing.concept_name) and "metastasis" not in thing.words
+    shares_a_head = any(it.rpartition(" ")[2] in thing.words for it in ancestor.names)
+    return shares_a_head and not is_just("never vaguer", name)
+
+
+def _is_of_its_type(vaguer: Thing, thing: Thing) -> bool:
+    types = {vaguer.event_type, thing.event_type}
+    return None not in types and (len(types) == 1 or types == {"procedure", "medication"})
