@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from tdg_spark.commands import export_cdm as cdm
 from tdg_spark.commands.flags import (
     LakeFlag,
     NameFlag,
@@ -20,13 +21,14 @@ from tdg_spark.workflows.exporting import export_documents
 
 
 class OutputFormat(StrEnum):
-    """The formats of documents, and OMOP's table of events."""
+    """The formats of documents, and OMOP's NOTE_NLP alone or with the episodes' tables."""
 
     ANAFORA = "anafora"
     TDG = "tdg"
     I2B2 = "i2b2"
     OMOP = "omop"
     BRAT = "brat"
+    OMOP_CDM = "omop-cdm"
 
 
 def export(
@@ -51,9 +53,14 @@ def export(
         bool, typer.Option("--csv", help="Fill an OMOP folder with CSV, not Parquet.")
     ] = False,
     overwrite: OverwriteFlag = False,
+    vocabulary: cdm.AthenaFlag = None,
+    table: cdm.TableFlag = None,
+    first_id: cdm.FirstIdFlag = None,
+    renumber: cdm.RenumberFlag = False,
+    visit_column: cdm.VisitColumnFlag = None,
 ) -> None:
     """Write a corpus's gold to files, or without --name the parsed notes."""
-    is_omop = output_format is OutputFormat.OMOP
+    is_omop = output_format in (OutputFormat.OMOP, OutputFormat.OMOP_CDM)
     if split and not name:
         raise typer.BadParameter("it goes with --name.", param_hint="--split")
     if name and (is_omop or patient or limit):
@@ -61,6 +68,11 @@ def export(
         raise typer.BadParameter(advice, param_hint="--name")
     if csv and (not is_omop or output.lower().endswith(".parquet")):
         raise typer.BadParameter("it goes with a folder and --format omop.", param_hint="--csv")
+    cdm_flags = cdm.CdmFlags(vocabulary, table, first_id, renumber, visit_column)
+    if output_format is OutputFormat.OMOP_CDM:
+        cdm.export_cdm(lake, output, patient or [], limit, csv, overwrite, cdm_flags)
+        return
+    cdm_flags.refuse(cdm_flags._fields, "it goes with --format omop-cdm.")
     if is_omop:
         _export_omop(lake, output, patient or [], limit, csv, overwrite)
         return
@@ -97,8 +109,9 @@ def _export_files(
 def _export_omop(
     lake: str, output: str, patients: list[str], limit: int | None, csv: bool, overwrite: bool
 ) -> None:
+    from tdg_spark.lake.export.files import check_place
     from tdg_spark.lake.export.notes import chosen_notes
-    from tdg_spark.lake.export.omop import check_place, write_note_nlp
+    from tdg_spark.lake.export.omop import write_note_nlp
     from tdg_spark.lake.spark.session import start_spark
     from tdg_spark.lake.store.tables import Lake
 

@@ -1,1 +1,1 @@
-"""Parsed notes out of a lake, as documents or as OMOP's NOTE_NLP."""
+"""Parsed notes out of a lake, as documents or as OMOP's tables."""

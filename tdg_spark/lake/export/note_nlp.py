@@ -1,9 +1,11 @@
-"""Parsed events as OMOP CDM 5.4's NOTE_NLP table. docs/omop-fhir.md explains each column."""
+"""Parsed events as OMOP CDM 5.4's NOTE_NLP table. docs/omop.md explains each column."""
 
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from tdg_spark.core import labels
+from tdg_spark.lake.export.cells import cut, first_that_fits, widths
+from tdg_spark.lake.export.ids import omop_concept, own_id
 
 _ID_BITS = 63
 _TERM_BYTES = 249
@@ -24,34 +26,45 @@ _PLAIN_MODIFIERS = (
 )
 
 
-def own_note_id() -> Column:
-    """The lake's id as a 64-bit integer, if it is written as one. So 007 is not taken for 7."""
-    number = F.col("note_id").try_cast("long")
-    return F.when(number.cast("string") == F.col("note_id"), number)
+def with_hashed_ids(notes: DataFrame) -> DataFrame:
+    """A row for each event of `parsed/notes`, with ids of 64 bits that never change."""
+    number = F.coalesce(own_id(F.col("note_id"), "long"), _hashed(F.col("note_id")))
+    events = _events(notes.withColumn("note_number", number))
+    return _with_ids(events).select("note_nlp_id", *_columns(events.columns))
 
 
-def note_nlp(notes: DataFrame) -> DataFrame:
-    """A row for each event of `parsed/notes`, with the CDM's columns in its order."""
-    events = notes.select("note_id", "text", "model", "run_id", F.inline("parse.timeline"))
+def without_ids(notes: DataFrame) -> DataFrame:
+    """All but `note_nlp_id`, for notes whose `note_number` is to be their `note_id`."""
+    events = _events(notes)
+    return events.select(*_columns(events.columns))
+
+
+def _events(notes: DataFrame) -> DataFrame:
+    of_the_note = "note_id", "note_number", "text", "model", "run_id"
+    return notes.select(*of_the_note, F.inline("parse.timeline"))
+
+
+def _columns(present: list[str]) -> list[Column]:
+    """The CDM's columns after the first, in its order. A lake may be older than a column."""
+    concept = F.col("concept_id") if "concept_id" in present else F.lit("")
     parsed_at = F.to_timestamp_ntz(F.left("run_id", F.lit(16)), F.lit("yyyyMMdd'T'HHmmss'Z'"))
     temporal = F.create_map(*(F.lit(each) for pair in _TEMPORAL.items() for each in pair))
     columns = {
-        "note_nlp_id": F.col("note_nlp_id"),
-        "note_id": F.coalesce(own_note_id(), _hashed(F.col("note_id"))),
+        "note_id": F.col("note_number"),
         "section_concept_id": F.lit(0),
         "snippet": _snippet(),
         "offset": F.col("start_char").cast("string"),
-        "lexical_variant": _cut(F.col("event"), _TERM_BYTES),
-        "note_nlp_concept_id": F.lit(0),
+        "lexical_variant": cut(F.col("event"), _TERM_BYTES),
+        "note_nlp_concept_id": F.coalesce(omop_concept(concept), F.lit(0)),
         "note_nlp_source_concept_id": F.lit(0),
-        "nlp_system": _cut(F.concat(F.lit("tdg_spark "), "model"), _TERM_BYTES),
+        "nlp_system": cut(F.concat(F.lit("tdg_spark "), "model"), _TERM_BYTES),
         "nlp_date": parsed_at.cast("date"),
         "nlp_datetime": parsed_at,
         "term_exists": F.when(F.col("factual"), "Y").otherwise("N"),
         "term_temporal": F.try_element_at(temporal, "doc_time_rel"),
-        "term_modifiers": _modifiers(events.columns),
+        "term_modifiers": _modifiers(present),
     }
-    return _with_ids(events).select(*(value.alias(name) for name, value in columns.items()))
+    return [value.alias(name) for name, value in columns.items()]
 
 
 def _with_ids(events: DataFrame) -> DataFrame:
@@ -75,34 +88,19 @@ def _snippet() -> Column:
     middle = ((F.col("start_char") + F.col("end_char")) / 2).cast("int")
     windows = (
         F.substr("text", F.greatest(middle - chars // 2, F.lit(0)) + 1, F.lit(chars))
-        for chars in _widths(_TERM_BYTES)
+        for chars in widths(_TERM_BYTES)
     )
-    return _first_that_fits(_TERM_BYTES, F.col("sentence"), *windows)
+    return first_that_fits(_TERM_BYTES, F.col("sentence"), *windows)
 
 
 def _modifiers(present: list[str]) -> Column:
-    """`name=value` pairs, less those that are unknown. A lake may be older than a column."""
+    """`name=value` pairs, less those that are unknown."""
     values = {name: F.col(name).cast("string") for name in _PLAIN_MODIFIERS if name in present}
     values["confidence"] = F.col("confidence").cast("decimal(4,3)").cast("string")
     free = [(name, F.col(name)) for name in ("section", "phrase") if name in present]
-    renumbered = F.when(own_note_id().isNull(), F.col("note_id"))
+    renumbered = F.when(F.col("note_number").cast("string") != F.col("note_id"), F.col("note_id"))
     for name, value in [*free, ("source_note_id", renumbered)]:
         for mark in "%,;=":
             value = F.replace(value, F.lit(mark), F.lit(f"%{ord(mark):02X}"))
-        values[name] = _cut(value, _VALUE_BYTES)
+        values[name] = cut(value, _VALUE_BYTES)
     return F.concat_ws(",", *(F.concat(F.lit(f"{name}="), value) for name, value in values.items()))
-
-
-def _cut(text: Column, size: int) -> Column:
-    return _first_that_fits(size, *(F.left(text, F.lit(chars)) for chars in _widths(size)))
-
-
-def _widths(size: int) -> tuple[int, ...]:
-    """Numbers of characters to try. The last fits whatever they are: each has at most 4 bytes."""
-    return size, size * 4 // 5, size // 4
-
-
-def _first_that_fits(size: int, *texts: Column) -> Column:
-    """With a space for NUL, which PostgreSQL refuses."""
-    fitting = F.coalesce(*(F.when(F.octet_length(text) <= size, text) for text in texts))
-    return F.translate(fitting, "\0", " ")

@@ -146,6 +146,12 @@ def test_only_an_earlier_export_is_written_over_and_only_when_asked(export, tmp_
     assert [term["lexical_variant"] for term in terms] == ["stroke"]
 
 
+def test_episodes_need_a_lake_that_is_linked_to_omop(export, athena, tmp_path):
+    told = export("omop-cdm", tmp_path / "out", "--vocabulary", athena, fails=True)
+    assert "No episode of the lake has an OMOP concept" in told
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_ids_that_clash_are_drawn_again(spark, monkeypatch):
     monkeypatch.setattr(note_nlp, "_ID_BITS", 11)
     events = spark.range(100).selectExpr("'n' AS note_id", "id AS start_char", "id AS end_char")
