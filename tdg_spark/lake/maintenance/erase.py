@@ -19,6 +19,7 @@ from tdg_spark.formats.corpora.review import DRAFT, drop_cases
 from tdg_spark.formats.corpora.thyme import patient_named_by
 from tdg_spark.lake.maintenance.reject_fates import Fate, surviving, with_fates
 from tdg_spark.lake.maintenance.retention import vacuum
+from tdg_spark.lake.parse.concept_table import sync_concepts
 from tdg_spark.lake.parse.derive import sync_derived
 from tdg_spark.lake.parse.upgrade import prepare_parsed_tables
 from tdg_spark.lake.spark.execution import in_parallel
@@ -56,9 +57,18 @@ class Erasure:
         """What `run` will do to the tables' current rows. It writes nothing."""
         lake, tables = self._lake, self._lake.existing_tables()
         holders = [table for table in self._with_patients(tables) if table != lake.rejects]
-        steps = [self._marked(table, tables).where("theirs").count for table in holders]
-        counts = dict(zip(map(lake.name_of, holders), in_parallel(lake.spark, steps), strict=True))
-        fates = _tally(self._fated_rejects(tables)) if lake.rejects in tables else Counter()
+        unowned = self._unowned_notes(tables)
+
+        def count(table: Table) -> int:
+            rows = table.read()
+            theirs = rows.where(self._theirs()).count()
+            if unowned is None or table not in (lake.notes, *lake.derived.values()):
+                return theirs
+            return theirs + rows.join(unowned, "note_key", how="left_semi").count()
+
+        found = in_parallel(lake.spark, [partial(count, table) for table in holders])
+        counts = dict(zip(map(lake.name_of, holders), found, strict=True))
+        fates = _tally(self._fated_rejects(tables))
         counts[lake.name_of(lake.rejects)] = fates[Fate.DELETED]
         rows = {name: count for name, count in counts.items() if count}
         return Foreseen(rows, fates[Fate.CLEARED], fates[Fate.DOUBTFUL])
@@ -69,19 +79,23 @@ class Erasure:
         add_tombstones(lake, self._keys, self._note_keys(tables))
         review_rows, faults = self._erase_documents(tables)
         if lake.notes in tables:
-            self._erase_unowned_notes(tables)
+            if (unowned := self._unowned_notes(tables)) is not None:
+                lake.notes.delete(unowned)
             if not marker.is_current():
                 # After that, or a crash, the other tables may hold rows that the notes do not.
                 prepare_parsed_tables(lake, lock, tell)
                 sync_derived(lake, new_run_id())
         lock.check()
         tables = lake.existing_tables()
-        if lake.rejects in tables:
-            fates = _tally(fated := self._fated_rejects(tables))
-            if fates[Fate.DELETED] or fates[Fate.CLEARED]:
-                lake.rejects.overwrite(surviving(fated))
+        fates = _tally(fated := self._fated_rejects(tables))
+        if fates[Fate.DELETED] or fates[Fate.CLEARED]:
+            lake.rejects.overwrite(surviving(fated))
         holders = self._with_patients(tables)
-        in_parallel(lake.spark, [partial(self._delete, table) for table in holders])
+        in_parallel(lake.spark, [partial(it.delta().delete, self._theirs()) for it in holders])
+        if lake.concepts in tables:  # A diagnosis that only they had is a trace of them.
+            sync_concepts(lake, None, new_run_id())
+            holders.append(lake.concepts)
+        in_parallel(lake.spark, [partial(_purge, table) for table in holders])
         lock.check()
         vacuum(lake, holders, keep_days=0)
         if lake.notes in tables:
@@ -107,24 +121,18 @@ class Erasure:
         earlier = _read(lake.erased, tables).select("note_key").dropna()
         return notes.union(rejects).union(earlier).distinct()
 
-    def _marked(self, table: Table, tables: list[Table]) -> DataFrame:
-        """Add `theirs`. A note's id ties a row to them only if the row names no other patient."""
-        rows = table.read()
-        if table not in self._lake.parsed_tables() or "note_key" not in rows.columns:
-            return rows.withColumn("theirs", self._theirs())
-        keys = self._note_keys(tables).withColumn("their_note", F.lit(True))
-        theirs = F.coalesce(self._theirs(), "their_note", F.lit(False))
-        return rows.join(keys, "note_key", how="left").withColumn("theirs", theirs)
-
-    def _erase_unowned_notes(self, tables: list[Table]) -> None:
-        """A note with no patient, which only a rejected amendment shows to be theirs."""
-        unowned = self._marked(self._lake.notes, tables).where("theirs AND patient_key IS NULL")
-        if not unowned.isEmpty():
-            self._lake.notes.delete(unowned)
+    def _unowned_notes(self, tables: list[Table]) -> DataFrame | None:
+        """The keys of any notes with no patient that a rejected amendment shows to be theirs."""
+        unowned = _read(self._lake.notes, tables).where(F.col("patient_key").isNull())
+        keys = unowned.select("note_key").join(self._note_keys(tables), "note_key", "left_semi")
+        return None if keys.isEmpty() else keys
 
     def _fated_rejects(self, tables: list[Table]) -> DataFrame:
-        rejects, notes = self._marked(self._lake.rejects, tables), _read(self._lake.notes, tables)
-        return with_fates(rejects, notes, self._ids)
+        """A note's id ties a reject to them only if it names no other patient."""
+        keys = self._note_keys(tables).withColumn("their_note", F.lit(True))
+        rejects = _read(self._lake.rejects, tables).join(keys, "note_key", how="left")
+        marked = rejects.withColumn("theirs", F.coalesce(self._theirs(), "their_note"))
+        return with_fates(marked, _read(self._lake.notes, tables), self._ids)
 
     def _erase_documents(self, tables: list[Table]) -> tuple[int, list[str]]:
         """From where only a document's id tells whose it is: review files and older rejects."""
@@ -157,11 +165,6 @@ class Erasure:
         root = re.sub(r"^file:/+", "/", self._lake.root)
         return [] if is_uri(root) else sorted(Path(root, "review").glob(f"*.csv{suffix}"))
 
-    def _delete(self, table: Table) -> None:
-        table.delta().delete(self._theirs())
-        if "deletionVectors" in table.detail().tableFeatures:  # They only hide a row.
-            table.spark.sql(f"REORG TABLE {table.sql_name} APPLY (PURGE)")
-
     def _orphan_files(self, tables: list[Table]) -> list[str]:
         lake, ours = self._lake, {f"review/{path.name}" for path in self._reviews()}
         holders = self._with_patients(tables)
@@ -176,8 +179,13 @@ class Erasure:
         )
 
 
+def _purge(table: Table) -> None:
+    if "deletionVectors" in table.detail().tableFeatures:  # They only hide a row.
+        table.spark.sql(f"REORG TABLE {table.sql_name} APPLY (PURGE)")
+
+
 def _read(table: Table, existing: list[Table]) -> DataFrame:
-    return table.read() if table in existing else table.no_rows()
+    return table.read() if table in existing and not table.is_blank() else table.no_rows()
 
 
 def _tally(fated: DataFrame) -> Counter[str]:

@@ -21,6 +21,10 @@ def without(tables, word):
     return {name: [row for row in rows if word not in row] for name, rows in tables.items()}
 
 
+def of_patients(tables):
+    return {name: rows for name, rows in tables.items() if name != "parsed/concepts"}
+
+
 @pytest.fixture
 def lake(first_lake, tmp_path, tdg, source):
     if not first_lake.exists():
@@ -48,7 +52,8 @@ def test_a_patient_is_erased_and_stays_so(
     assert holding(lake, "quokka")
     told = tdg(*erase, "--yes")
     assert holding(lake, "quokka", "stroke", "seizure") == []
-    assert tables(lake) == without(before, "quokka")
+    assert of_patients(tables(lake)) == of_patients(without(before, "quokka"))
+    assert any("Appendectomy" in row for row in tables(lake)["parsed/concepts"])
     assert "trained weights" in told and "object versions" in told
     assert told.endswith("are in no table: look through them\n    my report.html\n")
 
@@ -103,7 +108,7 @@ def test_compaction_keeps_every_row(holding, lake, tdg, source, tables, tmp_path
     before = tables(lake)
     told = tdg("compact", "--lake", lake)
     assert {line.rpartition(", ")[2] for line in told.splitlines()[:-1]} == {"now 0", "now 1"}
-    assert holding(lake, "stroke")  # An older version's, which is kept for a week.
+    assert holding(lake, "had a stroke")  # An older version's, which is kept for a week.
 
     tdg(
         "parse",
@@ -114,7 +119,7 @@ def test_compaction_keeps_every_row(holding, lake, tdg, source, tables, tmp_path
     before = tables(lake)
     tdg("compact", "--lake", lake, "--by-patient", "--keep-days", 0)
     assert len(list(lake.glob("parsed/spans/*.parquet"))) == 1
-    assert not holding(lake, "stroke") and tables(lake) == before
+    assert not holding(lake, "had a stroke") and tables(lake) == before
 
 
 @pytest.mark.parametrize("command", [["compact"], ["erase", "--patient", "p1", "--yes"]])

@@ -74,6 +74,7 @@ def test_a_dry_run_foresees_what_goes(spark, tdg, source, rows, tables, holding,
     assert tdg(*erase, "--yes").startswith(foreseen)
 
     gone = {name: len(before[name]) - len(left) for name, left in tables(lake).items()}
+    del gone["parsed/concepts"]
     counts = {name: int(count) for count, name in re.findall(r"(\d+) rows in (\S+)", foreseen)}
     assert counts == {name: count for name, count in gone.items() if count}
     assert [note["note_id"] for note in rows(lake, "parsed/notes")] == ["u2"]
