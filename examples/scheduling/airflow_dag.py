@@ -11,7 +11,10 @@ from airflow.sdk.exceptions import AirflowFailException
 CLONE = Path(os.environ.get("TDG_CLONE", "/opt/tdg_spark"))
 NOTES = os.environ.get("TDG_NOTES", "/data/notes")
 LAKE = os.environ.get("TDG_LAKE", "/data/lake")
-NEEDS_A_PERSON = {2: "A flag is wrong.", 3: "Too many notes were rejected: see parsed/rejects."}
+NEEDS_A_PERSON = {
+    2: "A flag is wrong.",
+    3: "A file or too many notes were rejected, or the source was empty: see the log.",
+}
 
 
 @dag(schedule="0 2 * * *", start_date=datetime(2026, 1, 1, tzinfo=UTC), max_active_runs=1)

@@ -46,6 +46,7 @@ def view(name, text):
 
 spark = start_spark()
 parse("bad rows", "in/notes.csv", "--max-reject-share 1")
+parse("torn rows", "in/torn.csv")
 parse("no header", "in/headless.csv")
 parse("damaged file", "in/files/2.parquet")
 parse("damaged later file", "in/files", "--max-reject-share 0")

@@ -10,7 +10,7 @@ from tdg_spark.timeline import note as note_timeline
 def poisoned(function):
     def call(note, *arguments, **named):
         if "poison" in (note.text or ""):
-            raise RuntimeError(note.text)
+            raise OSError(note.text)
         return function(note, *arguments, **named)
 
     return call

@@ -124,11 +124,14 @@ def write_notes(folder):
         "note_id,patient_id,note_date,text\n"
         f"1,p1,2020-01-01,{NOTE}\n"
         f"2,p1,{NOTE},2020-01-01\n"
+        f",p1,2020-01-01,{NOTE}\n"
+        f"4,p1,2020-01-01,{MARKER} \xe9\n".encode("latin-1")
+    )
+    (folder / "torn.csv").write_text(
+        "note_id,patient_id,note_date,text\n"
         f"3,p1,2020-01-01,{MARKER}, with a comma\n"
         f"{NOTE},p1\n"
-        f",p1,2020-01-01,{NOTE}\n"
-        f"4,p1,2020-01-01,{MARKER} \xe9\n"
-        f'5,p1,2020-01-01,"{MARKER} "said" no\n'.encode("latin-1")
+        f'5,p1,2020-01-01,"{MARKER} "said" no\n'
     )
     (folder / "headless.csv").write_text(f"1,p1,2020-01-01,{NOTE}\n")
     (folder / "poison.txt").write_text(f"{NOTE} It was poison.")
@@ -195,12 +198,13 @@ def run(root, shell, tmp_path_factory):
 @pytest.mark.slow
 def test_each_run_ends_as_planned_and_says_why(run):
     planned = {
-        "bad rows": (0, "parsed 1 + unchanged 0 + rejected 6"),
+        "bad rows": (0, "parsed 1 + unchanged 0 + rejected 3"),
+        "torn rows": (3, "rejected 3"),
         "no header": (1, "--column"),
         "damaged file": (1, "Parquet"),
         "damaged later file": (3, "Parquet"),
-        "parser fault": (5, "RuntimeError"),
-        "converter fault": (5, "RuntimeError"),
+        "parser fault": (5, "OSError"),
+        "converter fault": (5, "OSError"),
         "convert": (0, "the XML is malformed"),
         "pairs": (0, "entailment"),
         "train": (0, "Registered models:/tdg/1"),
@@ -213,7 +217,7 @@ def test_each_run_ends_as_planned_and_says_why(run):
     codes = json.loads((run.folder / "codes.json").read_text())
     assert codes == {step: code for step, (code, _) in planned.items()}
     assert [step for step, (_, said) in planned.items() if said not in run.output[step]] == []
-    assert "raise RuntimeError(note.text)" in run.output["parse_notes"]
+    assert "raise OSError(note.text)" in run.output["parse_notes"]
 
 
 @pytest.mark.slow
@@ -262,5 +266,5 @@ def test_only_data_files_hold_the_marker(run):
 def test_sparks_event_log_has_it_only_once_the_users_own_view_fails(run):
     (log,) = (path for path in (run.folder / "events").iterdir() if not path.name.startswith("."))
     ours, theirs = log.read_text().split('"step":"failing cast"', 1)
-    assert "raise RuntimeError(note.text)" in ours
+    assert "raise OSError(note.text)" in ours
     assert (marked(ours), marked(theirs)) == (False, True)

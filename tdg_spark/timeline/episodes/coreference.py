@@ -38,7 +38,7 @@ class _Host:
 
     def __init__(self, thing: Thing, vaguer: Thing) -> None:
         self.thing, self._is_dose = thing, is_dose(vaguer)
-        self._lacks_only_a_side = vaguer.key == thing.key
+        self._lacks_only_a_place = vaguer.key == thing.key
         self._is_finding = thing.nature is Nature.CHRONIC and vaguer.nature is not Nature.CHRONIC
         self._notes = {claim.mention.note_id for claim in thing.claims}
         self._sentences = {(claim.mention.note_id, claim.sentence) for claim in thing.claims}
@@ -56,7 +56,7 @@ class _Host:
         if claim.is_stated or (nature is Nature.OCCURRENCE and it.earliest):
             if self._began_in(claim.dates.began):
                 return 0
-            if not self._lacks_only_a_side and nature not in (Nature.CHRONIC, Nature.DRUG):
+            if not self._lacks_only_a_place and nature not in (Nature.CHRONIC, Nature.DRUG):
                 return None
         if it.note_id in self._notes:
             return 1

@@ -6,23 +6,25 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from tdg_spark.concepts.wording import side
+from tdg_spark.concepts.wording import side, sites
 from tdg_spark.timeline.episodes.claims import Claim
 from tdg_spark.timeline.episodes.mentions import event_name, names_nothing, wording
 from tdg_spark.timeline.episodes.natures import Nature, is_just, nature_of, once_only
 
+_Place = tuple[str | None, frozenset[str]]
 _SIDE_WORDS = re.compile(r"\b(?:left|right|bilateral|l|r|lt|rt) ")
 
 
 @dataclass(eq=False)
 class Thing:
-    """A concept, or failing that a wording, on one side. Its claims are in the record's order.
+    """A concept, or failing that a wording, at one place. Its claims are in the record's order.
 
     `names` are its wordings, and `concept_name` is one too, or empty.
     """
 
     key: str
     side: str | None
+    sites: frozenset[str]
     claims: list[Claim]
     event_type: str | None
     nature: Nature
@@ -37,7 +39,7 @@ class Thing:
 
 def gather(claims: Iterable[Claim]) -> list[Thing]:
     """What is denied, planned or someone else's is another thing than what happened."""
-    claims, side_of = list(claims), cache(side)
+    claims, place_of = list(claims), cache(_place)
     concepts = _concepts_by_name(claims)
     groups: defaultdict[tuple, list[Claim]] = defaultdict(list)
     for claim in claims:
@@ -45,8 +47,15 @@ def gather(claims: Iterable[Claim]) -> list[Thing]:
         key = it.concept_id or concepts.get(claim.name) or once_only(claim.name) or claim.name
         if names_nothing(it):
             key, scope = claim.name, (claim.sentence, claim.nth)
-        groups[_SIDE_WORDS.sub("", key), side_of(it.phrase), it.assertion, scope].append(claim)
-    return [_thing(key, its_side, theirs) for (key, its_side, *_), theirs in groups.items()]
+        place = place_of(it.phrase, it.concept_name)
+        groups[_SIDE_WORDS.sub("", key), place, it.assertion, scope].append(claim)
+    return [_thing(key, place, theirs) for (key, place, *_), theirs in groups.items()]
+
+
+def _place(phrase: str, concept: str | None) -> _Place:
+    """A part of the body tells things apart where their concept names none, as "CT" does not."""
+    is_anywhere = concept is not None and not sites(concept)
+    return side(phrase), sites(phrase) if is_anywhere else frozenset()
 
 
 def _concepts_by_name(claims: list[Claim]) -> dict[str, str]:
@@ -72,7 +81,7 @@ def shorter_names(name: str) -> Iterator[str]:
             yield head
 
 
-def _thing(key: str, its_side: str | None, claims: list[Claim]) -> Thing:
+def _thing(key: str, place: _Place, claims: list[Claim]) -> Thing:
     """Its type and nature are the commonest among its claims; in a tie, the first."""
     mentions = [claim.mention for claim in claims]
     linked = [it for it in mentions if it.concept_id]
@@ -84,4 +93,4 @@ def _thing(key: str, its_side: str | None, claims: list[Claim]) -> Thing:
         for name, count in names.items():
             natures[nature_of(name, event_name(concept), event_type)] += count
     nature = max(natures, key=natures.__getitem__, default=Nature.OCCURRENCE)
-    return Thing(key, its_side, claims, event_type, nature, list(names), concept)
+    return Thing(key, *place, claims, event_type, nature, list(names), concept)

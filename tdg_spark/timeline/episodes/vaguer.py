@@ -28,7 +28,7 @@ def more_exact(things: list[Thing], ancestors: Ancestors) -> dict[Thing, list[Th
         shorter = (head for name in thing.names for head in shorter_names(name))
         heads = (it for head in shorter for it in by_name.get(head, ()))
         vaguer = [
-            *(it for it in by_key[thing.key] if thing.side),
+            *(it for it in by_key[thing.key] if it.sites <= thing.sites),
             *(it for it in above if _is_a_kind_of(thing, it)),
             *(it for it in heads if not (it.concept_name and thing.concept_name)),
             *(it for it in general if _stands_for(it, thing)),
@@ -82,7 +82,7 @@ def _is_a_kind_of(thing: Thing, ancestor: Thing) -> bool:
     if has("cancer", name):
         return has("cancer", thing.concept_name) and "metastasis" not in thing.words
     shares_a_head = any(it.rpartition(" ")[2] in thing.words for it in ancestor.names)
-    return shares_a_head and not is_just("never vaguer", name)
+    return shares_a_head and ancestor.sites <= thing.sites and not is_just("never vaguer", name)
 
 
 def _is_of_its_type(vaguer: Thing, thing: Thing) -> bool:

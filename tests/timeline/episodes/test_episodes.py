@@ -25,6 +25,7 @@ CONCEPTS = {
     "Adenocarcinoma": ("problem", "adenocarcinoma", ""),
     "Pneumonia": ("problem", "(recurrent )?pneumonia", ""),
     "Pulmonary Embolism": ("problem", "PE", ""),
+    "Tomography": ("test", "CT( head| chest)?", ""),
     "Pain": ("problem", "pain", ""),
     None: ("problem", ".*(mass|pain|PE)", ""),
 }
@@ -207,6 +208,8 @@ def test_rows_and_dates(lines, rows):
         (["colon cancer", "liver mass"], 2),
         (["Xeloda", "5-FU", "chemo"], 3),
         (["Xeloda", "dose"], 1),
+        (["CT head", "CT chest"], 2),
+        (["CT head", "CT"], 1),
     ],
 )
 def test_a_vaguer_word_joins_only_the_one_thing_that_it_can_mean(phrases, rows):
