@@ -1,4 +1,4 @@
-# The recipe of the bundled starter model.
+# The recipe of the bundled starter model's first stage. Its card describes the second.
 name: starter
 shape:
   encoder: sentence-transformers/all-MiniLM-L6-v2

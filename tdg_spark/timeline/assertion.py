@@ -15,6 +15,7 @@ from tdg_spark.core.records import Edge, Note, Sentence, Span
 from tdg_spark.text.sections import section_kind
 from tdg_spark.timeline.graph import NoteGraph, event_type, is_listed, may_move, tense
 from tdg_spark.timeline.rules import Cue, Rules
+from tdg_spark.timeline.verbs import only_begins
 
 _VALUES: dict[str, dict[str, str]] = {
     "negated": {"polarity": "NEG"},
@@ -30,7 +31,7 @@ _VALUES: dict[str, dict[str, str]] = {
 }
 _TO_NEXT = re.compile(r"[ :]*(?:[\w'-]+\s+){0,2}")
 _BESIDE, _OR = re.compile(r" ?"), re.compile(r"(?i)\bn?or\b")
-_TO_PREVIOUS = re.compile(r"[\s:?.-]*")
+_TO_PREVIOUS = re.compile(r"(?: (?:on )?\d+/[\d/]+)?[\s:?.-]*")
 _DENIED = re.compile(r"(?i)\b(?:no|not|never|denie[sd]|without|nor)(?: \w+){0,2} $")
 _LIST_END = re.compile(r"[;:()]|\s[-–]\s")
 _SOMEONE_ELSE = re.compile(
@@ -44,8 +45,11 @@ _PATIENT, _HE = (
     re.compile(r"(?i)(?:the )?(?:patient|pt)\b"),
     re.compile(r"(?i)\b(?:s?he|her|his|patient|pt)\b"),
 )
-_CONDITION = re.compile(r"(?i)\b(?:if(?! needed| required)|may|could|consider\w*|will)\b")
+_CONDITION = re.compile(
+    r"(?i)\b(?:if(?! needed| required)|may|could|consider\w*|will|start\w*|begin)\b"
+)
 _ONE_DOSE = re.compile(r"(?i)\b(?:(?:dose|cycle|infusion|injection)s?\b|(?:c|week |day )\d)")
+_SIGNED = ("test", "medication")
 _STARTS_IN = (labels.CONTAINS, labels.INVERSE[labels.BEGINS_ON])
 _NOT_BOOKED = ("problem", labels.OTHER_TYPE)
 _ONLY_MEANT = re.compile(r"(?i)\b(?:\w*scheduled|booked|planned|due|was to|were to|set for)\b")
@@ -61,8 +65,12 @@ def with_cues(
     changed: dict[str, Span] = {}
     for sentence in sentences:
         first, stop = (bisect.bisect_left(starts, at) for at in _offsets(sentence))
-        if rules.uses("listed"):
-            changed |= _as_listed(text, sentence, events[first:stop])
+        for at, event in enumerate(events[first:stop], first):
+            if rules.uses("listed") and _is_taken(text, sentence, event):
+                event = _overruled(event, "listed", modality="ACTUAL", doc_time_rel=labels.OVERLAP)
+            if rules.uses("verb") and only_begins(text, sentence, event):
+                event = _overruled(event, "verb", ended="NO")
+            events[at] = event
         found = list(pattern.finditer(text, *_offsets(sentence))) if stop > first else []
         limits = [*(match.start() for match in found[1:]), sentence.end_char]
         for match, limit in zip(found, limits, strict=False):
@@ -81,6 +89,7 @@ def with_cues(
         )
         for event in (it for it in theirs if is_own[bisect.bisect(opens, it.bounds[0]) - 1]):
             changed[event.span_id] = _overruled(event, "no-one-else", experiencer="PATIENT")
+    changed = {event.span_id: event for event in events} | changed
     return [changed.get(span.span_id, span) for span in spans]
 
 
@@ -90,14 +99,11 @@ def _is_course(event: Span, text: str, sentence: Sentence, stop: int) -> bool:
     return event_type(event) == "medication" and not is_dose
 
 
-def _as_listed(text: str, sentence: Sentence, events: list[Span]) -> dict[str, Span]:
-    """A drug in a list of medications is being taken, also "as needed"."""
-    doubted = (it for it in events if it.attributes.get("modality") == "HYPOTHETICAL")
-    drugs = [it for it in doubted if is_listed(it, sentence)]
-    if not drugs or _CONDITION.search(text, *_offsets(sentence)):
-        return {}
-    taken = {"modality": "ACTUAL", "doc_time_rel": labels.OVERLAP}
-    return {it.span_id: _overruled(it, "listed", **taken) for it in drugs}
+def _is_taken(text: str, sentence: Sentence, event: Span) -> bool:
+    """Whether it is a drug in a list of medications that the model put off, as for "as needed"."""
+    is_put_off = event.attributes.get("modality") == "HYPOTHETICAL" or tense(event) == labels.AFTER
+    is_plain = is_put_off and not _CONDITION.search(text, *_offsets(sentence))
+    return is_plain and is_listed(event, sentence)
 
 
 def _about_the_patient(text: str, sentences: Sequence[Sentence]) -> Iterator[bool]:
@@ -196,7 +202,7 @@ def _scope(cue: Cue, match: re.Match[str], limit: int, events: list[Span]) -> li
     else:
         return []
     # A minus sign is a test's result or a drug's bullet, and denies neither.
-    return [it for it in reached if "-" not in cue.words or event_type(it) in (None, "problem")]
+    return [it for it in reached if "-" not in cue.words or event_type(it) not in _SIGNED]
 
 
 def _overruled(event: Span, rule: str, **values: str) -> Span:

@@ -28,6 +28,7 @@ from tdg_spark.timeline.graph import (
     tense,
     width,
 )
+from tdg_spark.timeline.verbs import has_untold_start
 
 ADMISSION, DISCHARGE, OPERATION = "admission", "discharge", "operation"
 BORN: Point = "", BIRTH
@@ -139,6 +140,8 @@ class Frame:
         visits = (it for it in self._graph.events if event_type(it) == "encounter")
         arrival = next(filter(None, map(step, visits)), 0)
         for event in filter(_happened, self._graph.events) if admission else ():
+            if has_untold_start(self._graph, event):
+                continue
             in_course = section_kind(self._graph.sentence(event).section) == "course"
             is_history = phase(event) == labels.EARLIER and step(event) < arrival
             if phase(event) in (labels.INDEX, labels.LATER) or (in_course and not is_history):

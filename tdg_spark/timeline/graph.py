@@ -14,7 +14,7 @@ FLOORS = {"near": 0.25, "far": 0.5, "event": 0.35}
 """The confidence that an event's edge needs to carry dates: to a time in its own sentence or
 the last one named, to any other time, and to an event."""
 _CARRIED = 3
-"""The sentences for which the last time named stays near."""
+"""The sentences for which the last time named stays near, unless it fills a field."""
 _FROM_LANDMARK = re.compile(r"(?i)\bpod|\bhd|\bday \d|after|before|prior|post")
 
 Point = tuple[str, str]
@@ -125,7 +125,8 @@ class NoteGraph:
             return edge.confidence >= FLOORS["event"]
         child, time = self.by_id[edge.child_id], self.by_id[str(edge.parent_id)]
         apart = self.place[child.span_id] - self.place[time.span_id]
-        near = not apart or (time is self.time_before(child) and apart <= _CARRIED)
+        is_field = self.text.endswith(": ", 0, time.bounds[0])
+        near = not apart or (time is self.time_before(child) and apart <= _CARRIED and not is_field)
         return edge.confidence >= FLOORS["near" if near else "far"]
 
     def doubt_time(self, event: Span) -> None:

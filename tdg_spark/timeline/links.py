@@ -36,6 +36,7 @@ _AFTER = re.compile(r"(?i)(?: [a-z]+){0,2} (?:after|following|followed the) (?:[
 _OF = re.compile(r"(?i)(?: history| hx)? of (?:[a-z]+ )?")
 _TO_COME = re.compile(r"(?i)\b(?:will|to(?= continue| be | run| complete| take)) (?:\w+ ){1,4}$")
 _ON = re.compile(r"(?i) (?:[io]n |\()")
+_FOLLOWED = re.compile(r"(?i)\b(?:followed by|subsequently)\b")
 _WEEK, _MONTH = 7, 28
 
 
@@ -47,10 +48,12 @@ def from_times(graph: NoteGraph, distances: Container[str], by_verbs: bool) -> I
             continue
         only_ends = event.attributes.get(labels.END_TIME) == time.span_id and edge.label != _BEGINS
         only_ends = only_ends or (by_verbs and ends_at(graph, event, time))
-        yield Evidence(_gaps(time, _ENDS if only_ends else edge.label, event), edge)
+        label = _ENDS if only_ends else edge.label
+        is_reopened = label == _ENDS and "ended_rule" in event.attributes
+        yield Evidence(_gaps(time, _BEGINS if is_reopened else label, event), edge)
     for event in graph.events:
         last = graph.by_id.get(event.attributes.get(labels.END_TIME, ""))
-        if last and last is not graph.time_of(event):
+        if last and last is not graph.time_of(event) and "ended_rule" not in event.attributes:
             yield Evidence(_gaps(last, _ENDS, event))
 
 
@@ -73,6 +76,8 @@ def doubt_misplaced(graph: NoteGraph) -> None:
             continue
         is_ahead = graph.date and time.earliest > graph.date and tense(event) != labels.AFTER
         sequel = _AFTER.match(graph.text, event.phrase_bounds[1], time.bounds[0])
+        if width(time) < _WEEK and graph.sentence(event) is graph.sentence(time):
+            sequel = sequel or _FOLLOWED.search(graph.text, time.bounds[1], event.bounds[0])
         is_sequel = sequel and graph.sentence(event) is graph.sentence(time)
         if is_sequel or (is_ahead and not may_move(time)):
             graph.doubt_time(event)

@@ -1,6 +1,7 @@
 """What the model's steps say about days: a date flows through its moment, and bounds the rest."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
@@ -12,15 +13,16 @@ from tdg_spark.timeline.graph import (
     PRESENTATION,
     Evidence,
     NoteGraph,
-    is_listed,
     phase,
     same_day,
     start,
     step,
     tense,
 )
+from tdg_spark.timeline.verbs import has_untold_start
 
 _STEP_OF_TENSE = {labels.OVERLAP: 2, labels.AFTER: 3}
+_THEN = re.compile(r"(?i)\b(?:then|followed by|subsequently|after which)\b")
 _FARTHEST_TIE = 3
 """In sentences. The model compares near events best."""
 
@@ -30,9 +32,10 @@ class Story:
 
     def __init__(self, graph: NoteGraph) -> None:
         self._graph, found = graph, defaultdict(list)
-        for event in graph.events:
-            found[0 if _is_standing(graph, event) else step(event)].append(event)
-        self.moments = [found[number] for number in sorted(found) if number]
+        for event, told in zip(graph.events, _told_steps(graph), strict=True):
+            if step(event) and not has_untold_start(graph, event):
+                found[told].append(event)
+        self.moments = [found[told] for told in sorted(found)]
         pairs = (pair for events in self.moments for pair in pairwise(events))
         apart = ((graph.place[b.span_id] - graph.place[a.span_id], a, b) for a, b in pairs)
         self._neighbours = sorted(apart, key=lambda it: it[0])
@@ -47,7 +50,7 @@ class Story:
                 yield Evidence([Gap(PRESENTATION, start(event), None, None, 0)])
         yield from (same_day(start(a), start(b)) for apart, a, b in self._neighbours if not apart)
         for event in self._graph.events:
-            is_new = phase(event) == labels.TODAY and not _is_standing(self._graph, event)
+            is_new = phase(event) == labels.TODAY and not has_untold_start(self._graph, event)
             if is_new and tense(event) == labels.OVERLAP:
                 yield same_day(NOW, start(event))
 
@@ -61,23 +64,32 @@ class Story:
                 yield Evidence([Gap(start(earlier[-1]), start(later[0]))])
 
 
-def _is_standing(graph: NoteGraph, event: Span) -> bool:
-    """A list of drugs says what is taken, and its place in the note not when each began."""
-    return is_listed(event, graph.sentence(event)) and not graph.is_dated(event)
+def _told_steps(graph: NoteGraph) -> Iterator[tuple[int, int]]:
+    """Each event's step, and how often "then" has parted that step within a sentence."""
+    last: dict[int, Span] = {}
+    parts = Counter[int]()
+    for event in graph.events:
+        previous = last.get(step(event)) if step(event) else None
+        if previous and graph.sentence(previous) is graph.sentence(event):
+            parts[step(event)] += bool(
+                _THEN.search(graph.text, previous.bounds[1], event.bounds[0])
+            )
+        last[step(event)] = event
+        yield step(event), parts[step(event)]
 
 
 def final_steps(graph: NoteGraph, days: Mapping[str, int | None]) -> dict[str, int]:
     """Steps from 0 that agree with the likely days. With no steps, DocTimeRel gives the order."""
     told = {
-        event.span_id: step(event)
+        event.span_id: its_step
         if "step" in event.attributes
-        else _STEP_OF_TENSE.get(tense(event) or "", 1)
-        for event in graph.events
+        else (_STEP_OF_TENSE.get(tense(event) or "", 1), 0)
+        for event, its_step in zip(graph.events, _told_steps(graph), strict=True)
     }
     keys, reached = {}, float("-inf")
     for span_id in sorted(told, key=told.__getitem__):
         day = days[span_id]
         keys[span_id] = reached if day is None else day, told[span_id]
-        reached = keys[span_id][0] if told[span_id] else reached
+        reached = keys[span_id][0] if told[span_id][0] else reached
     ranks = {key: rank for rank, key in enumerate(sorted(set(keys.values())))}
     return {span_id: ranks[key] for span_id, key in keys.items()}

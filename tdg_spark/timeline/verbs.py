@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from tdg_spark.core.records import Span
+from tdg_spark.core import labels
+from tdg_spark.core.records import Sentence, Span
 from tdg_spark.timeline.graph import (
     Evidence,
     NoteGraph,
     can_last,
     end,
+    event_type,
     has_ended,
     is_length,
+    is_listed,
     same_day,
     start,
     step,
@@ -29,6 +32,10 @@ _EITHER = re.compile(
     rf"|{_STARTING}|since|from|first|given|resumed)\b"
 )
 _SUCCESSOR = re.compile(r"(?i)\b(?:to|with|by|and|but|when|after|for)\b|;")
+_SWITCHED_TO = re.compile(
+    r"(?i)\b(?:(?:switched|changed|transitioned)\b[^;]{0,40} to|replaced (?:by|with)) $"
+)
+_UNTIL = re.compile(r"(?i)\b(?:until|through|thru|to \d)")
 _TO_OBJECT = re.compile(r"(?i) (?:(?:with|on) )?(?:an? )?(?:[a-z-]+ )?")
 _FROM_SUBJECT = re.compile(r"(?i),? \(?(?:which )?(?:(?:was|were) )?(?:first )?")
 
@@ -45,6 +52,34 @@ def ends_at(graph: NoteGraph, event: Span, time: Span) -> bool:
     if not (word and word["end"]):
         return False
     return not _SUCCESSOR.search(graph.text, word.end(), event.phrase_bounds[0])
+
+
+def only_begins(text: str, sentence: Sentence, event: Span) -> bool:
+    """Whether its sentence starts a drug that the model ended, as in "changed to bupropion"."""
+    if not (has_ended(event) and event_type(event) == "medication"):
+        return False
+    (first, last), opens = event.phrase_bounds, sentence.start_char
+    words = list(_EITHER.finditer(text, opens, sentence.end_char))
+    ends = [it.start() for it in words if it["end"]]
+    if labels.DURATION in event.attributes or _UNTIL.search(text, last, sentence.end_char):
+        return False
+    if _SWITCHED_TO.search(text, opens, first):
+        return max(ends, default=0) < first
+    is_started = any(_STARTS.fullmatch(it[0]) for it in words)
+    return is_started and not ends and labels.END_TIME not in event.attributes
+
+
+def has_untold_start(graph: NoteGraph, event: Span) -> bool:
+    """A drug that is only listed, or only said to have ended, may have begun at any time."""
+    sentence = graph.sentence(event)
+    if is_listed(event, sentence):
+        time = graph.time_of(event)
+        only_ends = time and time.span_id == event.attributes.get(labels.END_TIME)
+        return bool(only_ends) or not graph.is_dated(event)
+    if not (has_ended(event) and event_type(event) == "medication"):
+        return False
+    words = list(_EITHER.finditer(graph.text, sentence.start_char, sentence.end_char))
+    return bool(words) and all(it["end"] for it in words)
 
 
 def beginnings(graph: NoteGraph) -> Iterator[Evidence]:

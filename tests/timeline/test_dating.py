@@ -36,6 +36,7 @@ CASES = {
     ],
     "misplaced": [
         ("[x|B in:t after:y] after [surgery|B #y in:t] on {3/2/24|DATE #t}.", "0302 0515"),
+        ("[Repair|B s1 in:t] {3/2/24|DATE #t}, followed by [x|B s1 in:t].", "0228 0515"),
         ("[x|B problem in:t], due {7/4/24|DATE #t}.", "- 0515"),
     ],
     "stay": [
@@ -80,6 +81,9 @@ def test_each_rule_dates_an_event_and_can_be_turned_off(predicted, rule, marked,
         ("[x|B medication in:a] {3/2/24|DATE #a} [y|O]", "0302 0515 -"),
         ("Last dose of [x|B medication ended from:a] {3/2/24|DATE #a}", "- 0302 0302"),
         ("[x|B medication ended from:a] on hold since {3/2/24|DATE #a}", "- 0302 0302"),
+        ("Changed to [x|BO medication ended until:a] on {3/2/24|DATE #a}", "0302 - -"),
+        ("[x|BO medication ended from:a] started {3/2/24|DATE #a}", "0302 - -"),
+        ("Changed to [x|B medication ended until:a] until {3/2/24|DATE #a}", "- 0302 0302"),
         ("Changed to [x|B medication ended from:a] on {3/2/24|DATE #a}", "0302 0515 -"),
         ("[x|BO medication for:d], to continue for {3 days|DURATION #d}", "0513 0518 0516"),
         (
@@ -132,6 +136,16 @@ def test_a_postoperative_day_is_kept_though_its_anchor_would_put_it_after_the_no
         )
     )
     assert days(found.earliest, found.latest) == "0514 0514"
+
+
+def test_then_parts_a_step(predicted):
+    parse = predicted("[a|B s1] and [b|B s1], then [c|B s1]. [d|B s1]. [e|B s2].")
+    assert [it.step for it in parse.timeline] == [0, 0, 1, 1, 2]
+
+
+def test_a_drug_that_only_ends_takes_no_start_from_the_story(predicted):
+    found = row(predicted(f"{ADMITTED} [x|B medication s1 ended] was [held|B s2]."))
+    assert found.earliest is None
 
 
 def test_a_listed_drug_takes_no_start_from_the_story(predicted):

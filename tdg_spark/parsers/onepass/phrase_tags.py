@@ -51,7 +51,7 @@ def with_phrases(
         each.first: each._replace(event_type=OTHER_TYPE) if each.kind == _EVENT else each
         for each in mentions
     }
-    for first, last, name in _phrases(from_tags(untyped, sentence), by_type, sentence):
+    for first, last, name in _phrases(from_tags(untyped, sentence), by_type, sentence, mentions):
         inner = [each for each in mentions if each.first <= last and first <= each.last]
         word = first + int(as_head[first : last + 1].argmax())
         likeliest = Mention(word, word, _EVENT, float(as_head[word]))
@@ -71,7 +71,7 @@ def _items(
     """A phrase is cut where a word of listing stands between two heads, as in "5-FU/cisplatin"."""
     for head, following in pairwise(heads):
         for word in range(head.last + 1, following.first):
-            if words.text[words.start[offset + word] : words.end[offset + word]].lower() in _JOINS:
+            if words.word(offset + word).lower() in _JOINS:
                 yield first, word - 1
                 first = word + 1
                 break
@@ -79,14 +79,20 @@ def _items(
 
 
 def _phrases(
-    stretches: list[Mention], by_type: Probabilities, sentence: Ints
+    stretches: list[Mention], by_type: Probabilities, sentence: Ints, heads: list[Mention]
 ) -> list[tuple[int, int, str]]:
-    """Each one's words and type. Procedures that touch are one, as in "lap R colectomy"."""
+    """Each one's words and type.
+
+    Two that touch are one if they are procedures, as in "lap R colectomy", or if the first has no
+    head, as in "stage III cancer".
+    """
     phrases: list[tuple[int, int, str]] = []
+    is_open = False
     for first, last, *_ in stretches:
         name = CLINICAL_TYPES[by_type[first : last + 1].sum(axis=0).argmax()]
         touches = phrases and phrases[-1][1:] == (first - 1, name)
-        if touches and name == "procedure" and sentence[first - 1] == sentence[first]:
+        if touches and is_open and sentence[first - 1] == sentence[first]:
             first = phrases.pop()[0]
         phrases.append((first, last, name))
+        is_open = name == "procedure" or not any(first <= it.first <= last for it in heads)
     return phrases

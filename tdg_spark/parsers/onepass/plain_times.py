@@ -33,6 +33,8 @@ def with_plain_times(
             whole = (
                 (min(start, times[0].first), max(end, times[-1].last)) if times else (start, end)
             )
+        while whole[1] > end and words.word(whole[1]).lower() in (",", "and", "or", "to"):
+            whole = whole[0], whole[1] - 1
         same = bool(times) and whole == times[0][:2]
         confidence = times[0].confidence if times else RULE_CONFIDENCE
         rule = None if same else "plain-time"

@@ -44,6 +44,9 @@ class Words:
     layout: Ints
     tokens: list[tuple[int, ...]]
 
+    def word(self, number: int) -> str:
+        return self.text[self.start[number] : self.end[number]]
+
 
 class Window(NamedTuple):
     """Words `first` up to `stop` of the note at position `note`. `size` counts its tokens."""

@@ -33,7 +33,7 @@ _BARE_AMOUNT = re.compile(rf"(?:{_COUNT}(?: ?- ?| to | or ))?{_COUNT} ?(?:{UNIT}
 
 def normalise(text: str, timex_class: str, context: Context) -> Period:
     """The value and interval of one expression. An impossible or unknown one has neither."""
-    words = " ".join(html.unescape(text[: 8 * _LONGEST]).lower().split()).rstrip(",")
+    words = " ".join(html.unescape(text[: 8 * _LONGEST]).lower().split())
     if len(words) > _LONGEST:
         return Period()
     words = spell_in_digits(words)

@@ -126,6 +126,8 @@ _SPELLINGS = (
     rf"|{_AMOUNT}(?= of (?!age|life|gestation|pregnancy)[a-z]))",
     r"(?<=\bat )(?:(?:the )?age (?:of )?\d\d?(?! ?(?:d|days?|w|we?e?ks?|m|mos?|months?)\b)"
     r"|\d\d? years (?:old|of age))",
+    r"(?<=[a-z] )(?<!man )(?<!male )(?<!boy )(?<!girl )(?<!lady )(?<!patient )(?<!child )(?<!is )"
+    rf"aged \d\d?{_ENDS}",
     r"(?:(?<=since he was )|(?<=since she was )|(?<=when he was )|(?<=when she was ))"
     rf"\d\d?(?: years (?:old|of age)|(?![-/%']){_ENDS})",
 )

@@ -42,6 +42,7 @@ def test_phrases_come_back_even_if_a_head_is_missed(tagged, lost):
         ("[LLE|B] [DVT|B]", "[LLE DVT|B problem]", ["LLE DVT"]),
         ("[carbo|B]/[taxol|B]", "[carbo/taxol|B medication]", ["carbo", "taxol"]),
         ("[lap|B] R [repair|B]", "[lap|B procedure] [R repair|B procedure]", ["lap R repair"]),
+        ("stage 3 [CKD|B]", "[stage 3|B problem] [CKD|B problem]", ["stage 3 CKD"]),
         ("[fever|B] [chills|B]", "[fever|B problem] [chills|B problem]", ["fever", "chills"]),
     ],
 )

@@ -21,6 +21,7 @@ def found(text):
         ("LMP 10-20-23", ["10-20-23"]),
         ("Mumps when he was 12, and gout at 40 years of age", ["12", "40 years of age"]),
         ("a year of cough, on cefepime D#9", ["a year", "D#9"]),
+        ("A man aged 70 had a stroke aged 52.", ["aged 52"]),
         ("RTC 2 days", ["2 days"]),
         ("Surgery on hospital day 2", ["hospital day 2"]),
     ],
