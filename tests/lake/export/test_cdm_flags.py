@@ -2,6 +2,7 @@
 
 import pytest
 
+from tdg_spark.core.errors import TdgError
 from tdg_spark.lake.export.domains import concept_file, read_domains
 
 
@@ -34,3 +35,12 @@ def test_only_standard_concepts_have_a_domain(athena):
     assert concept_file(str(athena)) == concept_file(str(athena / "CONCEPT.csv"))
     found = read_domains(concept_file(str(athena)), [101, 303, 401, 999])
     assert found == {101: "Condition", 401: "Observation"}
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"), [("", "no concepts"), ("101.0,Drug,S", "not a whole number")]
+)
+def test_concepts_that_would_match_nothing_are_refused(tmp_path, rows, message):
+    (tmp_path / "concept.csv").write_text(f"concept_id,domain_id,standard_concept\n{rows}")
+    with pytest.raises(TdgError, match=message):
+        concept_file(str(tmp_path))
