@@ -6,10 +6,12 @@ The names in `__all__` are the whole public interface. Importing them loads no t
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tdg_spark.concepts.loading import open_vocabulary as _open_vocabulary
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.records import Edge, Link, Note, Parse, Sentence, Span, TimelineEvent
 from tdg_spark.parsers.interface import Parser
 from tdg_spark.parsers.loading import load_parser as _load_parser
+from tdg_spark.parsers.naming import naming_concepts as _naming_concepts
 from tdg_spark.tracking.models import choose_model as _choose_model
 
 if TYPE_CHECKING:
@@ -37,14 +39,17 @@ def load(
     tagger: str | Path | None = None,
     rerank: int | None = None,
     rules: str | Path | None = None,
+    vocabulary: str | Path | None = None,
 ) -> Parser:
     """Load a model folder, an MLflow URI or the starter onto a torch device: by default, any GPU.
 
     A model that is not one-pass takes its spans from `tagger`, by default the starter. With
     `rerank`, an NLI model scores only so many of the tagger's best parents for each slot.
-    `rules` is a site's YAML file, which adds cues or turns rules off.
+    `rules` is a site's YAML file, which adds cues or turns rules off. `vocabulary` is "mesh",
+    "none", or a site's file or folder; by default it is MeSH, if that can be fetched.
     """
-    return _load_parser(_choose_model(model, tagger, rerank, rules=rules), device)
+    parser = _load_parser(_choose_model(model, tagger, rerank, rules=rules), device)
+    return _naming_concepts(parser, _open_vocabulary(vocabulary))
 
 
 def parse_notes(
@@ -56,14 +61,17 @@ def parse_notes(
     tagger: str | Path | None = None,
     rerank: int | None = None,
     rules: str | Path | None = None,
+    vocabulary: str | Path | None = None,
 ) -> "DataFrame":
     """Add `model`, `parse` and `problem` to a DataFrame with `text` and, if known, `note_date`.
 
     `parse` is as in `parsed/notes`; where it is null, `problem` says why. The model runs at every
-    action, so write or persist the result before you query it. The file of `rules` is read once,
-    on the driver.
+    action, so write or persist the result before you query it. `rules` and `vocabulary` are read
+    once, on the driver.
     """
     from tdg_spark.lake.inference.udf import with_parse
 
     chosen = _choose_model(model, tagger, rerank, rules=rules)
-    return with_parse(notes, chosen, day_first, token_budget)
+    return with_parse(
+        notes, chosen, day_first, token_budget, vocabulary=_open_vocabulary(vocabulary)
+    )

@@ -50,7 +50,8 @@ def corpora():
 
 @pytest.fixture(scope="session")
 def starter():
-    return tdg_spark.load(device="cpu")
+    """The model itself, which links no concepts."""
+    return tdg_spark.load(device="cpu", vocabulary="none")
 
 
 @pytest.fixture(scope="session")

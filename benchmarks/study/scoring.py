@@ -40,7 +40,7 @@ def read_truth(folder: Path) -> list[Truth]:
     with (folder / "truth.csv").open(encoding="utf-8", newline="") as file:
         return [
             Truth(
-                *(row[name] for name in ("patient_id", "thing", "event_type", "pattern")),
+                **{name: row[name] for name in ("patient_id", "thing", "event_type", "pattern")},
                 start=bounds(row, "start"),
                 end=bounds(row, "end"),
                 ongoing=row["ongoing"] == "true",

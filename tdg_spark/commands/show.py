@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 import tdg_spark
+from tdg_spark.commands.concepts import VocabularyFlag
 from tdg_spark.commands.flags import (
     AllFlag,
     DateFlag,
@@ -26,8 +27,8 @@ from tdg_spark.commands.flags import (
 from tdg_spark.commands.output.terminal import print_timeline
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.records import Note, Parse
-from tdg_spark.formats.notes.note_files import read_file
 from tdg_spark.formats.notes.note_dates import read_note_date
+from tdg_spark.formats.notes.note_files import read_file
 from tdg_spark.formats.notes.raw_notes import ReadOptions
 from tdg_spark.text.times.day_order import ambiguous_dates
 
@@ -41,6 +42,7 @@ def show(
     tagger: TaggerFlag = None,
     rerank: RerankFlag = None,
     rules: RulesFlag = None,
+    vocabulary: VocabularyFlag = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the whole parse as JSON.")] = False,
     html: Annotated[
         Path | None, typer.Option(help="Draw the note, its graph and its timeline in this file.")
@@ -58,7 +60,7 @@ def show(
     if html:
         check_destination(html, overwrite)
     note = read_note(file, date, encoding, day_first)
-    parser = tdg_spark.load(model, tagger=tagger, rerank=rerank, rules=rules)
+    parser = tdg_spark.load(model, tagger=tagger, rerank=rerank, rules=rules, vocabulary=vocabulary)
     parse = parser.parse(note.text, note.date, day_first=bool(day_first))
     if day_first is None:
         _tell_of_guesses(note, parse)

@@ -1,7 +1,7 @@
 """From a note's graph to its timeline: assert, date, and make a row for each event."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from tdg_spark.core import labels
@@ -12,9 +12,10 @@ from tdg_spark.text.spacing import normalise_whitespace
 from tdg_spark.text.times.normalisation import read_times
 from tdg_spark.timeline.assertion import with_cues, with_dated_tenses
 from tdg_spark.timeline.dating import Dating
-from tdg_spark.timeline.graph import NoteGraph, can_last, end, start, tense
+from tdg_spark.timeline.graph import NoteGraph, can_last, end, has_ended, start, tense
 from tdg_spark.timeline.rules import Rules
 from tdg_spark.timeline.story import final_steps
+from tdg_spark.timeline.verbs import beginnings
 
 
 def build_parse(
@@ -70,6 +71,7 @@ def _rows(text: str, graph: NoteGraph, dating: Dating) -> tuple[TimelineEvent, .
     steps = final_steps(graph, days)
     is_typed = all("event_type" in event.attributes for event in graph.events)
     phrases = {} if is_typed else event_phrases(text, list(graph.by_id.values()))
+    begun = {gap.second for evidence in beginnings(graph) for gap in evidence.gaps}
     rows = []
     for event in graph.events:
         first, last = phrases.get(event.span_id, event.phrase_bounds)
@@ -97,6 +99,8 @@ def _rows(text: str, graph: NoteGraph, dating: Dating) -> tuple[TimelineEvent, .
             day=days[event.span_id],
             likely_date=likely_date,
             likely_end=_likely_end(event, likely_date, dating),
+            start_stated=_is_start_stated(event, graph, dating, begun),
+            ended=_is_ended(event),
         )
         rows.append(row)
     return tuple(rows)
@@ -110,6 +114,22 @@ def _is_factual(event: Span) -> bool:
         and said("experiencer") in (None, "PATIENT")
         and tense(event) != labels.AFTER
     )
+
+
+def _is_start_stated(event: Span, graph: NoteGraph, dating: Dating, begun: set[Hashable]) -> bool:
+    """Whether the time that it hangs on, or its verb's, bounds its start and not just its end."""
+    began = dating.bounds(start(event))
+    if not all(began) or (_is_ended(event) and began == dating.bounds(end(event))):
+        return False
+    time = graph.time_of(event)
+    if time and time.span_id == event.attributes.get(labels.END_TIME):
+        return False
+    return graph.is_dated(event) or start(event) in begun
+
+
+def _is_ended(event: Span) -> bool:
+    has_run_its_length = labels.DURATION in event.attributes and tense(event) == labels.BEFORE
+    return has_ended(event) or labels.END_TIME in event.attributes or has_run_its_length
 
 
 def _likely_end(event: Span, began: datetime.date | None, dating: Dating) -> datetime.date | None:

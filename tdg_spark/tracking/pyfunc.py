@@ -9,10 +9,12 @@ import pandas as pd
 from mlflow.models import ModelSignature
 from mlflow.types import ColSpec, Schema
 
+from tdg_spark.concepts.loading import open_vocabulary
 from tdg_spark.core.records import Note, as_day
 from tdg_spark.core.redaction import redacted_errors
 from tdg_spark.parsers.interface import Parser
 from tdg_spark.parsers.loading import load_parser
+from tdg_spark.parsers.naming import naming_concepts
 from tdg_spark.tracking.models import choose_model
 
 SIGNATURE = ModelSignature(
@@ -37,4 +39,4 @@ class _Pyfunc:
 def _load_pyfunc(path: str) -> _Pyfunc:
     # Otherwise MLflow prints the whole frame when a column is missing or of another type.
     os.environ.setdefault("MLFLOW_DISABLE_SCHEMA_DETAILS", "true")
-    return _Pyfunc(load_parser(choose_model(path), None))
+    return _Pyfunc(naming_concepts(load_parser(choose_model(path), None), open_vocabulary(None)))

@@ -43,7 +43,7 @@ def print_timeline(events: Iterable[_Row], everything: bool, other: bool | None 
         console.print(f"{hidden} verbs and other events of no clinical type: see --other.")
 
 
-def listed(events: list[_Row], everything: bool, other: bool | None) -> list[_Row]:
+def listed(events: Iterable[_Row], everything: bool, other: bool | None) -> list[_Row]:
     """The rows that `print_timeline` prints, in its order."""
     with_other = everything if other is None else other
     wanted = (it for it in events if with_other or it.get("event_type") != OTHER_TYPE)

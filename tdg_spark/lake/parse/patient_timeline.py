@@ -84,6 +84,6 @@ def _mention(note: Row, event: Row, values: dict[Any, Any]) -> Mention:
     event["phrase"] = event["phrase"] or event["event"]
     fields = (
         values.setdefault(value, value) if isinstance(value, _SHARED) else value
-        for value in _fields_of(event)
+        for value in (note["note_id"], note["note_date"], *_fields_of(event), note["kept"])
     )
-    return Mention(note["note_id"], note["note_date"], *fields, note["kept"])
+    return Mention(*fields)

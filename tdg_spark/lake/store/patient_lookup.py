@@ -1,4 +1,4 @@
-"""One patient's rows, found by their hashed key.
+"""One patient's rows, found by their hashed key, and the lake's concepts.
 
 A folder is read through delta-rs, with no JVM. A URI is read through Spark, which has the
 connectors and the credentials that wrote it.
@@ -19,6 +19,7 @@ _SCHEMAS = {
     "notes": schemas.NOTES,
     "timeline": schemas.DERIVED["timeline"],
     "patient_timeline": schemas.PATIENT_TIMELINE,
+    "concepts": schemas.CONCEPTS,
 }
 _Rows = list[dict[str, Any]]
 
@@ -28,11 +29,20 @@ def lookup_patient(lake: str, table: str, patient_id: str) -> _Rows:
 
     Empty notes, as withdrawn and replaced ones are, are left out.
     """
-    path, theirs = f"{absolute(lake)}/parsed/{table}", f"patient_key = '{patient_key(patient_id)}'"
-    rows = _through_spark(path, table, theirs) if is_uri(lake) else _from_folder(path, theirs)
+    rows = _lookup(lake, table, f"patient_key = '{patient_key(patient_id)}'")
+    return [row for row in rows if row["text"]] if table == "notes" else rows
+
+
+def lookup_concepts(lake: str) -> _Rows:
+    return _lookup(lake, "concepts", "concept_id IS NOT NULL")
+
+
+def _lookup(lake: str, table: str, predicate: str) -> _Rows:
+    path = f"{absolute(lake)}/parsed/{table}"
+    rows = _through_spark(path, table, predicate) if is_uri(lake) else _from_folder(path, predicate)
     if rows is None:
         raise TdgError(f"There is no table {path}: check --lake, or run `tdg parse` first.")
-    return [row for row in rows if row["text"]] if table == "notes" else rows
+    return rows
 
 
 def _from_folder(path: str, predicate: str) -> _Rows | None:

@@ -15,7 +15,7 @@ from tdg_spark.timeline.episodes.date_windows import Dates, Window, days
 from tdg_spark.timeline.episodes.mentions import Mention, event_name, wording
 from tdg_spark.timeline.episodes.natures import ends_in
 
-_COPIED_FOR, _FIRST_HAND = days(366), days(31)
+_COPIED_FOR, _FIRST_HAND = days(366), days(42)
 _TIME_WORDS = re.compile(
     r"\b(?:yesterday|tomorrow|ago|last|next|since|(?:hour|day|week|wk|month|year|yr)s?"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august"

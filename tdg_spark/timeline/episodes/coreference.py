@@ -21,8 +21,10 @@ def resolve_vaguer(things: list[Thing], ancestors: Ancestors) -> list[Thing]:
     exact = more_exact(named, ancestors)
     for thing in sorted(exact, key=lambda it: len(exact[it])):
         hosts, staying = [_Host(it, thing) for it in exact[thing] if it.claims], []
+        moved: dict[Claim | None, Thing] = {}
         for claim in thing.claims:
-            if host := _only_host(claim, hosts):
+            if host := moved.get(claim.original) or _only_host(claim, hosts):
+                moved[claim] = host
                 claim.borrowed |= host.key != thing.key
                 host.claims.append(claim)
             else:
@@ -50,7 +52,8 @@ class _Host:
         it, nature = claim.mention, self.thing.nature
         if self._is_dose:
             beside = (it.note_id, claim.sentence) in self._sentences
-            return 0 if beside else 1 if it.note_id in self._notes else None
+            is_undated = not (it.ended or claim.is_stated)
+            return 0 if beside else 1 if is_undated and it.note_id in self._notes else None
         if self._is_finding and (it.note_date or LAST_DAY) > self._noted[0]:
             return None  # A mass that is found after a cancer need not be that cancer.
         if claim.is_stated or (nature is Nature.OCCURRENCE and it.earliest):
@@ -65,6 +68,8 @@ class _Host:
         is_recalled = (
             not (claim.is_first_hand and has("any cancer", claim.name)) or claim.is_current
         )
+        if self._lacks_only_a_place:
+            return 3
         lasts = nature in (Nature.CHRONIC, Nature.ONCE, Nature.OPERATION)
         return 3 if lasts and is_recalled and not self._is_finding else None
 

@@ -80,6 +80,8 @@ def _is_new(course: _Course, claim: Claim, when: Window, nature: Nature) -> bool
         return False
     it, silence = claim.mention, when.first - course.known
     after_start, after_any = _GAPS[nature]
+    if claim.borrowed and nature is Nature.DRUG:
+        return silence > after_any
     if _AGAIN.search(claim.name) and claim.is_current and not course.lasts:
         return silence > after_start
     if not (claim.is_stated or claim.is_current):
@@ -129,7 +131,9 @@ def _is_stale(claim: Claim, stop: Claim, when: Window, nature: Nature) -> bool:
     is_carried = claim.original or _is_listed(claim) or is_jotted
     is_after = days(0) < when.first - stop.dates.ended.last <= _STALE_FOR
     is_undated = claim.is_current and not claim.is_stated
-    return bool(is_carried) and is_undated and is_after and not _HOLD.search(stop.sentence)
+    was_one_dose = stop.dates.began == stop.dates.ended
+    is_final = not (was_one_dose or _HOLD.search(stop.sentence))
+    return bool(is_carried) and is_undated and is_after and is_final
 
 
 def _is_listed(claim: Claim) -> bool:

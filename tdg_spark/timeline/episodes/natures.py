@@ -22,6 +22,7 @@ class Nature(Enum):
     """An illness that comes and goes."""
     CHRONIC = auto()
     DRUG = auto()
+    """A drug, or another treatment that is given as a course."""
     UNKNOWN = auto()
     """A model with no types found it, and it may be any of these."""
 
@@ -62,6 +63,8 @@ def nature_of(name: str, concept: str, event_type: str | None) -> Nature:
         return Nature.ONCE
     if event_type == "medication":
         return Nature.OCCURRENCE if has("vaccine", f"{name} {concept}") else Nature.DRUG
+    if event_type == "procedure" and has("course", f"{name} {concept}"):
+        return Nature.DRUG
     if event_type != "problem" and (has("operation", name) or has("operation", concept)):
         return Nature.OPERATION
     if event_type == "procedure" or ends_in("momentary", name) or ends_in("brief", name):

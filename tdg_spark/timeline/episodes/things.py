@@ -8,7 +8,7 @@ from functools import cache
 
 from tdg_spark.concepts.wording import side, sites
 from tdg_spark.timeline.episodes.claims import Claim
-from tdg_spark.timeline.episodes.mentions import event_name, names_nothing, wording
+from tdg_spark.timeline.episodes.mentions import Mention, event_name, names_nothing, wording
 from tdg_spark.timeline.episodes.natures import Nature, is_just, nature_of, once_only
 
 _Place = tuple[str | None, frozenset[str]]
@@ -40,14 +40,15 @@ class Thing:
 def gather(claims: Iterable[Claim]) -> list[Thing]:
     """What is denied, planned or someone else's is another thing than what happened."""
     claims, place_of = list(claims), cache(_place)
-    concepts = _concepts_by_name(claims)
+    linked = _linked_by_name(claims)
     groups: defaultdict[tuple, list[Claim]] = defaultdict(list)
     for claim in claims:
         it, scope = claim.mention, None
-        key = it.concept_id or concepts.get(claim.name) or once_only(claim.name) or claim.name
+        like = it if it.concept_id else linked.get(claim.name, it)
+        key = like.concept_id or once_only(claim.name) or claim.name
         if names_nothing(it):
             key, scope = claim.name, (claim.sentence, claim.nth)
-        place = place_of(it.phrase, it.concept_name)
+        place = place_of(it.phrase, like.concept_name)
         groups[_SIDE_WORDS.sub("", key), place, it.assertion, scope].append(claim)
     return [_thing(key, place, theirs) for (key, place, *_), theirs in groups.items()]
 
@@ -58,18 +59,14 @@ def _place(phrase: str, concept: str | None) -> _Place:
     return side(phrase), sites(phrase) if is_anywhere else frozenset()
 
 
-def _concepts_by_name(claims: list[Claim]) -> dict[str, str]:
-    """A wording with no concept takes that of a term in the same record which it only qualifies.
-
-    One word, such as "pain", is too little to go on, unless it is an abbreviation.
-    """
-    linked = [(it.name, it.mention) for it in claims if it.mention.concept_id]
-    concepts = {name: it.concept_id for name, it in linked if it.concept_id}
-    terms = {name for name, it in linked if " " in name or it.phrase.isupper()}
-    for name in dict.fromkeys(it.name for it in claims if it.name not in concepts):
-        if term := next((it for it in shorter_names(name) if it in terms), None):
-            concepts[name] = concepts[term]
-    return concepts
+def _linked_by_name(claims: list[Claim]) -> dict[str, Mention]:
+    """For each wording, a mention with its concept, or with that of a term which it qualifies."""
+    linked = {it.name: it.mention for it in claims if it.mention.concept_id}
+    found = {}
+    for name in dict.fromkeys(it.name for it in claims):
+        if term := next((it for it in (name, *shorter_names(name)) if it in linked), None):
+            found[name] = linked[term]
+    return found
 
 
 def shorter_names(name: str) -> Iterator[str]:

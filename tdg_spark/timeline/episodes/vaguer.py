@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
+from tdg_spark.concepts.wording import sites
 from tdg_spark.timeline.episodes.natures import Nature, ends_in, has, is_just
 from tdg_spark.timeline.episodes.things import Thing, shorter_names
 
@@ -10,7 +11,6 @@ Ancestors = Mapping[str, Collection[str]]
 """The ids of the concepts above each concept."""
 
 _OPERATIONS = Nature.ONCE, Nature.OPERATION
-_STEM = 4
 
 
 def more_exact(things: list[Thing], ancestors: Ancestors) -> dict[Thing, list[Thing]]:
@@ -30,7 +30,7 @@ def more_exact(things: list[Thing], ancestors: Ancestors) -> dict[Thing, list[Th
         vaguer = [
             *(it for it in by_key[thing.key] if it.sites <= thing.sites),
             *(it for it in above if _is_a_kind_of(thing, it)),
-            *(it for it in heads if not (it.concept_name and thing.concept_name)),
+            *(it for it in heads if not it.concept_name),
             *(it for it in general if _stands_for(it, thing)),
         ]
         for it in dict.fromkeys(vaguer):
@@ -65,13 +65,9 @@ def _stands_for(general: Thing, thing: Thing) -> bool:
         return thing.nature in _OPERATIONS and not _is_any_operation(thing)
     if not has("cancer", thing.concept_name) or _is_growth(thing):
         return False
-    stems = {word[:_STEM] for word in thing.words}
-    return bool(general.concept_name) or any(_site(it)[:_STEM] in stems for it in general.names)
-
-
-def _site(name: str) -> str:
-    """The word that says where a growth is: "colon" in "colon mass" and "mass of the colon"."""
-    return next((it for it in reversed(name.split()) if not has("growth", it)), "")
+    if where := sites(" ".join(general.names)):
+        return not where.isdisjoint(sites(" ".join(thing.words)))
+    return all(has("cancer", it) for it in general.names)
 
 
 def _is_a_kind_of(thing: Thing, ancestor: Thing) -> bool:

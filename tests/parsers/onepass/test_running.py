@@ -25,7 +25,9 @@ def reshaped(folder, **changes):
 
 
 def test_int8_is_close_to_fp32(starter, documents, tmp_path):
-    exact = tdg_spark.load(reshaped(tmp_path / "model", int8=False), device="cpu")
+    exact = tdg_spark.load(
+        reshaped(tmp_path / "model", int8=False), device="cpu", vocabulary="none"
+    )
     assert starter.network.int8 and not exact.network.int8
     ours, theirs = (
         score(documents, parser.parse_many(each.note for each in documents))

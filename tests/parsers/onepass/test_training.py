@@ -73,7 +73,7 @@ def test_tuned_layers_change_alone_and_load_as_they_were_trained(tmp_path):
     assert {name[: len("encoder.layer.2")] for name in changed} == {"encoder.layer.2"}
 
     learner.save(tmp_path / "model")
-    loaded = tdg_spark.load(tmp_path / "model", device="cpu").network.encoder
+    loaded = tdg_spark.load(tmp_path / "model", device="cpu", vocabulary="none").network.encoder
     for name in changed:
         assert loaded.get_parameter(name).equal(trained.get_parameter(name).half().float()), name
     with pytest.raises(TdgError, match="tuned"):
@@ -117,7 +117,7 @@ def test_starting_from_a_model_keeps_all_it_knows_beside_new_labels(tmp_path, st
     document = document.with_graph([*spans, *document.spans[2:]], document.edges)
     learner, _ = task(tmp_path, [document], start_from="starter")
     learner.save(tmp_path / "model")
-    tuned = tdg_spark.load(tmp_path / "model", device="cpu").network
+    tuned = tdg_spark.load(tmp_path / "model", device="cpu", vocabulary="none").network
     for name, value in starter.network.state_dict().items():
         found = tuned.state_dict()[name]
         if "pooler" not in name:
