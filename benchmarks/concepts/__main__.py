@@ -12,6 +12,7 @@ from tdg_spark.core.labels import CLINICAL_TYPES
 
 from .case_reports import count_gold_spans, count_parsed, count_verdicts
 from .ncbi import count_mentions
+from .other_notes import count_other_verdicts
 from .wordings import read_pairs
 
 
@@ -19,6 +20,11 @@ def measure_wordings(linker: Linker) -> None:
     print("Model-written pairs that share a concept, in the held-out half")
     for title, is_same in (("wordings of one thing", True), ("confusable things", False)):
         pairs = [it for it in read_pairs() if it.is_held_out and it.is_same == is_same]
+        counts = Counter(merged=sum(it.is_merged(linker) for it in pairs), pairs=len(pairs))
+        print_share(title, counts, "merged", "pairs")
+    print("Everyday pairs that share a concept. Their failures have been mended")
+    for title, is_same in (("wordings of one thing", True), ("confusable things", False)):
+        pairs = [it for it in read_pairs("everyday") if it.is_same == is_same]
         counts = Counter(merged=sum(it.is_merged(linker) for it in pairs), pairs=len(pairs))
         print_share(title, counts, "merged", "pairs")
 
@@ -32,10 +38,11 @@ def print_coverage(title: str, counts: Counter[str]) -> None:
 
 
 def measure_precision(corpora: Path, linker: Linker) -> None:
-    counts = count_verdicts(corpora, linker)
-    print("Model-labelled links in case reports")
-    for verdict in ("right", "broader", "wrong", "changed"):
-        print_share(verdict, counts, verdict, "sampled")
+    samples = {"case reports": count_verdicts(corpora, linker)}
+    for sample, counts in (samples | count_other_verdicts(corpora, linker)).items():
+        print(f"Model-labelled links: {sample}")
+        for verdict in ("right", "broader", "wrong", "changed"):
+            print_share(verdict, counts, verdict, "sampled")
     counts = count_mentions(corpora / "terms/ncbi-disease/NCBIdevelopset_corpus.txt", linker)
     print("NCBI Disease, development set")
     print_share("linked", counts, "linked", "mentions")

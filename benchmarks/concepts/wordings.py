@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tdg_spark.concepts.linking import Linker
+from tdg_spark.concepts.wording import side, sites
 
 
 class Pair(NamedTuple):
-    """Every second row of the file is held out: its failures were not looked at."""
+    """Every second row of wordings.csv is held out: its failures were not looked at."""
 
     first: str
     second: str
@@ -21,9 +22,13 @@ class Pair(NamedTuple):
         concept = linker.link(self.first)
         return concept is not None and concept == linker.link(self.second)
 
+    @property
+    def is_at_one_place(self) -> bool:
+        return (side(self.first), sites(self.first)) == (side(self.second), sites(self.second))
 
-def read_pairs() -> Iterator[Pair]:
-    with Path(__file__).with_suffix(".csv").open(encoding="utf-8", newline="") as file:
+
+def read_pairs(name: str = "wordings") -> Iterator[Pair]:
+    with Path(__file__).with_name(f"{name}.csv").open(encoding="utf-8", newline="") as file:
         for number, row in enumerate(csv.DictReader(file)):
             for first, second in combinations(row["wordings"].split("|"), 2):
                 yield Pair(first, second, row["relation"] == "same", number % 2 == 1)

@@ -107,7 +107,8 @@ def _find(database: sqlite3.Connection, row: Synonyms) -> str | None:
     """The concept of the first of a row's full names that the vocabulary has."""
     query = "SELECT name, id, event_type, rank FROM names WHERE key = ?"
     assay = [f"{row.names[0]} measurement"] if row.event_type == "test" else []
-    for name in (row.names[0], *assay, *filterfalse(is_abbreviation, row.names[1:])):
+    own = row.names[0], *assay, *filterfalse(is_abbreviation, row.names[1:])
+    for name in [row.broader] if row.broader else own:
         names = [Name(*it) for it in database.execute(query, [name_key(name)])]
         if found := choose(name, names, row.event_type):
             return found.concept_id

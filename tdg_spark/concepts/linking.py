@@ -1,4 +1,4 @@
-"""Linking a phrase to a concept: by exact match of its key, or of a safely shortened wording."""
+"""Linking a phrase to a concept: by exact match of its key, or of a shorter or broader wording."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -7,12 +7,18 @@ from functools import lru_cache
 from itertools import chain
 
 from tdg_spark.concepts.abbreviations import defined_abbreviations
+from tdg_spark.concepts.broadening import (
+    in_the_organ,
+    without_adjectives,
+    without_descriptions,
+    without_sites,
+)
 from tdg_spark.concepts.choosing import choose
-from tdg_spark.concepts.modifiers import Wording, shorter_wordings, without_sites
+from tdg_spark.concepts.modifiers import Wording, shorter_wordings
 from tdg_spark.concepts.rewording import rewordings
 from tdg_spark.concepts.surroundings import follows_a_prefix, longer_wordings
 from tdg_spark.concepts.vocabulary import Concept, Name, Rank, Vocabulary
-from tdg_spark.concepts.wording import name_key, plain_letters, spelled_words
+from tdg_spark.concepts.wording import name_key, plain_letters, sites, spelled_words
 from tdg_spark.core.labels import CLINICAL_TYPES, OTHER_TYPE
 
 _CACHED = 20_000
@@ -74,10 +80,24 @@ class Linker:
     def _link(self, phrase: str, event_type: str | None) -> Concept | None:
         phrase = " ".join(plain_letters(phrase).split())
         wordings = chain([Wording(phrase, _ANY_TYPE)], shorter_wordings(phrase))
-        if not (name := self._best(wordings, event_type)):
-            name = self._best(without_sites(phrase), event_type)
-            name = name if name and name.event_type != "medication" else None  # "Chest leads".
-        return self.vocabulary.concept(name.concept_id) if name else None
+        name = (
+            self._best(wordings, event_type)
+            or self._first(without_descriptions(phrase), event_type)
+            or self._first(in_the_organ(phrase), event_type)
+            or self._first(without_adjectives(phrase), event_type)
+        )
+        if name:
+            return self.vocabulary.concept(name.concept_id)
+        name = self._first(without_sites(phrase), event_type)
+        concept = self.vocabulary.concept(name.concept_id) if name else None
+        # A name may imply a site: a "stone" is in the kidney, unless the phrase says otherwise.
+        return None if concept and sites(concept.concept_name) - sites(phrase) else concept
+
+    def _first(self, wordings: Iterable[Wording], event_type: str | None) -> Name | None:
+        """The nearest broader thing, which is never a substance: "chest leads" are not lead."""
+        reworded = chain.from_iterable(rewordings(it) for it in wordings if it.types)
+        name = next(filter(None, (self._match(it, event_type) for it in reworded)), None)
+        return name if name and name.event_type != "medication" else None
 
     def _best(self, wordings: Iterable[Wording], event_type: str | None) -> Name | None:
         """The first match, even if it is ambiguous. HPO and MONDO wait for all of MeSH's."""

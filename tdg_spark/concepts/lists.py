@@ -12,15 +12,21 @@ _NAME_FILES = {
     "procedures": "procedure",
     "medications": "medication",
     "encounters": "encounter",
+    "broader_problems": "problem",
+    "broader_procedures": "procedure",
 }
 
 
 class Synonyms(NamedTuple):
-    """Names of one thing, the plain full name first. With no id, names that are ambiguous."""
+    """Names of one thing, the plain full name first. With no id, names that are ambiguous.
+
+    With a `broader` name, they may be only kinds of that thing, and differ from each other.
+    """
 
     event_type: str
     mesh_id: str | None
     names: list[str]
+    broader: str | None = None
 
 
 def read_list(name: str) -> Iterator[tuple[str, list[str]]]:
@@ -33,7 +39,8 @@ def read_list(name: str) -> Iterator[tuple[str, list[str]]]:
 def listed_synonyms() -> Iterator[Synonyms]:
     for name, event_type in _NAME_FILES.items():
         for mesh_id, names in read_list(f"names/{name}"):
-            yield Synonyms(event_type, _with_prefix(mesh_id), names)
+            broader = names.pop(0) if name.startswith("broader") else None
+            yield Synonyms(event_type, _with_prefix(mesh_id), names, broader)
 
 
 @cache

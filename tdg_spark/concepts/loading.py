@@ -54,7 +54,9 @@ def _compiled_mesh(wheel: Callable[[], Path]) -> Vocabulary:
     def write(path: Path) -> None:
         compile_vocabulary(read_mesh(wheel()), fetching.MESH_SHA256, path)
 
-    return _compiled("mesh", write)
+    mesh = _compiled("mesh", write)
+    fetching.delete_unused("mesh-*.sqlite", mesh.path)
+    return mesh
 
 
 def _wheel_unless_it_just_failed() -> Path:

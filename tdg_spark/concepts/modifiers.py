@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain, combinations
+from itertools import combinations
 from typing import NamedTuple
 
-from tdg_spark.concepts.lists import read_list, words_of_kind
-from tdg_spark.concepts.wording import name_key
+from tdg_spark.concepts.lists import read_list
+from tdg_spark.concepts.wording import keys_of_kind, name_key
 from tdg_spark.core.labels import CLINICAL_TYPES
 
 _MOST_TO_COMBINE = 5
@@ -29,11 +29,22 @@ _PATTERNS = {
     rf"{_NUMBER}[- ]?[cm]m|x\s?\d+|\d\+": "",
     r"(?<=\s)\d[\d./-]+": "medication",
     r"y?[pc]?t[0-4][a-d]?(?: ?p?n[0-3x][a-c]?)(?: ?m[01x][a-c]?)?": "problem",
-    r"(?:[ep]r|hr|her-?2)(?:/(?:pr|her-?2))*(?:[+-](?= )|[- ](?:positive|negative))": "problem",
+    r"(?:[ep]r|hr|her-?2|node)(?:/(?:pr|her-?2))*(?:[+-](?= )|[- ](?:posi|nega)tive)": "problem",
     r"\w+-(?:induced|related)": "problem",
     r"(?<=\()[^()]+(?=\))": "",
     r"(?-i:^a)(?= )": "",
     r"[lr](?=\)|\.?\s+[a-z])": "problem test procedure",
+}
+# A cause, a look or a circumstance, without which a problem is a broader one.
+_DESCRIBING_PATTERNS = _PATTERNS | {
+    r"(?<!infection )(?<=\w )(?:with|without|due to|secondary to|after|following|during|upon"
+    r"|when|while|radiating) .+": "problem",
+    r"(?:on|to|at) (?:\w+ )?(?:palpation|percussion|touch|flexion|extension|movement|motion|rest"
+    r"|exertion|night)": "problem",
+    r"\w+-(?:associated|shaped|colou?red|sized?|based|appearing|producing|onset)": "problem",
+    r"\d+ ?%|\d/6": "problem",
+    r"(?<!and )(?<!or )joint(?! and| or)": "problem",
+    r"(?:ultrasound|us|ct|image)[- ]guided": "test procedure",
 }
 
 
@@ -50,40 +61,33 @@ class _Modifier(NamedTuple):
     types: frozenset[str]
 
 
-def shorter_wordings(phrase: str) -> Iterator[Wording]:
-    """Those that drop least come first, and of those, the ones that drop from the front."""
-    modifiers = list(_modifiers(phrase))
+def shorter_wordings(phrase: str, *, is_loose: bool = False) -> Iterator[Wording]:
+    """Those that drop least come first, and of those, the ones that drop from the front.
+
+    Loosely, words that only describe the thing go as well, which may leave a broader one.
+    """
+    modifiers = list(_modifiers(phrase, is_loose))
     most = len(modifiers)
     sizes = range(1, most + 1) if most <= _MOST_TO_COMBINE else (1, most - 1, most)
     for dropped in (each for size in sizes for each in combinations(modifiers, size)):
         if types := frozenset.intersection(*(it.types for it in dropped)):
             edges = [0, *(edge for it in dropped for edge in it[:2]), len(phrase)]
             kept = (phrase[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-            if name_key(text := " ".join(kept).strip()) not in _keys("vague"):
+            if name_key(text := " ".join(kept).strip()) not in keys_of_kind("vague"):
                 yield Wording(text, types)
 
 
-def without_sites(phrase: str) -> Iterator[Wording]:
-    """A test, or a problem that is the same anywhere in the body, without where it is."""
-    if any(name_key(word) in _keys("site") for word in _WORD.findall(phrase)):
-        places = _keys("site") | _keys("position")
-        rest = _WORD.sub(lambda word: "" if name_key(word[0]) in places else word[0], phrase)
-        for text, types in chain([Wording(rest.strip(), _types(""))], shorter_wordings(rest)):
-            if (key := name_key(text)) not in _keys("vague"):
-                allowed = {"test", "problem"} if key in _keys("anywhere") else {"test"}
-                yield Wording(text, types & allowed)
-
-
-def _modifiers(phrase: str) -> Iterator[_Modifier]:
+def _modifiers(phrase: str, is_loose: bool) -> Iterator[_Modifier]:
     words = list(_WORD.finditer(phrase))
-    listed, done = _listed(), 0
+    listed, done = _listed(is_loose), 0
     for number, word in enumerate(words):
         start = word.start()
         if start < done or _PART_OF_A_NAME.match(phrase, start):
             continue
         found = []
-        if match := _pattern().match(phrase, start):
-            types = (it for it, at in zip(_PATTERNS.values(), match.groups(), strict=True) if at)
+        if match := _pattern(is_loose).match(phrase, start):
+            labels = zip(_DESCRIBING_PATTERNS.values(), match.groups(), strict=False)
+            types = (it for it, at in labels if at)
             found.append(_Modifier(start, match.end(), _types(next(types))))
         for last in range(number, min(number + 4, len(words))):
             if allowed := listed.get(" ".join(it[0].lower() for it in words[number : last + 1])):
@@ -98,19 +102,16 @@ def _types(names: str) -> frozenset[str]:
 
 
 @cache
-def _pattern() -> re.Pattern[str]:
-    return re.compile("(?:" + "|".join(f"({it})" for it in _PATTERNS) + r")(?!\w)", re.IGNORECASE)
+def _pattern(is_loose: bool) -> re.Pattern[str]:
+    patterns = _DESCRIBING_PATTERNS if is_loose else _PATTERNS
+    return re.compile("(?:" + "|".join(f"({it})" for it in patterns) + r")(?!\w)", re.IGNORECASE)
 
 
 @cache
-def _listed() -> dict[str, frozenset[str]]:
+def _listed(is_loose: bool) -> dict[str, frozenset[str]]:
     listed: dict[str, frozenset[str]] = {}
-    for types, modifiers in read_list("words/modifiers"):
+    descriptions = read_list("words/descriptions") if is_loose else ()
+    for types, modifiers in (*read_list("words/modifiers"), *descriptions):
         for modifier in modifiers:
             listed[modifier] = listed.get(modifier, frozenset()) | _types(types)
     return listed
-
-
-@cache
-def _keys(kind: str) -> frozenset[str]:
-    return frozenset(map(name_key, words_of_kind(kind)))

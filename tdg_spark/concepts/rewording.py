@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
+from tdg_spark.concepts.lists import read_list
 from tdg_spark.concepts.modifiers import Wording
 
 _PROBLEM, _ACT = frozenset({"problem"}), frozenset({"test", "procedure"})
 _BESIDE_A_WORD = r"(?<=\w )(?:{0})\b|\b(?:{0})(?=,? [a-z])"
+_WORD = re.compile(r"[A-Za-z]+")
 _REWORDINGS = [
     (re.compile(pattern, re.IGNORECASE), replacement, types)
     for pattern, replacement, types in (
@@ -15,6 +18,7 @@ _REWORDINGS = [
         (r"\bcancer\b", "carcinoma", _PROBLEM),
         (r"'s$", " disease", _PROBLEM),
         (r"'s$", " syndrome", _PROBLEM),
+        (r"\b(?:impaired|decreased|reduced|poor) (.+) function$", r"\1 dysfunction", _PROBLEM),
         (r"^(\w{3,})ic$", r"\1ia", _PROBLEM),
         (r"^(\w{3,})ic$", r"\1y", _PROBLEM | _ACT),
         (r"^(\w{3,})eic$", r"\1ea", _PROBLEM),
@@ -36,3 +40,15 @@ def rewordings(wording: Wording) -> Iterator[Wording]:
     for pattern, replacement, types in _REWORDINGS:
         if (allowed := types & wording.types) and pattern.search(wording.text):
             yield Wording(pattern.sub(replacement, wording.text), allowed)
+    if "problem" in wording.types and (text := with_nouns(wording.text)) != wording.text:
+        yield Wording(text, _PROBLEM)
+
+
+def with_nouns(text: str) -> str:
+    """Word order does not matter, so "atrophic kidney" need only become "atrophy kidney"."""
+    return _WORD.sub(lambda word: _nouns().get(word[0].lower(), word[0]), text)
+
+
+@cache
+def _nouns() -> dict[str, str]:
+    return {form: noun for noun, forms in read_list("words/nouns") for form in forms}

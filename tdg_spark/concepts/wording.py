@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tdg_spark.concepts.lists import read_list, words_of_kind
 
@@ -46,6 +47,23 @@ _NOT_A_SIDE = re.compile(
     r"|\bRT[- ]PCR|\bL[- ](?:dopa|thyroxine|carnitine|asparaginase|spine)|\bleft shift",
     re.IGNORECASE,
 )
+_SITE_WORD = re.compile(r"(?:\b(?:intra|peri|para|sub|supra|infra|[a-z]+o)-)?[a-z]+", re.IGNORECASE)
+_MOST_SITE_WORDS = 4
+_WITHIN = re.compile(r"^(?:intra|endo)-?")
+_BESIDE = re.compile(
+    r"^(?:peri|para|sub|supra|infra|retro|inter|extra|juxta|pre|post"
+    r"|(?:aort|bronch|cervic|col|duoden|enter|o?esophag|gastr|hepat|ile|jejun|rect|splen|trache"
+    r"|ureter|vesic)o)-?"
+)
+
+
+class Place(NamedTuple):
+    """Where a phrase names a site, and the organ that the site is or is part of, if known."""
+
+    start: int
+    end: int
+    site: str
+    organ: str
 
 
 def side(phrase: str) -> Side | None:
@@ -55,8 +73,20 @@ def side(phrase: str) -> Side | None:
 
 
 def sites(phrase: str) -> frozenset[str]:
-    """The parts of the body that a phrase names: the same for "renal" as for "of the kidneys"."""
-    return _site_words().intersection(name_key(phrase).split())
+    """The parts of the body that a phrase names, with their organs: "RUL" is also the lung."""
+    if name_key(phrase) in keys_of_kind("unplaced"):  # "Bone fracture" does not say where.
+        return frozenset()
+    named = places(plain_letters(phrase))
+    return frozenset(name for it in named for name in (it.site, it.organ) if name)
+
+
+def places(phrase: str) -> Iterator[Place]:
+    """The longest names of sites, from left to right."""
+    words, done = list(_SITE_WORD.finditer(phrase)), 0
+    for number, word in enumerate(words):
+        for last in reversed(words[number : number + _MOST_SITE_WORDS]):
+            if word.start() >= done and (site := _site(phrase[word.start() : last.end()].lower())):
+                yield Place(word.start(), done := last.end(), *site)
 
 
 def name_key(name: str) -> str:
@@ -85,6 +115,11 @@ def is_abbreviation(name: str) -> bool:
     return len(name) <= 6 and " " not in name and sum(map(str.isupper, name)) * 2 > len(name)
 
 
+@cache
+def keys_of_kind(kind: str) -> frozenset[str]:
+    return frozenset(map(name_key, words_of_kind(kind)))
+
+
 def _without_gap(prefix: re.Match[str]) -> str:
     return prefix[0][:-1]
 
@@ -111,6 +146,27 @@ def _variants() -> dict[str, tuple[str, ...]]:
     }
 
 
+@lru_cache(maxsize=50_000)
+def _site(words: str) -> tuple[str, str] | None:
+    """The word "intrahepatic" is the liver, and "subhepatic" a site of its own."""
+    listed, key = _listed_sites(), _ordered_key(words)
+    if key in listed or " " in words or words.replace("-", "") in words_of_kind("route"):
+        return listed.get(key)
+    if _ordered_key(_BESIDE.sub("", words)) in listed:
+        return key, ""
+    return listed.get(_ordered_key(_WITHIN.sub("", words)))
+
+
+def _ordered_key(words: str) -> str:
+    return " ".join(" ".join(_plain_words(word)) for word in spelled_words(words))
+
+
 @cache
-def _site_words() -> frozenset[str]:
-    return frozenset(map(name_key, words_of_kind("site")))
+def _listed_sites() -> dict[str, tuple[str, str]]:
+    """The file joins the names of one site with equals signs."""
+    return {
+        _ordered_key(name): (names.partition("=")[0], organ.partition("=")[0])
+        for organ, parts in read_list("words/sites")
+        for names in filter(None, (organ, *parts))
+        for name in names.split("=")
+    }

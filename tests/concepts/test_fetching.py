@@ -1,6 +1,7 @@
 """pip is given a folder as its only source."""
 
 import os
+import time
 import zipfile
 
 import pytest
@@ -52,3 +53,17 @@ def test_a_cache_that_cannot_be_written(mirror, cache, capsys):
     cache.write_text("a file, and not a folder")
     assert open_vocabulary(None) is None
     assert "point TDG_CACHE at another folder" in capsys.readouterr().err
+
+
+def test_only_mesh_files_that_went_unused_for_a_month_are_deleted(mesh, cache):
+    cache.mkdir()
+    (cache / mesh.path.name).symlink_to(mesh.path)
+    days = {mesh.path.name: 90, "mesh-old.sqlite": 31, "mesh-used.sqlite": 29, "omop-a.sqlite": 90}
+    for name, age in days.items():
+        if name != mesh.path.name:
+            (cache / name).touch()
+        (lock := cache / f"{name}.lock").touch()
+        os.utime(lock, (then := time.time() - age * 24 * 3600, then))
+    assert open_vocabulary("mesh").identity == mesh.identity
+    kept = {it.name.removesuffix(".lock") for it in cache.iterdir()}
+    assert kept == days.keys() - {"mesh-old.sqlite"}

@@ -46,6 +46,38 @@ def name_of(concept):
         ("aspirin", "problem", None),
         ("pneumonia", "other", None),
         ("stable disease", "problem", None),
+        ("segmental pulmonary embolism", "problem", "Pulmonary Embolism"),
+        ("pericolic abscess", "problem", "Abscess"),
+        ("neuropathy in both feet", "problem", "Peripheral Nervous System Diseases"),
+        ("left popliteal deep vein thrombosis", "problem", "Venous Thrombosis"),
+        ("erosive antral gastritis", "problem", "Gastritis"),
+        ("pain on palpation", "problem", "Pain"),
+        ("E. coli UTI", "problem", "Urinary Tract Infections"),
+        ("stenosis of the LAD", "problem", "Coronary Stenosis"),
+        ("tumour of the head of the pancreas", "problem", "Pancreatic Neoplasms"),
+        ("laryngeal involvement", "problem", "Laryngeal Diseases"),
+        ("stomal diarrhoea", "problem", "Diarrhea"),
+        ("atrophic right kidney", "problem", "Renal atrophy"),
+        ("testosterone elevation", "problem", "Increased serum testosterone level"),
+        ("neck and shoulder pain", "problem", "Pain"),
+        ("bladder neck pain", "problem", "Pain"),
+        ("PCI to LAD", "procedure", "Percutaneous Coronary Intervention"),
+        ("lap high anterior resection", None, "Proctectomy"),
+        ("vertebral artery stenosis", "problem", "Arterial stenosis"),
+        ("RUL cancer", "problem", "Lung Neoplasms"),
+        ("back and joint pain", "problem", "Pain"),
+        ("symptoms", "problem", None),
+        ("node-positive carcinoma of the hepatic flexure", "problem", "Colonic Neoplasms"),
+        ("colon mass", "problem", None),
+        ("central depression", "problem", None),
+        ("foreign body sensation", "problem", None),
+        ("buttock tumour", "problem", None),
+        ("splenic hypertension", "problem", None),
+        ("negative pneumonia", "problem", None),
+        ("maternal pneumonia", "problem", None),
+        ("acute abnormalities", "problem", None),
+        ("abnormal findings", "problem", None),
+        ("reversal of Hartmann's", "procedure", None),
         ("", None, None),
         ("severe " * 1000 + "pain", "problem", None),
     ],
@@ -80,6 +112,14 @@ def test_everyday_wordings_meet_and_confusable_ones_do_not(linker):
     merged = [pair for pair in read_pairs() if not pair.is_same and pair.is_merged(linker)]
     assert sum(same) / len(same) > 0.95
     assert len(merged) <= 1, merged
+
+
+def test_confusable_things_differ_in_concept_side_or_site(linker):
+    pairs = list(read_pairs("everyday"))
+    same = [pair.is_merged(linker) for pair in pairs if pair.is_same]
+    merged = [it for it in pairs if not it.is_same and it.is_merged(linker) and it.is_at_one_place]
+    assert sum(same) / len(same) > 0.95
+    assert [it.second for it in merged] == ["type 2 respiratory failure", "APER"]
 
 
 def test_every_listed_id_is_real_and_every_listed_name_links_to_it(mesh, linker):

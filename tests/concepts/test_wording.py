@@ -57,6 +57,24 @@ def test_sites():
     assert sites("CT chest, abdomen") > sites("abdominal CT") > sites("CT") == frozenset()
 
 
+@pytest.mark.parametrize(
+    ("phrase", "expected"),
+    [
+        ("LLE DVT", {"leg"}),
+        ("DVT of the left lower extremity", {"leg"}),
+        ("RUL nodule", {"upper lobe", "lung"}),
+        ("intra-hepatic abscess", {"liver"}),
+        ("subhepatic abscess", {"subhepatic"}),
+        ("UGIB", {"upper gastrointestinal"}),
+        ("upper GI bleed", {"upper gastrointestinal"}),
+        ("subcutaneous heparin", set()),
+        ("Fractures, Bone", set()),
+    ],
+)
+def test_a_site_has_one_name_and_brings_its_organ(phrase, expected):
+    assert sites(phrase) == expected
+
+
 def test_a_note_defines_abbreviations():
     text = (
         "She has a large pericardial effusion (PE), an electrocardiogram (ECG; normal), "

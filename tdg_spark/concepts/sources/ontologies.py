@@ -10,6 +10,11 @@ _ROOTS = {"HP:0000118", "MONDO:0000001"}
 _MESH = ("MESH", "MSH")
 # Notes on genes, and acronyms, which MONDO also writes in lower case.
 _NOT_A_NAME = re.compile(r"susceptib|protection|resistance to|modifier|somatic|[()]|^\S{,6}$", re.I)
+# MONDO gives "colon mass" as a name of a benign tumour.
+_UNDIAGNOSED = re.compile(r"(?<!muscle )(?<!bone )\bmass(?:es)?\b|\blumps?\b", re.I)
+# A note says "elevated ferritin" for "Increased circulating ferritin concentration".
+_HIGH_OR_LOW = re.compile(r"(?:Elevated|Increased|High|Decreased|Reduced|Low) ")
+_IN_BLOOD = re.compile(r" (?:circulating|serum|plasma(?! cell))\b| (?:concentration|levels?)$")
 
 
 class Term(NamedTuple):
@@ -44,7 +49,10 @@ def read_ontology(
 def _names(entry: dict[str, Any]) -> list[str]:
     """HPO's "Abnormality of..." terms are headings, and their synonyms are loose."""
     synonyms = () if entry["name"].startswith("Abnormal") else entry.get("synonyms", ())
-    return [entry["name"], *(it for it in synonyms if not _NOT_A_NAME.search(it))]
+    if not _UNDIAGNOSED.search(entry["name"]):
+        synonyms = [it for it in synonyms if not _UNDIAGNOSED.search(it)]
+    names = [entry["name"], *(it for it in synonyms if not _NOT_A_NAME.search(it))]
+    return names + [_IN_BLOOD.sub("", it) for it in names if _HIGH_OR_LOW.match(it)]
 
 
 def _same_as(entry: dict[str, Any], problems: Mapping[str, str]) -> str | None:
