@@ -49,6 +49,12 @@ def is_just(nature: str, name: str) -> bool:
     return _patterns()[nature].fullmatch(name) is not None
 
 
+def is_one_cancer(concept: str) -> bool:
+    """Whether a concept's name is that of a cancer, and not of any cancer or of its spread."""
+    is_general = is_just("any cancer", concept) or "metasta" in concept
+    return has("cancer", concept) and not is_general
+
+
 def once_only(name: str) -> str | None:
     """The words that name what happens only once, if the name ends in some."""
     found = None if _PARTIAL.search(name) else _patterns()["once"].search(name)

@@ -9,7 +9,7 @@ from functools import cache
 from tdg_spark.concepts.wording import side, sites
 from tdg_spark.timeline.episodes.claims import Claim
 from tdg_spark.timeline.episodes.mentions import Mention, event_name, names_nothing, wording
-from tdg_spark.timeline.episodes.natures import Nature, is_just, nature_of, once_only
+from tdg_spark.timeline.episodes.natures import Nature, is_just, is_one_cancer, nature_of, once_only
 
 _Place = tuple[str | None, frozenset[str]]
 _SIDE_WORDS = re.compile(r"\b(?:left|right|bilateral|l|r|lt|rt) ")
@@ -54,9 +54,10 @@ def gather(claims: Iterable[Claim]) -> list[Thing]:
 
 
 def _place(phrase: str, concept: str | None) -> _Place:
-    """A part of the body tells things apart where their concept names none, as "CT" does not."""
-    is_anywhere = concept is not None and not sites(concept)
-    return side(phrase), sites(phrase) if is_anywhere else frozenset()
+    """Parts of the body tell things of one concept apart. A cancer's are told too loosely."""
+    if concept is None or is_one_cancer(wording(concept)):
+        return side(phrase), frozenset()
+    return side(phrase), sites(phrase) - sites(concept)
 
 
 def _linked_by_name(claims: list[Claim]) -> dict[str, Mention]:

@@ -89,7 +89,7 @@ def test_a_deberta_tuned_in_two_parts_links_alike_when_it_runs_whole(tmp_path, t
     )
     list(Trainer(learner, recipe, Checkpoint(tmp_path, {}), None).fit())
     learner.save(tmp_path / "model")
-    parsers = learner.parser(), tdg_spark.load(tmp_path / "model", device="cpu")
+    parsers = learner.parser(), tdg_spark.load(tmp_path / "model", vocabulary="none")
     parted, whole = ([edge.confidence for edge in it.link(note).edges] for it in parsers)
     assert whole == pytest.approx(parted, abs=0.002)
     assert min(whole) < 0.95
