@@ -1,6 +1,7 @@
 """Notes in CSV, as databases and spreadsheets save it."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, islice
@@ -8,7 +9,8 @@ from typing import NamedTuple
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.limits import RECORD_CHARS, OverLimit
-from tdg_spark.formats.notes.csv_rows import Dialect, Row, RowInDoubt, row_starts, strict_rows
+from tdg_spark.formats.notes.csv_dialect import Dialect
+from tdg_spark.formats.notes.csv_rows import Row, RowInDoubt, is_no_row, row_starts, strict_rows
 from tdg_spark.formats.notes.header import HEADER_WITHIN_LINES, Header
 from tdg_spark.formats.notes.lines import Overlong
 from tdg_spark.formats.notes.raw_notes import (
@@ -17,12 +19,14 @@ from tdg_spark.formats.notes.raw_notes import (
     RawNote,
     ReadOptions,
     find_columns,
-    is_header,
 )
 
 _DELIMITERS = ",;\t|"
 _HEADER_CHARS = 100_000
 _MAX_CELL_CHARS = 2**31 - 1
+_NAME = re.compile(r"(?:[^\W\d][\w ()#/.-]{0,40})?")
+_NAMES_AN_ID = re.compile(r"(?i:(?:\b|_)(?:id|mrn|csn)(?:\b|_))|[a-z]I[dD]\b")
+_NAMES_A_TEXT = re.compile(r"(?i)(?:text|txt|body|notes?|report|narrative|contents?)$")
 
 
 class _Body(NamedTuple):
@@ -66,18 +70,30 @@ def csv_header(lines: Iterator[str], options: ReadOptions) -> Header | None:
 
 
 def is_table(lines: list[str], mapped: Mapping[str, str]) -> bool:
-    """Whether a text has a header with a note's columns, or any header that all its lines fit."""
-    position, delimiter, names = find_header(lines, lambda row: len(find_columns(row, mapped)))
+    """Whether a text has a header with a note's columns, or another that all its lines fit.
+
+    A note may end in a table of results, so a header that is below titles, or is spaced as a
+    sentence is, must name both an id and a text.
+    """
+    _, _, names = find_header(lines, lambda row: len(find_columns(row, mapped)))
     if find_columns(names, mapped).keys() >= {*REQUIRED}:
         return True
-    if position or len(names) < 2 or not is_header(names):
+    position, delimiter, names = find_header(lines, _kinds_named)
+    if _kinds_named(names) < (2 if position or f"{delimiter} " in lines[position] else 1):
         return False
     try:
-        rows = csv.reader(lines, delimiter=delimiter, strict=True)
-        widths = [len(cells) for cells in rows if cells]
+        filled = (line for line in lines[position:] if not is_no_row(line))
+        widths = [len(cells) for cells in csv.reader(filled, delimiter=delimiter, strict=True)]
     except csv.Error:
         return False
     return len(widths) > 1 and set(widths) == {len(names)}
+
+
+def _kinds_named(names: list[str]) -> int:
+    """For how many of an id and a text a header has a column, by any usual name."""
+    if len(names) < 2 or not all(map(_NAME.fullmatch, names)):
+        return 0
+    return sum(any(map(kind.search, names)) for kind in (_NAMES_AN_ID, _NAMES_A_TEXT))
 
 
 def find_header(lines: list[str], known: Callable[[list[str]], int]) -> tuple[int, str, list[str]]:
@@ -107,8 +123,8 @@ def _body(lines: Iterator[str], options: ReadOptions) -> _Body | None:
         raise TdgError(NOT_PLAIN_TEXT)
     header = Header(names, options)
     is_spaced = top[at].count(delimiter) == top[at].count(f"{delimiter} ") > 0
-    id_at, text_at = header.places["note_id"], header.places["text"]
-    dialect = Dialect(names, id_at, text_at, delimiter, is_spaced, options.backslash_escapes)
+    places = header.places["note_id"], header.places.get("patient_id"), header.places["text"]
+    dialect = Dialect(names, *places, delimiter, is_spaced, options.backslash_escapes)
     return _Body(header, dialect, chain(top[at + 1 :], lines), blank + at + 2)
 
 

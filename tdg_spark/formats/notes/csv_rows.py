@@ -3,11 +3,17 @@
 import csv
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.core.limits import RECORD_CHARS
+from tdg_spark.formats.notes.csv_dialect import Dialect
+from tdg_spark.formats.notes.csv_prose import (
+    are_alike,
+    has_words_for_ids,
+    is_prose,
+    text_may_run_over,
+)
 from tdg_spark.formats.notes.lines import Overlong
 
 _BROKEN = "a quoted cell is not closed, or holds a quote that is not doubled"
@@ -15,9 +21,13 @@ _BACKSLASHED = "a quote has a backslash before it: pass --backslash-escapes"
 _QUOTE_IT = "quote any text that holds the delimiter or line ends"
 _PROSE = f"the row reads like more of a text that is not quoted: {_QUOTE_IT}"
 _LONE_QUOTE = "a lone quote ends a cell, so an earlier one may hold a quote that is not doubled"
+_ALIGNED = "a text goes on from the line above, as in psql's aligned output: export with --csv"
+_CLOSING_QUOTE = re.compile(r'(?<!\d)"\Z')
+"""After a digit, it is inches."""
 _NO_ROW = re.compile(
     r"[-+=\s,;|\0\x1a]*+|\s*+(?:\(\d+ row(?:s|\(s\))?(?: affected)?\)"
-    r"|(?:[\d,]+|no) rows? selected\.?|Completion time: \S+)[\s,;|]*+"
+    r"|(?:[\d,]+|no) rows? selected\.?|Completion time: \S+|Elapsed: [\d:.]+|COPY \d+"
+    r"|Time: [\d.]+ ms(?: \([\d:.]+\))?|SQL>(?i: *spool off| *exit)?)[\s,;|]*+"
 )
 """Blank rows, and the rules and footers of SQL clients."""
 
@@ -35,25 +45,9 @@ class Row(NamedTuple):
     written: str
 
 
-@dataclass(frozen=True)
-class Dialect:
-    """How a file's rows are written, and where their note's id and text stand in the `header`."""
-
-    header: list[str]
-    id_at: int
-    text_at: int
-    delimiter: str
-    is_spaced: bool
-    backslash_escapes: bool
-
-    @property
-    def width(self) -> int:
-        return max(count for count, name in enumerate(self.header, 1) if name.strip())
-
-
 def strict_rows(lines: Iterator[str], dialect: Dialect, number: int) -> Iterator[Row]:
     """The rows from line `number` on. Raises RowInDoubt, which casts doubt on earlier rows too."""
-    width, first, any_quoted = dialect.width, None, False
+    width, first, above, any_quoted = dialect.width, None, None, False
     for row in _records(lines, dialect, number):
         if isinstance(row.written, Overlong):
             yield row
@@ -64,13 +58,32 @@ def strict_rows(lines: Iterator[str], dialect: Dialect, number: int) -> Iterator
             cells = f"the row has {len(row.cells)} cells and the header {width}"
             raise _doubt(row.line, row.written, f"{cells}: {_QUOTE_IT}", dialect)
         first = first or row.written
-        if _has_quoted_cell(row.written, dialect):
+        if dialect.has_quoted_cell(row.written):
             any_quoted = True
-        elif _text_runs_over(row, dialect) or _is_prose(row.written, first, dialect):
-            raise RowInDoubt(row.line, _PROSE)
-        elif any_quoted and row.written.count('"') % 2 and any(it[-1:] == '"' for it in row.cells):
-            raise RowInDoubt(row.line, _LONE_QUOTE)
+        else:
+            _require_own_row(row, above, first, dialect)
+            is_odd = row.written.count('"') % 2
+            if any_quoted and is_odd and any(map(_CLOSING_QUOTE.search, row.cells)):
+                raise RowInDoubt(row.line, _LONE_QUOTE)
+        above = row
         yield row
+
+
+def _require_own_row(row: Row, above: Row | None, first: str, dialect: Dialect) -> None:
+    """A row with no quoted cell may be more of the text `above`, or its own text may run over."""
+    has_slid = len(row.cells) > len(dialect.header) and text_may_run_over(row.cells, dialect)
+    if has_slid or is_prose(row.written, first, dialect):
+        raise RowInDoubt(row.line, _PROSE)
+    if above is None or dialect.has_quoted_cell(above.written):
+        return
+    note_id, id_above = row.cells[dialect.id_at], above.cells[dialect.id_at]
+    if text_may_run_over(above.cells, dialect) and not are_alike(note_id, id_above):
+        raise RowInDoubt(above.line, _PROSE)
+    if has_words_for_ids(row.written, first, dialect):
+        raise RowInDoubt(row.line, _PROSE)
+    is_continued = dialect.delimiter == "|" and above.cells[dialect.text_at].endswith("+")
+    if is_continued and not note_id.strip():
+        raise RowInDoubt(row.line, _ALIGNED)
 
 
 def row_starts(lines: Iterator[str], dialect: Dialect, number: int) -> Iterator[int]:
@@ -81,7 +94,7 @@ def row_starts(lines: Iterator[str], dialect: Dialect, number: int) -> Iterator[
             yield at
         elif not is_no_row(line) and line.strip("\ufeff\r\n") != _written(dialect):
             has_cells = line.count(dialect.delimiter) >= least
-            if first is None or (has_cells and not _is_prose(line, first, dialect)):
+            if first is None or (has_cells and not is_prose(line, first, dialect)):
                 first = first or line
                 yield at
 
@@ -146,28 +159,3 @@ def _is_header(row: Row, dialect: Dialect) -> bool:
     if cells[: dialect.width] != names[: dialect.width]:
         raise RowInDoubt(row.line, "a second header has other columns: split the file there")
     return True
-
-
-def _has_quoted_cell(written: str, dialect: Dialect) -> bool:
-    opening = dialect.delimiter + " " * dialect.is_spaced + '"'
-    return opening in written or written.startswith('"')
-
-
-def _text_runs_over(row: Row, dialect: Dialect) -> bool:
-    """Whether the cell after the text starts as a word after a comma does."""
-    after = "".join(row.cells[dialect.text_at + 1 : dialect.text_at + 2])
-    return after[:1] == " " and after[1:2].isalpha()
-
-
-def _is_prose(line: str, first: str, dialect: Dialect) -> bool:
-    """Whether a line is spaced as a sentence is, in a way that the file's first row is not."""
-    delimiter = dialect.delimiter
-    is_spaced = line.count(delimiter) == line.count(f"{delimiter} ")
-    if is_spaced and not first.partition(delimiter)[2].startswith(" "):
-        return True
-    return _has_space_in_id(line, dialect) and not _has_space_in_id(first, dialect)
-
-
-def _has_space_in_id(line: str, dialect: Dialect) -> bool:
-    cells = line.split(dialect.delimiter, dialect.id_at + 1)[dialect.id_at :]
-    return dialect.id_at < dialect.text_at and bool(cells) and " " in cells[0].strip()

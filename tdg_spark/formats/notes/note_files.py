@@ -13,10 +13,18 @@ from tdg_spark.core.limits import NOTE_CHARS, RECORD_CHARS
 from tdg_spark.formats.notes.ccda import is_ccda, read_ccda
 from tdg_spark.formats.notes.csv_notes import csv_header, is_table, read_csv
 from tdg_spark.formats.notes.fhir_export import Export
+from tdg_spark.formats.notes.fhir_json import load_object
 from tdg_spark.formats.notes.header import Header
 from tdg_spark.formats.notes.json_notes import read_json_lines
 from tdg_spark.formats.notes.lines import split_lines
-from tdg_spark.formats.notes.raw_notes import NOT_PLAIN_TEXT, UNDECODABLE, RawNote, ReadOptions
+from tdg_spark.formats.notes.raw_notes import (
+    NOT_PLAIN_TEXT,
+    REQUIRED,
+    UNDECODABLE,
+    RawNote,
+    ReadOptions,
+    find_columns,
+)
 from tdg_spark.formats.notes.rich_text import plain_text
 
 CODECS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd", ".zstd": "zstd", ".lz4": "lz4"}
@@ -99,6 +107,8 @@ def _whole_note(name: str, text: str, options: ReadOptions) -> RawNote:
     lines = io.StringIO(text[: NOTE_CHARS.most], newline="").readlines()
     if lines and is_table(lines, options.columns):
         raise TdgError("the file is a table, and not one note: pass --format csv")
+    if lines and _is_json_note(lines[0], options):
+        raise TdgError("the file is JSON Lines, and not one note: pass --format jsonl")
     if options.kept or options.in_parts:
         raise TdgError("a text file has no columns to keep or join: give the --format of a table")
     if len(text) > _most(text):
@@ -111,6 +121,11 @@ def _whole_note(name: str, text: str, options: ReadOptions) -> RawNote:
         return note._replace(text=plain_text(text))
     except TdgError as error:
         return note._replace(text=None, problem=str(error))
+
+
+def _is_json_note(line: str, options: ReadOptions) -> bool:
+    record = load_object(line) or {}
+    return "resourceType" in record or find_columns(record, options.columns).keys() >= {*REQUIRED}
 
 
 def _most(text: str) -> int:

@@ -140,7 +140,7 @@ def _as_cell(value: object) -> str | None:
         return None
     if isinstance(value, float) and abs(value) >= EXACT_FLOATS:
         return f"{value:E}"
-    if isinstance(value, float | Decimal) and value % 1 == 0:
+    if isinstance(value, float | Decimal) and value == int(value):
         return str(int(value))
     return None if value is None else str(value)
 
@@ -192,7 +192,9 @@ def _listed(names: list[str]) -> str:
 def is_header(names: list[str]) -> bool:
     """Whether the names may be shown. In a file with no header they are a patient's note."""
     short = all(re.fullmatch(r"\s*[^\W\d][\w.-]*( [\w.-]+)?\s*|", name) for name in names)
-    return short and any(re.search(r"(?:(?:\b|_)id|text)\s*$", name, re.I) for name in names)
+    if not short or any(map(str.isdigit, "".join(names[:1]))):
+        return False
+    return any(re.search(r"(?:(?:\b|_)id|text)\s*$", name, re.I) for name in names)
 
 
 def _key(name: str) -> str:

@@ -98,6 +98,8 @@ def test_a_text_that_runs_over_into_the_next_column():
     [
         "\n(12 rows affected)\n\nCompletion time: 2024-03-04T10:00:00.1+01:00",
         "(1 row)",
+        "COPY 2",
+        "Elapsed: 00:00:00.01\nSQL> spool off",
         "1,200 rows selected.",
         "-------,----------,----",
         ",,",
@@ -114,3 +116,43 @@ def test_lines_that_are_no_rows(between):
 def test_rows_may_be_spaced_as_the_first_is():
     notes = read(f'{HEADER}note 1, p,"x"\nnote 2, p, y')
     assert [note.note_id for note in notes] == ["note 1", "note 2"]
+
+
+@pytest.mark.parametrize(
+    ("content", "second"),
+    [
+        ("note_id,text\n9,Gout\n10, Rash", " Rash"),
+        ("note_id\ttext\na1f\tGout\n2bc\t Rash", " Rash"),
+        ("note_id,text,author\n1,Gout, Dr A\n2,Rash, Dr B", "Rash"),
+        ("note_id, patient_id, text\nn1,, Gout\nx-2, p, Rash", "Rash"),
+        (f'{HEADER}1,p,"Gout, treated"\n2,p,Height 5\'10"', "Height 5'10\""),
+        (f"{HEADER}1,7,Gout\nNULL,NULL,Rash", "Rash"),
+    ],
+)
+def test_unquoted_texts_of_one_line_are_read(content, second):
+    assert [(note.text, note.problem) for note in read(content)][1:] == [(second, None)]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("note_id,text\n1,Seen.\nHbA1c, lipids", "line 3, the row reads like"),
+        (
+            "note_id\tpatient_id\ttext\n1\t7\tLabs:\nGlucose\t140\thigh",
+            "line 3, the row reads like",
+        ),
+        (f"{HEADER}n1,p1,Seen.\nFever,chills,rash", "line 3, the row reads like"),
+        ("note_id, patient_id, text\nn1, p1, Seen.\nFever, chills, rash.", "line 3, the row reads"),
+        ("patient_id,note_id,text\n7,1,Seen.\nWBC 11,200, high", "line 3, the row reads like"),
+        ("note_id,text,patient_id\n1,Fever, cough,", "line 2, the row reads like"),
+        (" note_id | text\n---+---\n 1 | Gout +\n   | Rash\n(1 row)", "line 4, a text goes on"),
+    ],
+)
+def test_more_of_a_text_is_no_row_though_it_has_as_many_cells(content, cause):
+    notes = read(content)
+    assert notes and all(cause in note.problem and not any(note[:4]) for note in notes)
+
+
+def test_a_null_text_as_sql_clients_write_it_does_not_replace_a_note():
+    notes = read("note_id,text\n1,NULL\n2,NULL   \n3,\\N\n4,None")
+    assert [note.text for note in notes] == [None, None, None, "None"]

@@ -78,9 +78,10 @@ def test_a_missing_column_is_named_with_its_flag():
         read(CLEAN, columns={"note_date": "when"})
 
 
-def test_a_file_with_no_header_is_not_quoted():
+@pytest.mark.parametrize("row", ["a1,Fever\n", "a1,Fever,see text\n"])
+def test_a_file_with_no_header_is_not_quoted(row):
     with pytest.raises(TdgError) as error:
-        read("a1,Fever\n")
+        read(row)
     assert "Fever" not in str(error.value)
 
 
@@ -123,8 +124,12 @@ def test_text_files():
     assert "not plain text" in read(b"%PDF-1.4", "text")[0][4]
     for page in ("{\\rtf1 BP < 120}", "<html><body><p>BP &lt; 120</p></body></html>"):
         assert read(page, "text") == [("a", None, None, "BP < 120", None)]
-    banner = "Note ID\tAuthor\n7\tJo\nShe has gout."
-    assert read(banner, "text")[0][3] == banner
+    for note in (
+        "Note ID\tAuthor\n7\tJo\nShe has gout.",
+        "By phone, sent text\nFine, thanks",
+        "She has gout.\nSpecimen ID\tResult\n7\tUrate",
+    ):
+        assert read(note, "text")[0][3] == note
 
 
 def test_a_clinical_document_has_its_patient_and_date():
@@ -143,6 +148,9 @@ def test_a_clinical_document_has_its_patient_and_date():
     [
         ("a.txt", "Notes\nnote_id\ttext\n1\tGout".encode("utf-16"), "pass --format csv"),
         ("a.txt", b'id\tbody\r\n1\t"Gout\r\nRash"\r\n', "pass --format csv"),
+        ("a.txt", b"MRN\tDate (local)\tReport\r\n7\t2024\tGout\r\n", "pass --format csv"),
+        ("a.txt", b"Export\n\nNoteID|Body\n1|Gout\n\n(1 row affected)\n", "pass --format csv"),
+        ("a.txt", b'{"note_id": 1, "text": "Gout"}\n', "pass --format jsonl"),
         ("a.xml", b'<?xml version="1.0"?><notes><note/></notes>', "not a C-CDA"),
         ("a.csv.xz", b"\xfd7zXZ", "unpack it"),
         ("a.tar.gz", b"a.txt", "unpack it"),
