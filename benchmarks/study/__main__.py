@@ -19,7 +19,7 @@ from tdg_spark.timeline.episodes.mentions import Mention
 from tdg_spark.timeline.episodes.merging import merge_mentions
 
 _DEVELOPMENT = Path(__file__).parents[2] / "examples/study"
-_HELD_OUT = Path(__file__).parent / "held_out"
+_LONG, _HELD_OUT = (Path(__file__).parent / name for name in ("long", "held_out"))
 _OF_THE_EVENT = {it.name for it in dataclasses.fields(Mention)} - {"note_id", "note_date", "kept"}
 
 
@@ -28,7 +28,8 @@ def read_mentions(parser: tdg_spark.Parser, folder: Path) -> dict[str, list[Ment
     with (folder / "notes.csv").open(encoding="utf-8", newline="") as file:
         for note in csv.DictReader(file):
             day = datetime.date.fromisoformat(note["note_date"])
-            for event in parser.parse(note["text"], day).timeline:
+            parse = parser.parse(note["text"], day, day_first=note.get("day_first") == "true")
+            for event in parse.timeline:
                 fields = {name: getattr(event, name) for name in _OF_THE_EVENT}
                 mentions[note["patient_id"]].append(Mention(note["note_id"], day, **fields))
     return mentions
@@ -70,10 +71,11 @@ def measure(parser: tdg_spark.Parser, folder: Path, show_failures: bool) -> None
 def main() -> None:
     flags = argparse.ArgumentParser(description=__doc__)
     flags.add_argument("--model")
-    flags.add_argument("--failures", action="store_true", help="of the development study")
+    flags.add_argument("--failures", action="store_true", help="of the two development studies")
     given = flags.parse_args()
     parser = tdg_spark.load(given.model, vocabulary="mesh")
     measure(parser, _DEVELOPMENT, given.failures)
+    measure(parser, _LONG, given.failures)
     measure(parser, _HELD_OUT, show_failures=False)
 
 

@@ -16,6 +16,12 @@ from tdg_spark.timeline.episodes.mentions import Mention, event_name, wording
 from tdg_spark.timeline.episodes.natures import ends_in
 
 _COPIED_FOR, _FIRST_HAND = days(366), days(42)
+_EXACT, _MONTH = days(7), days(31)
+_HOLD = re.compile(r"\b(?:held|hold|holding|paused|withheld|interrupted)\b(?!.*\bpermanent)")
+_STOP = re.compile(
+    r"\b(?:stop|discontinu|d c|dc\b|ceas|complet|finish|last|final|off\b|until|thr(?:u|ough)|switch"
+    r"|chang|replac|dropp|withdr|no longer|quit|wean|held|hold|paus|withheld|course|x ?\d|for \w+ (?:day|week|month))"
+)
 _TIME_WORDS = re.compile(
     r"\b(?:yesterday|tomorrow|ago|last|next|since|(?:hour|day|week|wk|month|year|yr)s?"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august"
@@ -53,6 +59,23 @@ class Claim:
         """Whether it holds on its note's day."""
         it = self.mention
         return not (it.ended or it.end_latest) and it.end_earliest is not None
+
+    @property
+    def is_exact(self) -> bool:
+        return self.dates.began.last - self.dates.began.first <= _EXACT
+
+    @property
+    def is_hold(self) -> bool:
+        return bool(self.mention.ended and _HOLD.search(self.sentence))
+
+    @property
+    def is_stop(self) -> bool:
+        """Whether it ends its thing. A drug needs a word for that, or a day other than its first."""
+        it, (began, ended) = self.mention, self.dates
+        if not (it.ended and it.end_latest):
+            return False
+        has_own_day = ended.first > began.first and ended.last - ended.first <= _MONTH
+        return it.event_type != "medication" or has_own_day or bool(_STOP.search(self.sentence))
 
     @property
     def is_first_hand(self) -> bool:

@@ -54,7 +54,7 @@ class _Host:
             beside = (it.note_id, claim.sentence) in self._sentences
             is_undated = not (it.ended or claim.is_stated)
             return 0 if beside else 1 if is_undated and it.note_id in self._notes else None
-        if self._is_finding and (it.note_date or LAST_DAY) > self._noted[0]:
+        if self._is_finding and claim.dates.began.first > self._noted[0]:
             return None  # A mass that is found after a cancer need not be that cancer.
         if claim.is_stated or (nature is Nature.OCCURRENCE and it.earliest):
             if self._began_in(claim.dates.began):
@@ -71,7 +71,7 @@ class _Host:
         if self._lacks_only_a_place:
             return 3
         lasts = nature in (Nature.CHRONIC, Nature.ONCE, Nature.OPERATION)
-        return 3 if lasts and is_recalled and not self._is_finding else None
+        return 3 if lasts and is_recalled and not (self._is_finding and claim.is_current) else None
 
     def _began_in(self, window: Window) -> bool:
         at = bisect.bisect(self._starts, window)

@@ -15,7 +15,6 @@ from tdg_spark.timeline.episodes.natures import Nature, has
 
 _MISDATED_BY = days(14)
 """A later summary that starts it earlier than this tells of doses or symptoms before."""
-_EXACT = days(7)
 
 
 def dated_course(claims: list[Claim], stop: Claim | None, nature: Nature) -> Episode:
@@ -46,7 +45,7 @@ def _start(claims: list[Claim]) -> tuple[Window, list[Claim]]:
     if not implied:
         is_inferred = any(it.mention.earliest for it in first_note)
         return Window(FIRST_DAY, noted if is_inferred else seen), []
-    earliest = min(implied, key=lambda it: (not _is_exact(it), it.is_current, it.dates.began))
+    earliest = min(implied, key=lambda it: (not it.is_exact, it.is_current, it.dates.began))
     return earliest.dates.began, [earliest]
 
 
@@ -58,13 +57,9 @@ def _implying_a_start(first_note: list[Claim]) -> list[Claim]:
     return dated
 
 
-def _is_exact(claim: Claim) -> bool:
-    return claim.dates.began.last - claim.dates.began.first <= _EXACT
-
-
 def _tells_only_its_end(claim: Claim) -> bool:
     began, ended = claim.dates
-    return bool(claim.mention.ended) and not (_is_exact(claim) and began.last < ended.last)
+    return bool(claim.mention.ended) and not (claim.is_exact and began.last < ended.last)
 
 
 def _stated_start(stated: list[Claim], noted: datetime.date) -> tuple[Window, list[Claim]]:

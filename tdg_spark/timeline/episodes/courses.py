@@ -29,8 +29,8 @@ _LASTING = re.compile(r"\b(?:since|chronic|long ?standing|lifelong|for (?:\w+ ){
 _PROSE = re.compile(
     r"\b(?:s?he|patient|pt|takes|taking|continu\w+|re ?start\w*|resum\w+|back|again)\b"
 )
-_AGAIN = re.compile(r"\b(?:recurrent|recurrence|relapse|new|another|second)\b")
-_HOLD = re.compile(r"\b(?:held|hold|holding|paused|withheld|interrupted)\b")
+_AGAIN = re.compile(r"^(?:recurrent|new)\b|\b(?:second|third|another|new) (?:bout|episode|attack)")
+_RESUMED = re.compile(r"\b(?:re ?start|resum)")
 
 
 @dataclass(slots=True)
@@ -48,7 +48,7 @@ def courses(claims: list[Claim], nature: Nature) -> list[Episode]:
     first_note = claims[0].mention.note_id
     told = [(when, it) for it in claims if (when := _told_of(it, first_note))]
     found: list[_Course] = []
-    for when, claim in sorted(told, key=lambda pair: (pair[0].last, bool(pair[1].mention.ended))):
+    for when, claim in sorted(told, key=lambda pair: (pair[0].last, pair[1].is_stop)):
         if not found or _is_new(found[-1], claim, when, nature):
             found.append(_Course(when.first, when.last))
         _extend(found[-1], claim, when, nature)
@@ -58,7 +58,7 @@ def courses(claims: list[Claim], nature: Nature) -> list[Episode]:
     for claim in (it for it in claims if it not in home):
         latest = found[max(bisect.bisect(starts, claim.dates.began.last) - 1, 0)]
         home.get(claim.original or claim, latest).claims.append(claim)
-    return [dated_course(it.claims, it.stop, nature) for it in found]
+    return [dated_course(it.claims, _final_stop(it), nature) for it in found]
 
 
 def _told_of(claim: Claim, first_note: str) -> Window | None:
@@ -68,80 +68,81 @@ def _told_of(claim: Claim, first_note: str) -> Window | None:
         return None
     if claim.is_stated:
         return Window(began.first, min(began.last, max(it.note_date or LAST_DAY, began.first)))
-    if it.ended and it.end_latest:
-        return Window(it.end_latest, it.end_latest)
+    if claim.is_stop:
+        return Window(ended.last, ended.last)
     if claim.is_current:
         return Window(ended.first, ended.first)
-    return began if it.latest and (claim.is_first_hand or it.note_id == first_note) else None
+    is_witnessed = claim.is_first_hand and claim.is_exact
+    return began if it.latest and (is_witnessed or it.note_id == first_note) else None
 
 
 def _is_new(course: _Course, claim: Claim, when: Window, nature: Nature) -> bool:
     if nature is Nature.CHRONIC:
         return False
-    it, silence = claim.mention, when.first - course.known
-    after_start, after_any = _GAPS[nature]
+    silence, (after_start, after_any) = when.first - course.known, _GAPS[nature]
     if claim.borrowed and nature is Nature.DRUG:
         return silence > after_any
-    if _AGAIN.search(claim.name) and claim.is_current and not course.lasts:
+    if nature is Nature.BOUT and _AGAIN.search(f"{claim.name}; {claim.sentence}"):
         return silence > after_start
     if not (claim.is_stated or claim.is_current):
-        is_retold = not (claim.is_first_hand or (it.ended and it.end_earliest == it.end_latest))
-        return not is_retold and silence > after_any * (1 if course.stop or not it.ended else 3)
-    if stop := course.stop:
+        if not claim.is_stop:
+            return claim.is_first_hand and silence > after_any
+        is_dated = claim.dates.ended.first == claim.dates.ended.last
+        return is_dated and course.stop is not None and silence > after_any
+    if (stop := course.stop) and not stop.is_hold:
         is_resumed = when.first - stop.dates.ended.last <= _PAUSE
         return not (is_resumed or _is_stale(claim, stop, when, nature))
     if claim.is_stated:
-        return silence > (
-            after_any if course.lasts and nature is not Nature.UNKNOWN else after_start
-        )
-    return silence > after_any and not (course.lasts or _is_standing(claim))
+        lasts = course.lasts and nature is not Nature.UNKNOWN
+        return silence > (after_any if lasts else after_start)
+    return silence > after_any and not (course.lasts or _is_standing(claim, nature))
 
 
 def _extend(course: _Course, claim: Claim, when: Window, nature: Nature) -> None:
-    it, stop = claim.mention, course.stop
+    stop = course.stop
     course.claims.append(claim)
     if stop and _is_stale(claim, stop, when, nature):
         claim.disagrees = True
         return
-    if it.ended and it.end_latest:
+    if claim.is_stop:
         course.stop = max(filter(None, (stop, claim)), key=_trust_in_stop)
-    elif stop and _goes_on(claim, stop, when):
+    elif stop and when.first > stop.dates.ended.last and (claim.is_stated or claim.is_current):
         course.stop = None
-    if not it.ended or it.end_earliest:
+    if not claim.is_stop or claim.mention.end_earliest:
         course.known = max(course.known, when.last, claim.dates.ended.first)
-    course.lasts |= _is_standing(claim) or _LASTING.search(claim.sentence) is not None
+    course.lasts |= _is_standing(claim, nature) or _LASTING.search(claim.sentence) is not None
 
 
-def _goes_on(claim: Claim, stop: Claim, when: Window) -> bool:
-    if claim.is_current and _HOLD.search(stop.sentence):
-        return True
-    return when.first > stop.dates.ended.last and (claim.is_stated or claim.is_current)
+def _final_stop(course: _Course) -> Claim | None:
+    """A hold ends a course only if nothing shows that it went on."""
+    if not ((stop := course.stop) and stop.is_hold):
+        return stop
+    since = (it for it in course.claims if it.mention.place[:2] >= stop.mention.place[:2])
+    return None if _RESUMED.search(stop.sentence) or any(it.is_current for it in since) else stop
 
 
-def _trust_in_stop(claim: Claim) -> tuple[bool, bool, bool, int]:
+def _trust_in_stop(claim: Claim) -> tuple[bool, bool, bool, bool, int]:
     """A dated stop of the thing itself wins: the last first-hand one, or else the first told."""
     ended, told = claim.dates.ended, (claim.mention.note_date or LAST_DAY).toordinal()
     is_dated, is_first_hand = ended.last - ended.first <= days(31), claim.is_soon_after(ended)
-    return is_dated, not claim.borrowed, is_first_hand, told if is_first_hand else -told
+    order = told if is_first_hand else -told
+    return not claim.is_hold, is_dated, not claim.borrowed, is_first_hand, order
 
 
 def _is_stale(claim: Claim, stop: Claim, when: Window, nature: Nature) -> bool:
     """Whether a list or a copied line still shows what was stopped."""
-    is_jotted = nature is Nature.DRUG and not _PROSE.search(claim.sentence)
-    is_carried = claim.original or _is_listed(claim) or is_jotted
+    is_carried = claim.original is not None or _is_listed(claim, nature)
     is_after = days(0) < when.first - stop.dates.ended.last <= _STALE_FOR
-    is_undated = claim.is_current and not claim.is_stated
-    was_one_dose = stop.dates.began == stop.dates.ended
-    is_final = not (was_one_dose or _HOLD.search(stop.sentence))
-    return bool(is_carried) and is_undated and is_after and is_final
+    return is_carried and is_after and claim.is_current and not (claim.is_stated or stop.is_hold)
 
 
-def _is_listed(claim: Claim) -> bool:
-    return section_kind(claim.mention.section) in ("medications", "past")
+def _is_listed(claim: Claim, nature: Nature) -> bool:
+    is_jotted = nature is Nature.DRUG and not _PROSE.search(claim.sentence)
+    return is_jotted or section_kind(claim.mention.section) in ("medications", "past")
 
 
-def _is_standing(claim: Claim) -> bool:
+def _is_standing(claim: Claim, nature: Nature) -> bool:
     """Whether it is told as something that was there already, with no date."""
     it = claim.mention
-    was_there = it.doc_time_rel == labels.BEFORE_OVERLAP or _is_listed(claim)
+    was_there = it.doc_time_rel == labels.BEFORE_OVERLAP or _is_listed(claim, nature)
     return was_there and claim.is_current and it.earliest is None

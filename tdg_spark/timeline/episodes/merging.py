@@ -3,7 +3,7 @@
 import datetime
 import hashlib
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -99,7 +99,10 @@ def _row(patient_id: str, thing: Thing, episode: Episode, plans: list[Mention]) 
     claims, (began, ended) = episode.claims, episode.dates
     mentions = [claim.mention for claim in claims]
     own = [claim.mention for claim in claims if not claim.borrowed] or mentions
-    first, linked = mentions[0], next((it for it in (*own, *mentions) if it.concept_id), own[0])
+    first, (concept_id, concept_name) = (
+        mentions[0],
+        _concept(own) or _concept(mentions) or (None, None),
+    )
     noted = [it.note_date for it in mentions if it.note_date]
     scores = [it.confidence for it in mentions if it.confidence is not None]
     identity = json.dumps([patient_id, first.note_id, first.span_id])
@@ -122,11 +125,17 @@ def _row(patient_id: str, thing: Thing, episode: Episode, plans: list[Mention]) 
         event_type=thing.event_type,
         likely_date=likely_date,
         likely_end=likely_end,
-        concept_id=linked.concept_id,
-        concept_name=linked.concept_name,
+        concept_id=concept_id,
+        concept_name=concept_name,
         side=thing.side if named else None,
         ended=episode.ended,
     )
+
+
+def _concept(mentions: list[Mention]) -> tuple[str | None, str | None] | None:
+    """The commonest; in a tie, the first."""
+    counts = Counter((it.concept_id, it.concept_name) for it in mentions if it.concept_id)
+    return max(counts, key=counts.__getitem__, default=None)
 
 
 def _likely_days(

@@ -75,11 +75,11 @@ def _operations(claims: list[Claim], nature: Nature) -> list[Episode]:
 
     In later notes, "since her colectomy" is too often dated by the story around it.
     """
-    first_note = claims[0].mention.note_id
-    is_stated = any(it.is_stated for it in claims if it.mention.note_id == first_note)
-    firm = [
-        it for it in claims if it.is_stated or (it.mention.note_id == first_note and not is_stated)
-    ]
+    first = [it for it in claims if it.mention.note_id == claims[0].mention.note_id]
+    stated = [it for it in claims if it.is_stated]
+    witnessed = [it for it in first if it.is_first_hand and not it.is_current]
+    inferred = [] if any(it.is_stated for it in first) else witnessed if stated else first
+    firm = stated + inferred
     events: list[list[_Cluster]] = []
     for cluster in _agreeing(firm):
         if events and (nature is Nature.ONCE or _is_retold(events[-1][-1], cluster)):

@@ -40,12 +40,13 @@ class Thing:
 def gather(claims: Iterable[Claim]) -> list[Thing]:
     """What is denied, planned or someone else's is another thing than what happened."""
     claims, place_of = list(claims), cache(_place)
-    linked = _linked_by_name(claims)
+    linked, cancers = _linked_by_name(claims), _cancers_by_organ(claims)
     groups: defaultdict[tuple, list[Claim]] = defaultdict(list)
     for claim in claims:
         it, scope = claim.mention, None
         like = it if it.concept_id else linked.get(claim.name, it)
         key = like.concept_id or once_only(claim.name) or claim.name
+        key = cancers.get(key, key)
         if names_nothing(it):
             key, scope = claim.name, (claim.sentence, claim.nth)
         place = place_of(it.phrase, like.concept_name)
@@ -54,10 +55,10 @@ def gather(claims: Iterable[Claim]) -> list[Thing]:
 
 
 def _place(phrase: str, concept: str | None) -> _Place:
-    """Parts of the body tell things of one concept apart. A cancer's are told too loosely."""
-    if concept is None or is_one_cancer(wording(concept)):
+    """Sites tell things of one concept apart. Those of a cancer, or beside a side, vary too much."""
+    if concept is None or side(phrase) or is_one_cancer(wording(concept)):
         return side(phrase), frozenset()
-    return side(phrase), sites(phrase) - sites(concept)
+    return None, sites(phrase) - sites(concept)
 
 
 def _linked_by_name(claims: list[Claim]) -> dict[str, Mention]:
@@ -68,6 +69,17 @@ def _linked_by_name(claims: list[Claim]) -> dict[str, Mention]:
         if term := next((it for it in (name, *shorter_names(name)) if it in linked), None):
             found[name] = linked[term]
     return found
+
+
+def _cancers_by_organ(claims: list[Claim]) -> dict[str, str]:
+    """Notes name one cancer by its organ and by its cells. Each id leads to its organ's first."""
+    names = {it.mention.concept_id: it.mention.concept_name or "" for it in claims}
+    organs = {key: sites(name) for key, name in names.items() if is_one_cancer(wording(name))}
+    return {
+        key: next(first for first in organs if first and organs[first] & where)
+        for key, where in organs.items()
+        if key and where
+    }
 
 
 def shorter_names(name: str) -> Iterator[str]:

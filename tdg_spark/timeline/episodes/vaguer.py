@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from tdg_spark.concepts.wording import sites
-from tdg_spark.timeline.episodes.natures import Nature, ends_in, has, is_just
+from tdg_spark.timeline.episodes.natures import Nature, ends_in, has, is_just, is_one_cancer
 from tdg_spark.timeline.episodes.things import Thing, shorter_names
 
 Ancestors = Mapping[str, Collection[str]]
@@ -28,7 +28,7 @@ def more_exact(things: list[Thing], ancestors: Ancestors) -> dict[Thing, list[Th
         shorter = (head for name in thing.names for head in shorter_names(name))
         heads = (it for head in shorter for it in by_name.get(head, ()))
         vaguer = [
-            *(it for it in by_key[thing.key] if it.sites <= thing.sites),
+            *(it for it in by_key[thing.key] if thing.side or it.sites <= thing.sites),
             *(it for it in above if _is_a_kind_of(thing, it)),
             *(it for it in heads if not it.concept_name),
             *(it for it in general if _stands_for(it, thing)),
@@ -52,9 +52,9 @@ def _is_any_operation(thing: Thing) -> bool:
 
 
 def _is_growth(thing: Thing) -> bool:
-    """Whether it is a cancer with no site, or a mass or a cancer that the vocabulary lacks."""
-    if thing.concept_name:
-        return is_just("any cancer", thing.concept_name)
+    """Whether it is a cancer with no site, a mass, or a cancer that the vocabulary lacks."""
+    if has("cancer", name := thing.concept_name):
+        return is_just("any cancer", name) or (has("cell type", name) and not sites(name))
     return thing.event_type == "problem" and all(has("growth", it) for it in thing.names)
 
 
@@ -63,7 +63,7 @@ def _stands_for(general: Thing, thing: Thing) -> bool:
         return thing.nature is Nature.DRUG and not is_dose(thing)
     if _is_any_operation(general):
         return thing.nature in _OPERATIONS and not _is_any_operation(thing)
-    if not has("cancer", thing.concept_name) or _is_growth(thing):
+    if not is_one_cancer(thing.concept_name) or _is_growth(thing):
         return False
     if where := sites(" ".join(general.names)):
         return not where.isdisjoint(sites(" ".join(thing.words)))

@@ -9,8 +9,10 @@ from deltalake import DeltaTable
 from pyspark.sql.types import StructType
 
 import tdg_spark
+from tdg_spark.concepts.loading import open_mesh
 from tdg_spark.lake.parse.slices import PendingNotes
 from tdg_spark.lake.store.tables import Lake, Table
+from tdg_spark.parsers.naming import naming_concepts
 
 pytestmark = pytest.mark.usefixtures("spark")
 TABLES = ["notes", "spans", "edges", "timeline", "rejects", "patient_timeline"]
@@ -45,6 +47,11 @@ def lake(first_lake, tmp_path, tdg):
         output = tdg("parse", "--notes", source, "--lake", first_lake)
         assert output.endswith("read 7 = parsed 5 + unchanged 0 + rejected 2\n")
     return shutil.copytree(first_lake, tmp_path / "my lake")
+
+
+@pytest.fixture
+def starter(starter):
+    return naming_concepts(starter, open_mesh())
 
 
 def assert_equals_a_plain_loop(lake, rows, starter, notes):
