@@ -18,7 +18,10 @@ from tdg_spark.lake.parse.upgrade import _with_steps
 from tdg_spark.lake.store.tables import FORMAT_VERSION, Lake, Table
 
 pytestmark = pytest.mark.usefixtures("spark")
-NEWER = r", '(?:(?:event_type|phrase_\w+|day|likely_\w+|pipeline)': None|step': \d+)"
+NEWER = (
+    r", '(?:(?:event_type|phrase_\w+|day|likely_\w+|pipeline|concept_\w+|start_stated|ended|kept"
+    r"|source_version|vocabulary)': None|step': \d+)"
+)
 """What an upgrade adds to a row."""
 
 
@@ -114,11 +117,13 @@ def test_its_upgrade_is_killed_and_it_takes_a_further_parse(
     assert told.endswith("read 7 = parsed 2 + unchanged 3 + rejected 2\n")
 
     def untouched(notes):
-        return {note["note_id"]: note["run_id"] for note in notes if note["note_id"] not in changed}
+        old = (note for note in notes if note["note_id"] not in changed)
+        return {note["note_id"]: (note["model"], note["parse"]["spans"]) for note in old}
 
     assert untouched(rows(lake, "parsed/notes")) == untouched(before)
     assert f"{len(untouched(before))} stored notes are out of date" in told
     events = {(it["patient_id"], it["event"]): it for it in rows(lake, "parsed/patient_timeline")}
+    assert events["mrn-numbat", "asthma"]["concept_name"] == "Asthma"
     assert {it["note_id"] for it in events["mrn-quokka", "stroke"]["mentions"]} == {
         "note-quokka-1",
         "note-new",
@@ -148,11 +153,16 @@ def test_a_table_is_read_on_from_where_it_was(lake, tdg, spark, tmp_path, reques
     assert "since 2020-04-30 12:00:00" in told and "read 2 = parsed 1 + unchanged 1" in told
 
 
-def test_patients_are_erased_from_it(lake, tdg, tables, holding):
+def test_patients_are_erased_from_it(lake, tdg, tables, rows, holding):
     def as_released():
-        return {
-            name: [re.sub(NEWER, "", it) for it in found] for name, found in tables(lake).items()
-        }
+        """Episodes are merged anew, so they are compared by their mentions."""
+        found = {name: it for name, it in tables(lake).items() if name != "parsed/concepts"}
+        found["parsed/patient_timeline"] = sorted(
+            repr({"patient_id": row["patient_id"], "mention": (it["note_id"], it["span_id"])})
+            for row in rows(lake, "parsed/patient_timeline")
+            for it in row["mentions"]
+        )
+        return {name: [re.sub(NEWER, "", it) for it in each] for name, each in found.items()}
 
     before, traces = as_released(), ("quokka", "ID001", "Zoë")
     assert all(holding(lake, word) for word in traces)

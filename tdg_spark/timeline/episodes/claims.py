@@ -20,7 +20,8 @@ _EXACT, _MONTH = days(7), days(31)
 _HOLD = re.compile(r"\b(?:held|hold|holding|paused|withheld|interrupted)\b(?!.*\bpermanent)")
 _STOP = re.compile(
     r"\b(?:stop|discontinu|d c|dc\b|ceas|complet|finish|last|final|off\b|until|thr(?:u|ough)|switch"
-    r"|chang|replac|dropp|withdr|no longer|quit|wean|held|hold|paus|withheld|course|x ?\d|for \w+ (?:day|week|month))"
+    r"|chang|replac|dropp|withdr|no longer|quit|wean|held|hold|paus|withheld|course|x ?\d"
+    r"|for \w+ (?:day|week|month))"
 )
 _TIME_WORDS = re.compile(
     r"\b(?:yesterday|tomorrow|ago|last|next|since|(?:hour|day|week|wk|month|year|yr)s?"
@@ -70,7 +71,7 @@ class Claim:
 
     @property
     def is_stop(self) -> bool:
-        """Whether it ends its thing. A drug needs a word for that, or a day other than its first."""
+        """Whether it ends its thing. A drug needs a word for that, or a day after its first."""
         it, (began, ended) = self.mention, self.dates
         if not (it.ended and it.end_latest):
             return False

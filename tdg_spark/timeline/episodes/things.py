@@ -55,7 +55,7 @@ def gather(claims: Iterable[Claim]) -> list[Thing]:
 
 
 def _place(phrase: str, concept: str | None) -> _Place:
-    """Sites tell things of one concept apart. Those of a cancer, or beside a side, vary too much."""
+    """Sites tell things of one concept apart. A cancer's, or those with a side, vary too much."""
     if concept is None or side(phrase) or is_one_cancer(wording(concept)):
         return side(phrase), frozenset()
     return None, sites(phrase) - sites(concept)
