@@ -168,7 +168,13 @@ def tables(rows):
     def read(lake):
         found = {str(log.parent.relative_to(lake)) for log in lake.glob("*/*/_delta_log")}
         names = sorted(found - {"parsed/runs"})
-        return {name: sorted(map(repr, plain(rows(lake, name)))) for name in names}
+        held = {name: plain(rows(lake, name)) for name in names}
+        if "parsed/concepts" in held:  # It keeps those that have fallen out of use.
+            used = {it["concept_id"] for it in held["parsed/timeline"]}
+            held["parsed/concepts"] = [
+                it for it in held["parsed/concepts"] if it["concept_id"] in used
+            ]
+        return {name: sorted(map(repr, each)) for name, each in held.items()}
 
     return read
 

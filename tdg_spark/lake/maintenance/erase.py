@@ -19,7 +19,7 @@ from tdg_spark.formats.corpora.review import DRAFT, drop_cases
 from tdg_spark.formats.corpora.thyme import patient_named_by
 from tdg_spark.lake.maintenance.reject_fates import Fate, surviving, with_fates
 from tdg_spark.lake.maintenance.retention import vacuum
-from tdg_spark.lake.parse.concept_table import sync_concepts
+from tdg_spark.lake.parse.concept_table import drop_unused_concepts
 from tdg_spark.lake.parse.derive import sync_derived
 from tdg_spark.lake.parse.upgrade import prepare_parsed_tables
 from tdg_spark.lake.spark.execution import in_parallel
@@ -93,7 +93,7 @@ class Erasure:
         holders = self._with_patients(tables)
         in_parallel(lake.spark, [partial(it.delta().delete, self._theirs()) for it in holders])
         if lake.concepts in tables:  # A diagnosis that only they had is a trace of them.
-            sync_concepts(lake, None, new_run_id())
+            drop_unused_concepts(lake)
             holders.append(lake.concepts)
         in_parallel(lake.spark, [partial(_purge, table) for table in holders])
         lock.check()

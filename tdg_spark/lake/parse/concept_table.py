@@ -42,14 +42,9 @@ def add_concepts(lake: Lake, vocabulary: Vocabulary, ids: Collection[str], run_i
         lake.concepts.replace(added, added, key="concept_id")
 
 
-def sync_concepts(lake: Lake, vocabulary: Vocabulary | None, run_id: str) -> None:
-    """Make the table hold what the notes use, as far as the vocabulary knows it, and no more."""
-    if lake.notes.is_blank():
-        return
-    used = used_concepts(lake.notes.read())
-    if vocabulary:
-        add_concepts(lake, vocabulary, used, run_id)
-    if unused := sorted(_vocabularies(lake).keys() - used):
+def drop_unused_concepts(lake: Lake) -> None:
+    held = _vocabularies(lake).keys()
+    if held and (unused := sorted(held - used_concepts(lake.notes.read()))):
         keys = lake.spark.createDataFrame(pa.table({"concept_id": unused}))
         lake.concepts.delete(keys, key="concept_id")
 

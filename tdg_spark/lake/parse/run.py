@@ -12,7 +12,7 @@ from pyspark.sql import functions as F
 from tdg_spark.concepts.vocabulary import Vocabulary
 from tdg_spark.lake.inference.udf import with_parse
 from tdg_spark.lake.parse.ambiguous_dates import guessed_order
-from tdg_spark.lake.parse.concept_table import add_concepts, sync_concepts, used_concepts
+from tdg_spark.lake.parse.concept_table import add_concepts, drop_unused_concepts, used_concepts
 from tdg_spark.lake.parse.derive import CommittedSlice, add_to_derived, sync_derived
 from tdg_spark.lake.parse.rejects import add_failures, replace_rejects
 from tdg_spark.lake.parse.replacement_trial import trial_of
@@ -66,7 +66,7 @@ def parse_into(
     with RunLog(lake, lock, record) as run_log:
         run = _Run(lake, lock, request, record, run_log, progress, warn)
         if not in_sync:
-            run.sync_concepts()
+            run.restore_concepts()
             run.repair()
         shortfall = run.ingest(source) if source else None
         if request.reparse:
@@ -106,10 +106,12 @@ class _Run:
             self.lock.check()
             sync_derived(self.lake, self.record.run_id)
 
-    def sync_concepts(self) -> None:
-        with self.record.timing("write"):
-            self.lock.check()
-            sync_concepts(self.lake, self.request.vocabulary, self.record.run_id)
+    def restore_concepts(self) -> None:
+        if (vocabulary := self.request.vocabulary) and not self.lake.notes.is_blank():
+            with self.record.timing("write"):
+                used = used_concepts(self.lake.notes.read())
+                self.lock.check()
+                add_concepts(self.lake, vocabulary, used, self.record.run_id)
 
     def relink(self, vocabulary: Vocabulary) -> None:
         with self.record.timing("read"):
@@ -118,8 +120,8 @@ class _Run:
             self.warn(f"Linking {work.notes} stored notes to {vocabulary.identity}")
             with self.record.timing("write"):
                 revise(self.lake, self.lock, work, self.record.run_id, vocabulary)
+                drop_unused_concepts(self.lake)
             self.record.relinked = work.notes
-            self.sync_concepts()
 
     def ingest(self, source: SourceBatch) -> Shortfall | None:
         record, request = self.record, self.request

@@ -77,7 +77,7 @@ def test_a_kill_after_every_commit(tdg, source, tables, rows, killed_after_a_com
         killed.append(killed_after_a_commit(lake, *run, spared=spared))
         assert killed[-1] and len(killed) < 20
     twice = dict.fromkeys(("notes", "spans", "edges", "timeline", "patient_timeline"), 2)
-    assert Counter(killed) == twice | {"rejects": 1, "runs": 1}
+    assert Counter(killed) == twice | {"rejects": 1, "concepts": 1, "runs": 1}
 
     tdg(*run, "--lake", lake)
     tdg(*run, "--lake", clean)
