@@ -199,7 +199,7 @@ def run(root, shell, tmp_path_factory):
 def test_each_run_ends_as_planned_and_says_why(run):
     planned = {
         "bad rows": (0, "parsed 1 + unchanged 0 + rejected 3"),
-        "torn rows": (3, "rejected 3"),
+        "torn rows": (3, "refused: at line 2"),
         "no header": (1, "--column"),
         "damaged file": (1, "Parquet"),
         "damaged later file": (3, "Parquet"),

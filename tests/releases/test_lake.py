@@ -71,7 +71,8 @@ def test_the_commands_read_it(lake, tdg, rows, tmp_path):
 
 
 def formats(lake):
-    tables = (DeltaTable(path) for path in (lake / "parsed").iterdir())
+    """Of the tables that the release had."""
+    tables = (DeltaTable(it) for it in (lake / "parsed").iterdir() if it.name != "concepts")
     return {int(table.metadata().configuration["tdg.format.version"]) for table in tables}
 
 
