@@ -13,7 +13,7 @@ from typing import NamedTuple
 from tdg_spark.core import labels
 from tdg_spark.timeline.episodes.date_windows import Dates, Window, days
 from tdg_spark.timeline.episodes.mentions import Mention, event_name, wording
-from tdg_spark.timeline.episodes.natures import ends_in
+from tdg_spark.timeline.episodes.natures import ends_in, has
 
 _COPIED_FOR, _FIRST_HAND = days(366), days(42)
 _EXACT, _MONTH = days(7), days(31)
@@ -77,6 +77,11 @@ class Claim:
             return False
         has_own_day = ended.first > began.first and ended.last - ended.first <= _MONTH
         return it.event_type != "medication" or has_own_day or bool(_STOP.search(self.sentence))
+
+    @property
+    def is_short_course(self) -> bool:
+        """Whether it names a drug that is seldom taken for years on end."""
+        return has("short course", f"{self.name} {wording(self.mention.concept_name or '')}")
 
     @property
     def is_first_hand(self) -> bool:

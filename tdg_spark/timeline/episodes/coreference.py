@@ -10,7 +10,7 @@ from tdg_spark.timeline.episodes.natures import Nature, has
 from tdg_spark.timeline.episodes.things import Thing
 from tdg_spark.timeline.episodes.vaguer import Ancestors, is_dose, more_exact
 
-_NEAR = days(120)
+_NEAR, _YEAR = days(120), days(366)
 _NEIGHBOURS = 8
 
 
@@ -59,19 +59,35 @@ class _Host:
         if claim.is_stated or (nature is Nature.OCCURRENCE and it.earliest):
             if self._began_in(claim.dates.began):
                 return 0
-            if not self._lacks_only_a_place and nature not in (Nature.CHRONIC, Nature.DRUG):
+            if not self._lacks_only_a_place and not self._may_have_another_date(claim):
                 return None
         if it.note_id in self._notes:
             return 1
         if self._is_noted_near(it.note_date or LAST_DAY):
             return 2
-        is_recalled = (
-            not (claim.is_first_hand and has("any cancer", claim.name)) or claim.is_current
-        )
+        return 3 if self._is_meant_from_afar(claim) else None
+
+    def _may_have_another_date(self, claim: Claim) -> bool:
+        """A cycle or a flare has its own date. A cancer that began years apart is another."""
+        if self.thing.nature is Nature.CHRONIC and has("growth", claim.name):
+            began = claim.dates.began
+            is_before = bool(self._starts) and self._starts[0].first - began.last > _YEAR
+            return not is_before and began.first - self._noted[0] <= _YEAR
+        return self.thing.nature in (Nature.CHRONIC, Nature.DRUG)
+
+    def _is_meant_from_afar(self, claim: Claim) -> bool:
+        """Whether a note that is far from any that names this thing can still mean it."""
+        is_operation = self.thing.nature in (Nature.ONCE, Nature.OPERATION)
+        since = min([self._noted[0], *(it.first for it in self._starts[:1])])
+        is_too_early = since - (claim.mention.note_date or LAST_DAY) > _NEAR
+        if is_too_early and (is_operation or self._is_finding):
+            return False
         if self._lacks_only_a_place:
-            return 3
-        lasts = nature in (Nature.CHRONIC, Nature.ONCE, Nature.OPERATION)
-        return 3 if lasts and is_recalled and not (self._is_finding and claim.is_current) else None
+            return True
+        if claim.is_current and self._is_finding:
+            return False
+        is_new = claim.is_first_hand and not claim.is_current and has("any cancer", claim.name)
+        return (is_operation or self.thing.nature is Nature.CHRONIC) and not is_new
 
     def _began_in(self, window: Window) -> bool:
         at = bisect.bisect(self._starts, window)

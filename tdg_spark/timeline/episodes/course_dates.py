@@ -72,7 +72,8 @@ def _stated_start(stated: list[Claim], noted: datetime.date) -> tuple[Window, li
     began, starts = best.dates.began, [best]
     for claim in stated:
         if claim is not best and began.meets(claim.dates.began):
-            began, starts = began.intersect(claim.dates.began), [*starts, claim]
+            began = began.intersect(claim.dates.began)
+            starts.append(claim)
     if best.is_current:
         since = (it for it in stated if it.is_current and not began.meets(it.dates.began))
         rivals = [it for it in since if it.mention.note_id != best.mention.note_id]

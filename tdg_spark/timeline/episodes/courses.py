@@ -24,7 +24,7 @@ _GAPS = {
 """The silence after which a stated start is a new course, and that after which any mention is."""
 _PAUSE = days(14)
 """A drug that is taken again so soon after it stopped was only paused."""
-_STALE_FOR = days(366)
+_YEAR = days(366)
 _LASTING = re.compile(r"\b(?:since|chronic|long ?standing|lifelong|for (?:\w+ ){0,3}years)\b")
 _PROSE = re.compile(
     r"\b(?:s?he|patient|pt|takes|taking|continu\w+|re ?start\w*|resum\w+|back|again)\b"
@@ -82,13 +82,11 @@ def _is_new(course: _Course, claim: Claim, when: Window, nature: Nature) -> bool
     silence, (after_start, after_any) = when.first - course.known, _GAPS[nature]
     if claim.borrowed and nature is Nature.DRUG:
         return silence > after_any
-    if nature is Nature.BOUT and _AGAIN.search(f"{claim.name}; {claim.sentence}"):
-        return silence > after_start
+    if nature is Nature.BOUT and silence > after_start and _is_said_to_recur(claim):
+        return True
     if not (claim.is_stated or claim.is_current):
-        if not claim.is_stop:
-            return claim.is_first_hand and silence > after_any
-        is_dated = claim.dates.ended.first == claim.dates.ended.last
-        return is_dated and course.stop is not None and silence > after_any
+        is_another = _stops_another(course, claim, nature) if claim.is_stop else claim.is_first_hand
+        return is_another and silence > after_any
     if (stop := course.stop) and not stop.is_hold:
         is_resumed = when.first - stop.dates.ended.last <= _PAUSE
         return not (is_resumed or _is_stale(claim, stop, when, nature))
@@ -96,6 +94,18 @@ def _is_new(course: _Course, claim: Claim, when: Window, nature: Nature) -> bool
         lasts = course.lasts and nature is not Nature.UNKNOWN
         return silence > (after_any if lasts else after_start)
     return silence > after_any and not (course.lasts or _is_standing(claim, nature))
+
+
+def _stops_another(course: _Course, stop: Claim, nature: Nature) -> bool:
+    """Whether a stop's own day cannot be this course's: it had one, or would have run for years."""
+    first, last = stop.dates.ended
+    is_brief = (nature is Nature.BOUT or stop.is_short_course) and not course.lasts
+    is_too_late = is_brief and first - course.known > _YEAR
+    return is_too_late or (first == last and course.stop is not None)
+
+
+def _is_said_to_recur(claim: Claim) -> bool:
+    return not claim.original and _AGAIN.search(f"{claim.name}; {claim.sentence}") is not None
 
 
 def _extend(course: _Course, claim: Claim, when: Window, nature: Nature) -> None:
@@ -110,7 +120,7 @@ def _extend(course: _Course, claim: Claim, when: Window, nature: Nature) -> None
         course.stop = None
     if not claim.is_stop or claim.mention.end_earliest:
         course.known = max(course.known, when.last, claim.dates.ended.first)
-    course.lasts |= _is_standing(claim, nature) or _LASTING.search(claim.sentence) is not None
+    course.lasts |= _is_standing(claim, nature) or _is_said_to_last(claim, nature)
 
 
 def _final_stop(course: _Course) -> Claim | None:
@@ -132,7 +142,7 @@ def _trust_in_stop(claim: Claim) -> tuple[bool, bool, bool, bool, int]:
 def _is_stale(claim: Claim, stop: Claim, when: Window, nature: Nature) -> bool:
     """Whether a list or a copied line still shows what was stopped."""
     is_carried = claim.original is not None or _is_listed(claim, nature)
-    is_after = days(0) < when.first - stop.dates.ended.last <= _STALE_FOR
+    is_after = days(0) < when.first - stop.dates.ended.last <= _YEAR
     return is_carried and is_after and claim.is_current and not (claim.is_stated or stop.is_hold)
 
 
@@ -145,4 +155,10 @@ def _is_standing(claim: Claim, nature: Nature) -> bool:
     """Whether it is told as something that was there already, with no date."""
     it = claim.mention
     was_there = it.doc_time_rel == labels.BEFORE_OVERLAP or _is_listed(claim, nature)
-    return was_there and claim.is_current and it.earliest is None
+    return was_there and claim.is_current and it.earliest is None and not claim.is_short_course
+
+
+def _is_said_to_last(claim: Claim, nature: Nature) -> bool:
+    """As with "since 2015", and not with "since Monday"."""
+    is_recent = nature is not Nature.UNKNOWN and claim.is_first_hand
+    return not (is_recent or claim.is_short_course) and _LASTING.search(claim.sentence) is not None

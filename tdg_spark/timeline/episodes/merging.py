@@ -18,7 +18,7 @@ from tdg_spark.timeline.episodes.occurrences import occurrences
 from tdg_spark.timeline.episodes.things import Thing, gather
 from tdg_spark.timeline.episodes.vaguer import Ancestors
 
-MERGE_VERSION = 2
+MERGE_VERSION = 3
 """Raise it whenever a change to the code changes what is made of given mentions."""
 
 _PLANNED = False, "POS", "ACTUAL", "PATIENT"
@@ -99,10 +99,8 @@ def _row(patient_id: str, thing: Thing, episode: Episode, plans: list[Mention]) 
     claims, (began, ended) = episode.claims, episode.dates
     mentions = [claim.mention for claim in claims]
     own = [claim.mention for claim in claims if not claim.borrowed] or mentions
-    first, (concept_id, concept_name) = (
-        mentions[0],
-        _concept(own) or _concept(mentions) or (None, None),
-    )
+    first = mentions[0]
+    concept_id, concept_name = _concept(own) or _concept(mentions) or (None, None)
     noted = [it.note_date for it in mentions if it.note_date]
     scores = [it.confidence for it in mentions if it.confidence is not None]
     identity = json.dumps([patient_id, first.note_id, first.span_id])

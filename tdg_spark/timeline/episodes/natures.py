@@ -49,6 +49,10 @@ def is_just(nature: str, name: str) -> bool:
     return _patterns()[nature].fullmatch(name) is not None
 
 
+def words_of(nature: str, name: str) -> frozenset[str]:
+    return frozenset(_patterns()[nature].findall(name))
+
+
 def is_one_cancer(concept: str) -> bool:
     """Whether a concept's name is that of a cancer, and not of any cancer or of its spread."""
     is_general = is_just("any cancer", concept) or "metasta" in concept

@@ -9,7 +9,15 @@ from functools import cache
 from tdg_spark.concepts.wording import side, sites
 from tdg_spark.timeline.episodes.claims import Claim
 from tdg_spark.timeline.episodes.mentions import Mention, event_name, names_nothing, wording
-from tdg_spark.timeline.episodes.natures import Nature, is_just, is_one_cancer, nature_of, once_only
+from tdg_spark.timeline.episodes.natures import (
+    Nature,
+    has,
+    is_just,
+    is_one_cancer,
+    nature_of,
+    once_only,
+    words_of,
+)
 
 _Place = tuple[str | None, frozenset[str]]
 _SIDE_WORDS = re.compile(r"\b(?:left|right|bilateral|l|r|lt|rt) ")
@@ -55,10 +63,11 @@ def gather(claims: Iterable[Claim]) -> list[Thing]:
 
 
 def _place(phrase: str, concept: str | None) -> _Place:
-    """Sites tell things of one concept apart. A cancer's, or those with a side, vary too much."""
-    if concept is None or side(phrase) or is_one_cancer(wording(concept)):
-        return side(phrase), frozenset()
-    return None, sites(phrase) - sites(concept)
+    """Sites tell things of one concept apart. A cancer's, or a clot's on one side, vary."""
+    its_side, name = side(phrase), wording(concept or "")
+    if concept is None or is_one_cancer(name) or (its_side and has("spreading", name)):
+        return its_side, frozenset()
+    return its_side, sites(phrase) - sites(concept)
 
 
 def _linked_by_name(claims: list[Claim]) -> dict[str, Mention]:
@@ -66,20 +75,30 @@ def _linked_by_name(claims: list[Claim]) -> dict[str, Mention]:
     linked = {it.name: it.mention for it in claims if it.mention.concept_id}
     found = {}
     for name in dict.fromkeys(it.name for it in claims):
-        if term := next((it for it in (name, *shorter_names(name)) if it in linked), None):
+        heads = (it for it in shorter_names(name) if it in linked and _lends(it, linked[it]))
+        if term := name if name in linked else next(heads, None):
             found[name] = linked[term]
     return found
 
 
+def _lends(head: str, mention: Mention) -> bool:
+    """A word before a drug, "cancer" or "surgery" makes another thing: "sacubitril valsartan"."""
+    is_general = is_just("any cancer", head) or is_just("any operation", head)
+    return mention.event_type != "medication" and not is_general
+
+
 def _cancers_by_organ(claims: list[Claim]) -> dict[str, str]:
-    """Notes name one cancer by its organ and by its cells. Each id leads to its organ's first."""
-    names = {it.mention.concept_id: it.mention.concept_name or "" for it in claims}
-    organs = {key: sites(name) for key, name in names.items() if is_one_cancer(wording(name))}
-    return {
-        key: next(first for first in organs if first and organs[first] & where)
-        for key, where in organs.items()
-        if key and where
+    """Notes name one cancer by its organ and by its cells. Each id leads to its organ's first.
+
+    A lineage of its own, such as small cell or lymphoma, is another cancer of that organ.
+    """
+    names = {key: it.mention.concept_name or "" for it in claims if (key := it.mention.concept_id)}
+    kinds = {
+        key: {(organ, words_of("lineage", wording(name))) for organ in sites(name)}
+        for key, name in names.items()
+        if is_one_cancer(wording(name))
     }
+    return {key: next((it for it in kinds if kinds[it] & kinds[key]), key) for key in kinds}
 
 
 def shorter_names(name: str) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from tdg_spark.concepts.wording import sites
-from tdg_spark.timeline.episodes.natures import Nature, ends_in, has, is_just, is_one_cancer
+from tdg_spark.timeline.episodes.natures import Nature, has, is_just, is_one_cancer
 from tdg_spark.timeline.episodes.things import Thing, shorter_names
 
 Ancestors = Mapping[str, Collection[str]]
@@ -28,7 +28,11 @@ def more_exact(things: list[Thing], ancestors: Ancestors) -> dict[Thing, list[Th
         shorter = (head for name in thing.names for head in shorter_names(name))
         heads = (it for head in shorter for it in by_name.get(head, ()))
         vaguer = [
-            *(it for it in by_key[thing.key] if thing.side or it.sites <= thing.sites),
+            *(
+                it
+                for it in by_key[thing.key]
+                if it.sites <= thing.sites or _lacks_a_side(it, thing)
+            ),
             *(it for it in above if _is_a_kind_of(thing, it)),
             *(it for it in heads if not it.concept_name),
             *(it for it in general if _stands_for(it, thing)),
@@ -39,10 +43,15 @@ def more_exact(things: list[Thing], ancestors: Ancestors) -> dict[Thing, list[Th
     return found
 
 
+def _lacks_a_side(vaguer: Thing, thing: Thing) -> bool:
+    """As "leg DVT" does beside "left DVT", and "hip pain" does not beside "left knee pain"."""
+    return bool(thing.side) and not vaguer.side and not thing.sites
+
+
 def is_dose(thing: Thing) -> bool:
     """Whether it is "the dose" or "a cycle" of some drug."""
     is_unnamed = thing.nature is Nature.DRUG and not thing.concept_name
-    return is_unnamed and all(ends_in("dose", it) and it.count(" ") < 2 for it in thing.names)
+    return is_unnamed and all(is_just("dose", it) for it in thing.names)
 
 
 def _is_any_operation(thing: Thing) -> bool:

@@ -1,0 +1,36 @@
+"""Which wordings are one thing. A wrong merge is worse than a miss."""
+
+import pytest
+
+from tests.timeline.episodes.one_line import episodes, told
+
+
+@pytest.mark.parametrize(
+    ("phrases", "rows"),
+    [
+        (["lung cancer", "NSCLC", "lung adenocarcinoma"], 1),
+        (["lung cancer", "SCLC"], 1),
+        (["NSCLC", "SCLC"], 2),
+        (["cancer", "ampullary cancer", "secondary unknown cancer"], 3),
+        (["left hip fracture", "left wrist fracture"], 2),
+        (["left leg DVT", "left popliteal DVT"], 1),
+        (["valsartan", "sacubitril-valsartan"], 2),
+        (["metformin", "oxygen therapy"], 2),
+    ],
+)
+def test_how_many_things_a_note_names(phrases, rows):
+    assert len(episodes(*(f"23-01-01 Has [{it}] | now" for it in phrases))) == rows
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["10-01-10 Had [surgery] | about=10-01-10", "23-01-10 [Colectomy] | about=23-01-10"],
+        ["10-01-10 A [colon mass] | about=10-01-10", "23-01-10 [Colon cancer] | about=23-01-10"],
+        ["10-01-10 Has [colon cancer] | now", "23-01-10 [Adenocarcinoma] | on=23-01-10 now"],
+        ["23-01-10 [Adenocarcinoma] | on=10-01-10", "23-01-10 [Colon cancer] | on=23-01-10"],
+    ],
+)
+def test_a_vaguer_word_from_years_apart_is_another_thing(lines):
+    _, later = told(*lines)
+    assert " 23-01-10.." in later
