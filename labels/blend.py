@@ -1,4 +1,4 @@
-"""python -m labels.blend FIRST TUNED: move a tuned model a quarter of the way back to its start.
+"""python -m labels.blend FIRST TUNED: move a tuned model a tenth of the way back to its start.
 
 The blend keeps most of what tuning taught, and less of its noise (Wortsman et al. 2022).
 """
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from safetensors.torch import load_file, save_file
 
-_TUNED_SHARE = 0.75
+_TUNED_SHARE = 0.9
 
 
 def blend(first: Path, tuned: Path) -> None:

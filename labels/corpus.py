@@ -13,7 +13,7 @@ from labels.sources import BadLabels, labelled_text, read_texts
 from labels.standoff import unpack
 from tdg_spark.parsers.folder import STARTER
 
-_READINGS = {"maccrobat-*": 2, "contrast-*": 2, "episode-*": 4, "wording-*": 4}
+_READINGS = {"maccrobat-*": 2, "contrast-*": 2, "episode-*": 2, "wording-*": 2, "ward-*": 3}
 """How often an epoch reads people's annotations, and the notes that teach what others lack."""
 
 

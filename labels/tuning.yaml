@@ -1,12 +1,12 @@
 # The starter's second stage. labels/README.md has the commands.
 name: starter
 start_from: build/first
-seed: 43
+seed: 44
 epochs: 2
 words_per_step: 400
 adapter_rank: 64
-encoder_lr: 0.0004
-head_lr: 0.0004
+encoder_lr: 0.0005
+head_lr: 0.0005
 weight_decay: 0.01
 excerpt_share: 0.5
 word_dropout: 0.05

@@ -219,6 +219,7 @@ def test_the_tutorial_and_the_readme_from_a_fresh_clone_then_the_sql(clone, type
     shown = follow(Path("README.md")) + follow(Path("docs/patients.md"))
     for expected in ("parsed 0 + unchanged 5", "colectomy", "macro_f1"):
         assert expected in shown
+    assert "MESH:D000069287,Capecitabine" in follow(Path("docs/study.md"))
     for page in ("build/report.html", "p1.html"):
         assert "colectomy" in (clone / page).read_text()
 

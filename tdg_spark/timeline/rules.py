@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from tdg_spark.core.errors import TdgError
 
-PIPELINE_VERSION = 3
+PIPELINE_VERSION = 4
 """Raise it whenever a change to the code changes what a given model makes of a note."""
 
 Meaning = Literal[

@@ -74,7 +74,7 @@ def _ended(episode: _Row) -> str:
     first, last = episode["end_earliest"], episode["end_latest"]
     if episode.get("ended") and last:
         return str(last) if first == last else f"by {last}"
-    return f"not by {first}" if episode["factual"] and first and not last else ""
+    return f"not before {first}" if episode["factual"] and first and not last else ""
 
 
 def _table(events: list[_Row], width: int) -> Table:

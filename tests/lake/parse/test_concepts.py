@@ -55,7 +55,7 @@ def test_wordings_of_one_thing_are_one_episode_which_filters_find(episodes, tdg,
     assert "Colectomy" not in names("--from", "2024-04-01") + names("--to", "2024-03-01")
     ann = "timeline", "--lake", lake, "--patient", "ann"
     assert "names no concept" in tdg(*ann, "--concept", "zzz", fails=True)
-    assert "not by 2024-06-01" in tdg(*ann, "--episodes")
+    assert "not before 2024-06-01" in tdg(*ann, "--episodes")
     (drug,) = csv.DictReader(io.StringIO(tdg(*ann, "--type", "medication", "--csv")))
     assert (drug["phrase"], drug["kept"]) == ("Xeloda", '{"visit": "=2"}')
 
