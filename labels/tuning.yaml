@@ -1,4 +1,4 @@
-# The starter's second stage. labels/README.md has the commands.
+# The starter's last stage. labels/README.md has the commands.
 name: starter
 start_from: build/first
 seed: 44

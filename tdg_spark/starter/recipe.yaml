@@ -1,4 +1,4 @@
-# The recipe of the bundled starter model's first stage. Its card describes the second.
+# The recipe of the bundled starter model's first stage. Its card describes the rest.
 name: starter
 shape:
   encoder: sentence-transformers/all-MiniLM-L6-v2
