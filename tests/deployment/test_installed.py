@@ -17,7 +17,7 @@ def test_the_nightly_script_exits_as_the_job_does(shell, root, tmp_path):
     script = root / "examples/scheduling/nightly.sh"
     done = shell(script, "my notes.csv", "lake", cwd=tmp_path, check=False)
     assert done.returncode == 3
-    assert "100.00% of the notes were rejected" in done.stdout + done.stderr
+    assert "Every note is rejected" in done.stdout + done.stderr
 
 
 def test_missing_jars_under_spark_submit(shell, tmp_path, bare_spark):
