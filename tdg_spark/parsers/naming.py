@@ -14,18 +14,18 @@ from tdg_spark.timeline.naming import name_concepts
 
 class NamingParser(Parser):
     def __init__(self, parser: Parser, vocabulary: Vocabulary) -> None:
-        self.parser, self._linker = parser, Linker(vocabulary)
+        self._parser, self._linker = parser, Linker(vocabulary)
 
     @with_redacted_errors
     def parse_many(
         self, notes: Iterable[Note], *, day_first: bool = False, token_budget: int | None = None
     ) -> Iterator[Parse]:
         notes, for_parser = tee(notes)
-        parses = self.parser.parse_many(for_parser, day_first=day_first, token_budget=token_budget)
+        parses = self._parser.parse_many(for_parser, day_first=day_first, token_budget=token_budget)
         for parse, note in zip(parses, notes, strict=True):
-            yield self.named(note.text, parse)
+            yield self._named(note.text, parse)
 
-    def named(self, text: str, parse: Parse) -> Parse:
+    def _named(self, text: str, parse: Parse) -> Parse:
         phrases = [
             (it.phrase_start or 0, it.phrase_end or 0, it.event_type) for it in parse.timeline
         ]

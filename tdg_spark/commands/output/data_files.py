@@ -14,7 +14,8 @@ _FORMULA = re.compile(r"^(?=\s*[-=+@])|(?<=[;\t\r\n])(?=[-=+@])")
 
 
 def write_json(rows: Sequence[_Row], episodes: bool, stream: TextIO) -> None:
-    records = [{name: row.get(name) for name in _columns(episodes)} for row in rows]
+    columns = _columns(episodes)
+    records = [{name: row.get(name) for name in columns} for row in rows]
     print(json.dumps(records, default=str, indent=2), file=stream)
 
 

@@ -24,10 +24,7 @@ def print_timeline(events: Iterable[_Row], everything: bool, other: bool | None 
     Rows of the type `other` are printed if `other` is true. By default they go with `everything`.
     """
     events = list(events)
-    shown, wanted = (
-        listed(events, everything, other),
-        listed(events, True, other or (everything and other is None)),
-    )
+    shown, wanted = listed(events, everything, other), _of_wanted_types(events, everything, other)
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = _WIDTH_IN_A_PIPE
@@ -45,9 +42,13 @@ def print_timeline(events: Iterable[_Row], everything: bool, other: bool | None 
 
 def listed(events: Iterable[_Row], everything: bool, other: bool | None) -> list[_Row]:
     """The rows that `print_timeline` prints, in its order."""
-    with_other = everything if other is None else other
-    wanted = (it for it in events if with_other or it.get("event_type") != OTHER_TYPE)
+    wanted = _of_wanted_types(events, everything, other)
     return _in_story_order([event for event in wanted if everything or event["factual"]])
+
+
+def _of_wanted_types(events: Iterable[_Row], everything: bool, other: bool | None) -> list[_Row]:
+    with_other = everything if other is None else other
+    return [it for it in events if with_other or it.get("event_type") != OTHER_TYPE]
 
 
 def _episode_table(episodes: list[_Row]) -> Table:

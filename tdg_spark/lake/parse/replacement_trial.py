@@ -19,12 +19,10 @@ def trial_of(model: Model, day_first: bool, token_budget: int | None) -> Trial:
     """A replacement is thus parsed twice, in the one run that first applies it."""
 
     def tried(rows: DataFrame, stored: DataFrame) -> DataFrame:
-        notes = new_replacements(rows, stored)
-        count, chars = notes.agg(F.count("*"), F.sum(F.length("text"))).collect()[0]
-        if not count:
+        work = PendingNotes.counted(new_replacements(rows, stored))
+        if not work.notes:
             return rows
-        tasks = PendingNotes(notes, count, chars).as_tasks()
-        results = with_parse(tasks, model, day_first, token_budget)
+        results = with_parse(work.as_tasks(), model, day_first, token_budget)
         failed = results.where(F.col("problem").isNotNull())
         failures = failed.select("note_key", "status", F.col("problem").alias("failure"))
         problem = F.coalesce("failure", "problem")

@@ -71,7 +71,4 @@ def _comparable(name: str) -> Column:
 
 def _counted(notes: DataFrame, keys: DataFrame) -> PendingNotes:
     """The text is read only if there is work to do."""
-    if keys.isEmpty():
-        return PendingNotes(notes, 0, 0)
-    count, chars = notes.agg(F.count("*"), F.sum(F.length("text"))).collect()[0]
-    return PendingNotes(notes, count, chars or 0)
+    return PendingNotes(notes, 0, 0) if keys.isEmpty() else PendingNotes.counted(notes)

@@ -176,11 +176,15 @@ class _Run:
             "pipeline": F.lit(record.pipeline),
             "vocabulary": F.lit(vocabulary and vocabulary.identity).cast("string"),
         }
-        notes, flags = (
-            work.as_tasks().withColumns(made_by),
-            (request.day_first, request.token_budget),
+        notes = work.as_tasks().withColumns(made_by)
+        results = with_parse(
+            notes,
+            request.model,
+            request.day_first,
+            request.token_budget,
+            done,
+            vocabulary=vocabulary,
         )
-        results = with_parse(notes, request.model, *flags, done, vocabulary=vocabulary)
         with persisted(results):
             with record.timing("parse"):
                 outcomes = _outcomes(results)

@@ -153,9 +153,8 @@ def outdated_notes(lake: Lake, model: Model) -> DataFrame:
 
 def select_outdated(lake: Lake, model: Model) -> PendingNotes:
     notes = outdated_notes(lake, model).drop("model", "pipeline", "parse")
-    count, chars = notes.agg(F.count("*"), F.sum(F.length("text"))).collect()[0]
     added = {"amended": F.lit(True), "moved": F.lit(False), "origin": F.lit("parsed/notes")}
-    return PendingNotes(notes.withColumns(added), count, chars or 0)
+    return PendingNotes.counted(notes.withColumns(added))
 
 
 def _has_text() -> Column:

@@ -33,6 +33,11 @@ class PendingNotes:
     notes: int
     chars: int
 
+    @classmethod
+    def counted(cls, rows: DataFrame) -> "PendingNotes":
+        notes, chars = rows.agg(F.count("*"), F.sum(F.length("text"))).collect()[0]
+        return cls(rows, notes, chars or 0)
+
     @property
     def cores(self) -> int:
         return self.rows.sparkSession.sparkContext.defaultParallelism
