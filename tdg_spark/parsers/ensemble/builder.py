@@ -19,8 +19,6 @@ from tdg_spark.parsers.folder import (
 from tdg_spark.parsers.interface import Linker
 from tdg_spark.parsers.onepass.shape import Inventory, Shape
 
-_CANDIDATES = ("times_before", "times_after", "events_before", "events_after")
-
 
 class EnsembleBuilder:
     """Stands where another kind of parser has its training. There is nothing to learn."""
@@ -76,7 +74,7 @@ def _check(member: ModelFolder, first: ModelFolder, output: Path) -> None:
             "train them on one corpus, with the same start_from or none."
         )
     ours, theirs = (Shape(**it.manifest["shape"]) for it in (member, first))
-    if differing := [it for it in _CANDIDATES if getattr(ours, it) != getattr(theirs, it)]:
+    if differing := ours.differing_candidates(theirs):
         raise TdgError(
             f"{member.path} and {first.path} weigh different parents: "
             f"train them with the same {', '.join(differing)}."

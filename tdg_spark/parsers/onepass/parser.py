@@ -81,7 +81,7 @@ class OnePassParser(Parser):
     def shortlist(self, document: Document, size: int) -> dict[tuple[str, Slot], list[str | None]]:
         """The likeliest parents for each slot of a document's own spans. None is ROOT."""
         assert document.doctime is not None
-        given, scores = self._score_given(document)
+        given, scores = self.score_given(document)
         ids, found = [None, *(span.span_id for span in (document.doctime, *given))], {}
         for slots, joint in GraphDecoder([scores], self.inventory).scores() if scores else ():
             rows = np.logaddexp.reduce(joint, axis=2)
@@ -90,7 +90,7 @@ class OnePassParser(Parser):
                 found[ids[child], slots.slot] = [ids[parents[at]] for at in best]
         return found
 
-    def _score_given(self, document: Document) -> tuple[list[Span], SlotScores | None]:
+    def score_given(self, document: Document) -> tuple[list[Span], SlotScores | None]:
         """A document's spans in the text, and if there are any, their scores."""
         words, given, mentions = given_mentions(document, self._reader)
         if not mentions:
@@ -160,7 +160,7 @@ class OnePassParser(Parser):
 def link_together(parsers: Sequence[OnePassParser], document: Document) -> Graph:
     """The graph over a document's own spans, by the models' mean probabilities."""
     assert document.doctime is not None
-    scored = [parser._score_given(document) for parser in parsers]
+    scored = [parser.score_given(document) for parser in parsers]
     edges = []
     if members := [scores for _, scores in scored if scores]:
         decoder = GraphDecoder(members, parsers[0].inventory)

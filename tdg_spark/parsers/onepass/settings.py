@@ -17,6 +17,8 @@ class Recipe(NeuralRecipe):
 
     name: str = "onepass"
     start_from: str | None = None
+    teachers: tuple[str, ...] = ()
+    teacher_share: float = Field(default=0.5, gt=0, le=1)
     without: tuple[Literal["types", "story"], ...] = ()
     shape: Shape
     epochs: PositiveInt = 16

@@ -8,6 +8,7 @@ from typing import Literal
 
 Cue = Literal["position", "paragraphs", "quotations", "connectives"]
 _POSITIVE, _NOT_NEGATIVE = {"gt": 0}, {"ge": 0}
+_CANDIDATES = ("times_before", "times_after", "events_before", "events_after")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,10 @@ class Shape:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cues", tuple(self.cues))  # A manifest gives a list.
+
+    def differing_candidates(self, other: "Shape") -> list[str]:
+        """The settings in which two models' candidate parents differ."""
+        return [it for it in _CANDIDATES if getattr(self, it) != getattr(other, it)]
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy, dropout
+from torch.nn.functional import dropout
 from transformers import set_seed
 
 from tdg_spark.core.documents import Document
@@ -15,7 +15,6 @@ from tdg_spark.core.errors import TdgError
 from tdg_spark.parsers.folder import open_folder
 from tdg_spark.parsers.onepass.adapters import adapter_weights, add_adapters
 from tdg_spark.parsers.onepass.batching import cut_batches
-from tdg_spark.parsers.onepass.candidates import FIRST_MENTION
 from tdg_spark.parsers.onepass.examples import (
     Example,
     candidate_recall,
@@ -24,10 +23,11 @@ from tdg_spark.parsers.onepass.examples import (
     make_example,
 )
 from tdg_spark.parsers.onepass.layer_cache import LayerCache
+from tdg_spark.parsers.onepass.losses import mention_losses, tagging_loss
 from tdg_spark.parsers.onepass.network import Network
 from tdg_spark.parsers.onepass.parser import OnePassParser
-from tdg_spark.parsers.onepass.scoring import end_vectors
 from tdg_spark.parsers.onepass.shape import Inventory
+from tdg_spark.parsers.onepass.teachers import Teachers
 from tdg_spark.parsers.onepass.variation import Variation
 from tdg_spark.parsers.onepass.warm_start import warm_start
 from tdg_spark.parsers.onepass.weights import WHOLE, is_plain_stack, load_encoder, save_model
@@ -43,14 +43,12 @@ if TYPE_CHECKING:
     from tdg_spark.parsers.onepass.settings import Recipe
 
 _TOKEN_BUDGET = 320
-_ORDER_WEIGHT = 0.1
-"""An event is ordered against many others, and has one of each other target."""
 
 
 class OnePassTask(nn.Module):
     """Trains the heads and the encoder's adapters together.
 
-    A frozen encoder's vectors are kept in the folder `scratch`.
+    A frozen encoder's vectors, and any teachers' scores, are kept in the folder `scratch`.
     """
 
     def __init__(
@@ -69,6 +67,9 @@ class OnePassTask(nn.Module):
         if not any(example.mentions for example in examples):
             raise TdgError("The training notes hold no labelled event or time.")
         self.facts = {"train_notes": len(documents), "candidate_recall": candidate_recall(examples)}
+        self.teachers = None
+        if recipe.teachers:
+            self.teachers = Teachers(recipe.teachers, recipe.shape, self._inventory, scratch)
         encoder = load_encoder(encoder_path, recipe.shape).requires_grad_(False)
         if rank := recipe.adapter_rank:
             add_adapters(encoder, rank)
@@ -105,10 +106,11 @@ class OnePassTask(nn.Module):
     def forward(self, documents: Sequence[Document]) -> Tensor:
         """Only the encoder runs in mixed precision, as in parsing."""
         draw = random.Random(torch.initial_seed())  # The trainer seeds each step.
-        examples = [self._example(self._variation.vary(it, draw)) for it in documents]
+        varied = [self._variation.vary(it, draw) for it in documents]
+        examples = [self._example(it) for it in varied]
         vectors = [dropout(it, self._recipe.vector_dropout) for it in self._word_vectors(examples)]
         with torch.autocast(vectors[0].device.type, enabled=False):
-            return self._loss(examples, vectors)
+            return self._loss(varied, examples, vectors)
 
     def parser(self) -> OnePassParser:
         """The model as it stands between epochs."""
@@ -146,33 +148,20 @@ class OnePassTask(nn.Module):
             words += count_words(piece.note.text, sentences_of(piece))
         return steps
 
-    def _loss(self, examples: list[Example], vectors: list[Tensor]) -> Tensor:
-        heads = self._network.heads
-        tags = torch.cat([example.tags for example in examples])
-        tagging = _summed_loss(heads.tagger(torch.cat(vectors)), tags) / len(tags)
-        if heads.phrases:
-            phrases = torch.cat([example.phrase_tags for example in examples])
-            tagging += _summed_loss(heads.phrases(torch.cat(vectors)), phrases) / len(tags)
-        losses = []
-        for example, words in zip(examples, vectors, strict=True):
-            if not example.mentions:
-                continue
-            ends = end_vectors(words, example.mentions)
-            for ranker in heads.rankers:
-                nodes = ranker.nodes(ends, example.mentions, example.cues)
-                for slots, target in example.links:
-                    scores = ranker.link_scores(nodes, slots).flatten(1)
-                    losses.append(_summed_loss(scores, target) / 2)
-                for name, target in example.attributes.items() if ranker is heads else ():
-                    scores = heads.attributes[name](nodes[FIRST_MENTION:])
-                    losses.append(_summed_loss(scores, target))
-                if ranker is heads and heads.story and example.story:
-                    pairs, order, roles = example.story
-                    scores = heads.story.order(nodes, pairs.events).transpose(1, 2)
-                    losses.append(_summed_loss(scores, order) * _ORDER_WEIGHT)
-                    losses.append(_summed_loss(heads.story.role_scores(nodes, pairs.times), roles))
+    def _loss(
+        self, documents: list[Document], examples: list[Example], vectors: list[Tensor]
+    ) -> Tensor:
+        network, recipe, teachers = self._network, self._recipe, self.teachers
+        tagging = tagging_loss(network.heads, examples, vectors)
+        losses: list[Tensor] = []
+        for document, example, words in zip(documents, examples, vectors, strict=True):
+            if example.mentions:
+                taught = teachers.links(document, example, network.device) if teachers else []
+                losses += mention_losses(
+                    network.heads, example, words, taught, recipe.teacher_share
+                )
         mentions = max(sum(len(example.mentions) for example in examples), 1)
-        return self._recipe.tag_weight * tagging + sum(losses) / mentions
+        return recipe.tag_weight * tagging + sum(losses) / mentions
 
     def _word_vectors(self, examples: list[Example]) -> list[Tensor]:
         """Each note's word vectors. In tuning, windows vary, so a sentence meets new neighbours."""
@@ -191,7 +180,3 @@ class OnePassTask(nn.Module):
             torch.cat([found[window] for window in windows if window.note == note])
             for note in range(len(notes))
         ]
-
-
-def _summed_loss(logits: Tensor, target: Tensor) -> Tensor:
-    return cross_entropy(logits, target.to(logits.device), reduction="sum")

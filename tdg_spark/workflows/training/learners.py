@@ -96,6 +96,8 @@ def make_learner(
     from tdg_spark.parsers.trainer import Trainer
 
     task = OnePassTask(documents, recipe, encoder, scratch)
+    if task.teachers:
+        checkpoint.check("teacher", [it.model_id for it in task.teachers.folders])
     return Trainer(task, recipe, checkpoint, max_steps, device)
 
 
