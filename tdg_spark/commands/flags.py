@@ -8,6 +8,7 @@ import typer
 import webencodings
 
 from tdg_spark.core.labels import CLINICAL_TYPES
+from tdg_spark.parsers.devices import is_device
 
 
 def not_blank(value: str | None) -> str | None:
@@ -36,7 +37,7 @@ def _plain_alias(alias: str | None) -> str | None:
 
 
 def known_device(device: str | None) -> str | None:
-    if device is not None and not re.fullmatch(r"cpu|cuda(:\d+)?", device):
+    if device is not None and not is_device(device):
         raise typer.BadParameter("write cpu, cuda or cuda:N.")
     return device
 

@@ -33,6 +33,11 @@ def token_budget_for(device_type: str) -> int:
     return 8192 if device_type == "cuda" else 2048
 
 
+def is_device(name: str) -> bool:
+    """Whether a user may name it. Torch's numbers have no leading zero, and wrap past 127."""
+    return bool(re.fullmatch(r"cpu|cuda(:(0|[1-9][0-9]?))?", name))
+
+
 def choose_device(device: str | None) -> str:
     """The device that is named; with None, the GPU if there is one.
 

@@ -1,7 +1,6 @@
 """The device that a task runs the model on."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 
@@ -12,7 +11,7 @@ from pyspark.sql import functions as F
 
 from tdg_spark.core.errors import TdgError
 from tdg_spark.lake.inference.pool import own_workers
-from tdg_spark.parsers.devices import choose_device
+from tdg_spark.parsers.devices import choose_device, is_device
 from tdg_spark.parsers.loading import Model
 
 
@@ -27,7 +26,7 @@ def check_device(spark: SparkSession, device: str | None) -> None:
     """Refuse a GPU that a task cannot use. A task is asked, since the driver may have none."""
     if device in (None, "cpu"):
         return
-    if not re.fullmatch(r"cuda(:(0|[1-9][0-9]?))?", str(device)):
+    if not is_device(str(device)):
         raise TdgError(f"{device!r} is not a device: give cpu, cuda or cuda:N.")
 
     def obstacles(devices: pd.Series) -> pd.Series:

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from functools import partial
+from itertools import islice, starmap
 from typing import NamedTuple
 
 import torch
@@ -12,7 +13,8 @@ from tdg_spark.core import decoding
 from tdg_spark.core.documents import Document, Graph
 from tdg_spark.core.labels import DEPEND_ON, Slot
 from tdg_spark.core.records import Edge
-from tdg_spark.parsers.devices import token_budget_for
+from tdg_spark.parsers.batching import Batcher
+from tdg_spark.parsers.devices import avoid_cudnn_attention, token_budget_for
 from tdg_spark.parsers.interface import Shortlister
 from tdg_spark.parsers.nli.candidates import OpenSlot, open_slots
 from tdg_spark.parsers.nli.encoding import Encoded, PairEncoder
@@ -31,6 +33,15 @@ class _Choice(NamedTuple):
     score: float | None
 
 
+class _Pair(NamedTuple):
+    row: int
+    encoded: Encoded
+
+    @property
+    def size(self) -> int:
+        return len(self.encoded["input_ids"])
+
+
 class NliParser:
     """Links given spans. With a `shortlister`, only the parents that it names are scored."""
 
@@ -45,6 +56,7 @@ class NliParser:
     ) -> None:
         self._model, self._encoder, self._scheme = model, encoder, scheme
         self._entailment, self._shortlister, self._acyclic = entailment, shortlister, acyclic
+        self._batcher = Batcher((torch.OutOfMemoryError,))
 
     def link(self, document: Document, token_budget: int | None = None) -> Graph:
         shortlist: Mapping[tuple[str, Slot], Sequence[str | None]] | None = None
@@ -77,20 +89,18 @@ class NliParser:
         budget = token_budget or token_budget_for(self._model.device.type)
         while chunk := list(islice(pairs, _PAIRS_AT_ONCE)):
             encoded = self._encoder.encode([each[0] for each in chunk], [each[1] for each in chunk])
-            sizes = [len(each["input_ids"]) for each in encoded]
-            waiting = sorted(range(len(chunk)), key=lambda row: -sizes[row])
             scores: dict[int, float] = {}
-            while waiting:
-                count = max(budget // sizes[waiting[0]], 1)
-                rows, waiting = waiting[:count], waiting[count:]
-                scores.update(zip(rows, self._forward([encoded[i] for i in rows]), strict=True))
+            numbered = list(starmap(_Pair, enumerate(encoded)))
+            self._batcher.run(numbered, budget, partial(self._score_into, scores))
             yield from (scores[row] for row in range(len(chunk)))
 
     @torch.inference_mode()
-    def _forward(self, encoded: list[Encoded]) -> list[float]:
-        inputs = self._encoder.collate(encoded)
-        logits = self._model(**{k: v.to(self._model.device) for k, v in inputs.items()}).logits
-        return logits.float().log_softmax(dim=1)[:, self._entailment].tolist()
+    def _score_into(self, scores: dict[int, float], batch: list[_Pair]) -> None:
+        inputs = self._encoder.collate([pair.encoded for pair in batch])
+        with avoid_cudnn_attention():
+            logits = self._model(**{k: v.to(self._model.device) for k, v in inputs.items()}).logits
+        found = logits.float().log_softmax(dim=1)[:, self._entailment].tolist()
+        scores.update(zip((pair.row for pair in batch), found, strict=True))
 
     def _is_scored(self, slot: OpenSlot) -> bool:
         options = sum(len(candidate.labels) for candidate in slot.candidates)

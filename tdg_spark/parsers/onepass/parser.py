@@ -13,9 +13,9 @@ from tdg_spark.core.labels import DEPEND_ON, DOCTIME, Slot
 from tdg_spark.core.limits import NOTE_CHARS, NOTE_SPANS
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Parse, Span
 from tdg_spark.core.redaction import with_redacted_errors
+from tdg_spark.parsers.batching import Batcher
 from tdg_spark.parsers.devices import token_budget_for
 from tdg_spark.parsers.interface import Parser
-from tdg_spark.parsers.onepass.batching import Batcher
 from tdg_spark.parsers.onepass.candidates import find_candidates
 from tdg_spark.parsers.onepass.linking import GraphDecoder
 from tdg_spark.parsers.onepass.scoring import end_vectors

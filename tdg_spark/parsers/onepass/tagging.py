@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from tdg_spark.core.limits import NOTE_SPANS
-from tdg_spark.parsers.onepass.batching import Batcher
+from tdg_spark.parsers.batching import Batcher
 from tdg_spark.parsers.onepass.phrase_tags import with_phrases
 from tdg_spark.parsers.onepass.plain_times import with_plain_times
 from tdg_spark.parsers.onepass.scoring import end_vectors

@@ -12,9 +12,9 @@ from transformers import set_seed
 
 from tdg_spark.core.documents import Document
 from tdg_spark.core.errors import TdgError
+from tdg_spark.parsers.batching import cut_batches
 from tdg_spark.parsers.folder import open_folder
 from tdg_spark.parsers.onepass.adapters import adapter_weights, add_adapters
-from tdg_spark.parsers.onepass.batching import cut_batches
 from tdg_spark.parsers.onepass.examples import (
     Example,
     candidate_recall,

@@ -1,4 +1,5 @@
 import pytest
+import torch
 import transformers
 from hypothesis import given
 from hypothesis import strategies as st
@@ -87,6 +88,21 @@ def test_batches_do_not_change_scores(loaded, marked):
     alone, together = (list(parser.score(iter(pairs), budget)) for budget in (1, 4096))
     assert alone == pytest.approx(together, abs=1e-6)
     assert len(set(alone)) > len(pairs) / 2
+
+
+def test_a_batch_that_does_not_fit_is_scored_in_smaller_ones(loaded, marked):
+    document, parser = marked(NOTE), NliParser(*loaded, SCHEME, 2)
+    pairs = list(parser.pairs(document, list(open_slots(document, SCHEME))))
+    expected, refused = list(parser.score(iter(pairs))), []
+
+    def fill(_module, _inputs, output):
+        if len(output.logits) > 3:
+            refused.append(len(output.logits))
+            raise torch.OutOfMemoryError("CUDA out of memory.")
+
+    with loaded[0].register_forward_hook(fill):
+        assert list(parser.score(iter(pairs))) == pytest.approx(expected, abs=1e-6)
+    assert refused
 
 
 def test_reranking_scores_only_the_shortlist(loaded, marked, starter):

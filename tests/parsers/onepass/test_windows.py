@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tdg_spark.parsers.batching import cut_batches
 from tdg_spark.parsers.folder import open_folder
-from tdg_spark.parsers.onepass.batching import cut_batches
 from tdg_spark.parsers.onepass.tags import TAGS, Mention, from_tags, to_tags
 from tdg_spark.parsers.onepass.windows import NoteTokenizer, cut_windows
 
