@@ -1,5 +1,4 @@
-# The most accurate parser for tdg-news. First train each member, such as models/tuned, from its
-# recipe, such as onepass-news-tuned.yaml.
+# The most accurate parser for tdg-news. First train each member from the recipe of its name.
 parser: ensemble
 name: ensemble-news
-members: [models/tuned, models/deberta, models/large, models/frozen-large]
+members: [models/onepass-news, models/onepass-news-deberta, models/onepass-news-frozen-large]

@@ -1,4 +1,4 @@
-# A member of ensemble-news.yaml: DeBERTa-v3-large, frozen. It takes about 20 minutes of one CPU
+# A teacher of onepass-news.yaml: DeBERTa-v3-large, frozen. It takes about 20 minutes of one CPU
 # core that has bf16 instructions; on another CPU, set precision to fp32.
 parser: onepass
 name: onepass-news-frozen-large
