@@ -1,6 +1,6 @@
 """Score the seeds of one recipe on a file of tdg-news, with gold spans.
 
-python benchmarks/news_accuracy.py TDG_NEWS/dev.txt models/news/seed-* [--vectors DIR]
+python benchmarks/news_accuracy.py TDG_NEWS/dev.txt models/onepass-news-fast/seed-* [--vectors DIR]
 
 Each seed's figure is that of `tdg evaluate`. This adds their mean, with a bootstrap over articles.
 """

@@ -14,7 +14,14 @@ lake=(--lake build/news-lake --name news)
 tdg convert --corpus "$corpus" --format tdg "${lake[@]}"
 for recipe in "${@:2}"; do
   model=models/$recipe
-  if [ ! -d "$model" ] || [ -n "$(find "$model" -name 'checkpoint.*')" ]; then
+  if compgen -G "$model/checkpoint.*" >/dev/null; then
+    finished=
+  else
+    finished=$(compgen -G "$model/model.json" || compgen -G "$model/seed-*/model.json" || true)
+  fi
+  if [ -n "$finished" ]; then
+    echo "Keeping $model: delete it to train it again."
+  else
     tdg train "${lake[@]}" --recipe "conf/recipes/$recipe.yaml" --output "$model" --dev-documents 0
   fi
 done

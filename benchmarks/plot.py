@@ -28,11 +28,12 @@ def scores(cell: str) -> list[float]:
 
 def accuracy_against_speed(axes: Axes, rows: Rows) -> None:
     for name, dev, _, speed in rows:
-        point, colour = (float(speed.replace(",", "")), scores(dev)[0]), COLOURS[name.partition(",")[0]]
+        point = float(speed.replace(",", "")), scores(dev)[0]
+        colour = COLOURS[name.partition(",")[0]]
         axes.scatter(*point, edgecolors=colour, color="white" if "published" in dev else colour)
         label = name.replace(", ", ",\n", 1) + (" (published F1)" if "published" in dev else "")
         axes.annotate(label, point, (7, 0), textcoords="offset points", va="center")
-    axes.margins(x=0.15, y=0.1)
+    axes.margins(x=0.2, y=0.1)
     axes.set(xscale="log", xlabel="Times as fast as exhaustive NLI, on one core")
 
 
