@@ -11,15 +11,16 @@ corpus=${1:?Give the folder of tdg-news, and then the recipes.}
 : "${2:?Give a recipe, such as onepass-news-fast.}"
 lake=(--lake build/news-lake --name news)
 
+exists() { compgen -G "$1" >/dev/null; }
+
+is_trained() {
+  ! exists "$1/checkpoint.*" && { exists "$1/model.json" || exists "$1/seed-*/model.json"; }
+}
+
 tdg convert --corpus "$corpus" --format tdg "${lake[@]}"
 for recipe in "${@:2}"; do
   model=models/$recipe
-  if compgen -G "$model/checkpoint.*" >/dev/null; then
-    finished=
-  else
-    finished=$(compgen -G "$model/model.json" || compgen -G "$model/seed-*/model.json" || true)
-  fi
-  if [ -n "$finished" ]; then
+  if is_trained "$model"; then
     echo "Keeping $model: delete it to train it again."
   else
     tdg train "${lake[@]}" --recipe "conf/recipes/$recipe.yaml" --output "$model" --dev-documents 0
