@@ -33,6 +33,7 @@ _VALUES: dict[str, dict[str, str]] = {
 _TO_NEXT = re.compile(r"[ :]*(?:[\w'-]+\s+){0,2}")
 _BESIDE, _OR = re.compile(r" ?"), re.compile(r"(?i)\bn?or\b")
 _TO_PREVIOUS = re.compile(r"(?: (?:on )?\d+/[\d/]+)?[\s:?.-]*")
+_TO_ANSWER, _FIELD_END = re.compile(r"[ \t:=?.|_–—-]+"), re.compile(r" *(?:[\r\n\t;,.|]|$)")
 _DENIED = re.compile(r"(?i)\b(?:no|not|never|denie[sd]|without|nor)(?: \w+){0,2} $")
 _LIST_END = re.compile(r"[;:()]|\s[-–]\s")
 _SOMEONE_ELSE = re.compile(
@@ -194,6 +195,8 @@ def _scope(cue: Cue, match: re.Match[str], limit: int, events: list[Span]) -> li
     text, (opens, closes) = match.string, match.span()
     if cue.scope == "itself":
         return [it for it in events if it.phrase_bounds == (opens, closes)]
+    if cue.scope == "answer":
+        return _signed(cue, _asked(match, events))
     if cue.scope == "list" and cue.means == "nothing":
         return []
     stop = _LIST_END.search(text, closes + 1, limit)
@@ -217,8 +220,20 @@ def _scope(cue: Cue, match: re.Match[str], limit: int, events: list[Span]) -> li
         reached = listed[: 1 + next(closers, 0)]
     else:
         return []
-    # A minus sign is a test's result or a drug's bullet, and denies neither.
-    return [it for it in reached if "-" not in cue.words or event_type(it) not in _SIGNED]
+    return _signed(cue, reached)
+
+
+def _asked(answer: re.Match[str], events: list[Span]) -> list[Span]:
+    """The event whose field holds nothing but this answer, as in "Diabetes ... No"."""
+    text, (opens, closes) = answer.string, answer.span()
+    last = [it for it in events if it.bounds[0] < opens][-1:]
+    asked = [it for it in last if _TO_ANSWER.fullmatch(text, it.phrase_bounds[1], opens)]
+    return asked if _FIELD_END.match(text, closes) else []
+
+
+def _signed(cue: Cue, events: list[Span]) -> list[Span]:
+    """A minus sign is a test's result or a drug's bullet, and denies neither."""
+    return [it for it in events if "-" not in cue.words or event_type(it) not in _SIGNED]
 
 
 def _overruled(event: Span, rule: str, **values: str) -> Span:

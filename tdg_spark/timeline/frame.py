@@ -10,7 +10,8 @@ from tdg_spark.core import labels
 from tdg_spark.core.bounds import Gap
 from tdg_spark.core.records import Span
 from tdg_spark.text.sections import section_kind
-from tdg_spark.text.times.distances import BIRTH, YEAR_DAYS
+from tdg_spark.text.times.amounts import UNIT_DAYS
+from tdg_spark.text.times.distances import BIRTH
 from tdg_spark.timeline.graph import (
     NOW,
     PRESENTATION,
@@ -55,8 +56,10 @@ _OPERATION_FIELD = re.compile(
 _OPERATION_HEADING = re.compile(r"(?i)(?:procedures?|operations?)(?: performed)?")
 _AGE = re.compile(
     r"(?im)\b(?:(?=\d)(?<!\bh[ei][rs] )(?<!\bat )(?<!\bas a )(?<!when he was )(?<!when she was )"
-    r"(\d\d?)(?:[- ]?(?:years?|yrs?)[- ]old| ?y\.?/?o\b|(?<=^\d\d) ?(?-i:[MF])\b)"
-    r"|(?:age: ?|(?:s?he|patient) is (?:now )?(?=\d\d[.,]\s))(\d\d?)\b(?! ?(?:d|w|mo)))"
+    r"(\d\d?)(?:[- ]?(?:y(?:ea)?rs?|(?P<unit>month|week|day)s?)[- ]old| ?y\.?/?o\b"
+    r"|(?<=^\d\d) ?(?-i:[MF])\b)"
+    r"|(?:age: ?|(?:(?:s?he|patient) is (?:now )?|(?-i:[A-Z])[a-z]+ is now )(?=\d\d?[.,]\s)"
+    r"|(?:\w*man|lady|boy|girl|\w*male) (?:of|aged) )(?P<years>\d\d?)\b(?! ?(?:d|w(?!h|i)|mo|k)))"
 )
 _ENTRY = re.compile(r"[*\]) ]*(?::| [-–—]\s|\t|(?<=\s)(?=[A-Z])|(?P<alone>(?=[\r\n])))")
 _LINE_END, _PARAGRAPH_END = re.compile(r"[\r\n]|$"), re.compile(r"\n\s*\n|$")
@@ -121,7 +124,8 @@ class Frame:
         if born := self._fields.get(BIRTH):
             yield same_day(start(born), BORN)
         elif age := _AGE.search(self._graph.text):
-            days = (int((int(age[1] or age[2]) + part) * YEAR_DAYS) for part in (0, 1, 0.5))
+            count, unit = int(age[1] or age["years"]), UNIT_DAYS[(age["unit"] or "year").lower()]
+            days = (int((count + part) * unit) for part in (0, 1, 0.5))
             yield Evidence([Gap(BORN, PRESENTATION, *days)])
 
     def doubt_fields(self) -> None:

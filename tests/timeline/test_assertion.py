@@ -32,6 +32,8 @@ def factual(parse):
         ("Denies [a|O problem], [b|O medication] continues.", "b"),
         ("Mother has [a|O other].\n\nShe has [b|O other]. Aunt: [c|O other]. [d|O other].", "b"),
         ("[x] [a|O] [ ] [b|O]", "a"),
+        ("[a|O]\tNo\n[b|O] = false; [c|O] ... yes\n[d|O] no better\n[e|O] ☐", "cd"),
+        ("[a|O problem] +, [b|O problem] -, [c|O test] -. [d|O problem] - worse", "acd"),
         ("[a|O] has been ruled out. Possible [b|O].", ""),
         ("Family history of [a|B] and a personal history of [b|B other].", "b"),
         ("Screened for [a|O]. Allergic to [b|O].", ""),

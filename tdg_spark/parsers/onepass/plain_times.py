@@ -1,6 +1,7 @@
 """The grammar of times, laid over a tagger's mentions before they are linked."""
 
 import bisect
+import re
 from collections.abc import Iterator
 
 from tdg_spark.core.labels import TIMEX3
@@ -14,6 +15,7 @@ RULE_CONFIDENCE = 0.8
 """Of a time that only the grammar found. It is a rank, and not a measured probability."""
 
 _TIME = KINDS.index(TIMEX3)
+_SCRAP = re.compile(r"(?i)\W*(?:the|an?|of|and|to)?\W*")
 
 
 def with_plain_times(
@@ -41,7 +43,7 @@ def with_plain_times(
         kept[low:high] = [Mention(*whole, _TIME, confidence, rule=rule, timex_class=timex_class)]
         previous = end
     if rules.uses("not-a-time"):
-        kept = [it for it in kept if it.kind != _TIME or not _is_figure(words, it.moved(first))]
+        kept = [it for it in kept if it.kind != _TIME or not _is_no_time(words, it.moved(first))]
     return kept
 
 
@@ -57,5 +59,7 @@ def _found(words: Words, first: int, stop: int) -> Iterator[tuple[int, int, str]
                 yield low - first, high - first, timex_class
 
 
-def _is_figure(words: Words, time: Mention) -> bool:
-    return is_figure(words.text, int(words.start[time.first]), int(words.end[time.last]))
+def _is_no_time(words: Words, time: Mention) -> bool:
+    """Whether it is a score or a dose, or a scrap such as a lone hyphen."""
+    start, end = int(words.start[time.first]), int(words.end[time.last])
+    return bool(_SCRAP.fullmatch(words.text, start, end)) or is_figure(words.text, start, end)

@@ -48,7 +48,7 @@ _REWRITES: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = 
         (rf"(\d ?{UNIT})\+?(?=\d\d? ?{UNIT})", r"\1 "),
     )
 ]
-_DAYS = {
+UNIT_DAYS = {
     "second": 1 / 86400,
     "minute": 1 / 1440,
     "hour": 1 / 24,
@@ -84,7 +84,7 @@ class Amount(NamedTuple):
     def value(self) -> str:
         """The TIMEX3 duration, with X for a count that is not exact."""
         count = f"{self.low:g}" if self.low == self.high else "X"
-        months, clock = f"{self.months}M" * bool(self.months), "T" * (_DAYS[self.unit] < 1)
+        months, clock = f"{self.months}M" * bool(self.months), "T" * (UNIT_DAYS[self.unit] < 1)
         return f"P{months}{clock}{count}{self.unit[0].upper()}"
 
     def away_from(
@@ -96,7 +96,7 @@ class Amount(NamedTuple):
         than the unit is widened to it.
         """
         near, far = sorted((sign * self.low, sign * self.high))
-        grain = _DAYS[self.unit] / (1 if self.low % 1 == 0 else 2)
+        grain = UNIT_DAYS[self.unit] / (1 if self.low % 1 == 0 else 2)
         spare = max(int(grain) - (last - first).days - 1, 0)
         slack = datetime.timedelta(days=spare // 2)
         return self.shift(first, near) - slack, self.shift(last, far) + slack
@@ -108,7 +108,7 @@ class Amount(NamedTuple):
         months = count * _MONTHS.get(self.unit, 0)
         if months and months == int(months):
             return date + relativedelta(months=int(months))
-        return date + datetime.timedelta(days=round(count * _DAYS[self.unit]))
+        return date + datetime.timedelta(days=round(count * UNIT_DAYS[self.unit]))
 
 
 @lru_cache(CACHED)
@@ -152,11 +152,11 @@ def _amount(match: re.Match[str]) -> Amount:
 
 def _sum(large: Amount, small: Amount) -> Amount | None:
     """ "6 weeks and 3 days" in the smaller unit. Months have no fixed length, and stay months."""
-    if large.low != large.high or _DAYS[large.unit] <= _DAYS[small.unit]:
+    if large.low != large.high or UNIT_DAYS[large.unit] <= UNIT_DAYS[small.unit]:
         return None
     if large.unit in _MONTHS and small.unit not in _MONTHS:
         return small._replace(months=round(large.low * _MONTHS[large.unit])) if small.low else large
-    count = large.low * round(_DAYS[large.unit] / _DAYS[small.unit]) + small.low
+    count = large.low * round(UNIT_DAYS[large.unit] / UNIT_DAYS[small.unit]) + small.low
     return Amount(count, count, small.unit, large.months)
 
 

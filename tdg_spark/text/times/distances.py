@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tdg_spark.text.times import periods
-from tdg_spark.text.times.amounts import expand_shorthand, read_amount, spell_in_digits
+from tdg_spark.text.times.amounts import UNIT_DAYS, expand_shorthand, read_amount, spell_in_digits
 from tdg_spark.text.times.clock import split_clock
 from tdg_spark.text.times.periods import Context, Period
 from tdg_spark.text.times.relative_dates import relative_date
@@ -16,9 +16,14 @@ NOTE, ANCHOR, BIRTH = "note", "anchor", "birth"
 _ANY_DAY = datetime.date(2003, 7, 16)
 """The middle of a week, a month and a year, from which "last month" is an average way off."""
 
-YEAR_DAYS = 365.25
-_AGE = re.compile(r"(?:the )?aged?(?: of)? (\d\d?)(?: years?)?|(\d\d?) years? (?:of age|old)")
+_AGE = re.compile(
+    r"(?:(?:the )?aged?(?: of)? |an? (?=.*old))(.+?)(?:[- ]old)?|(.+?)[- ](?:of (?:age|life)|old)"
+)
+_AGE_FOLLOWS = re.compile(r"\b(?:s?he was|i was|aged?|age of) (?:only |just |about )?$")
+_YEARS_OLD = re.compile(r"(?<=\d)[- ]?y\.?/?o\b\.?")
+_LAST_HOUR = 24
 _COURSE_DAY = re.compile(r"(?:c(?:ycle)? ?#?(\d\d?)[ ,/]*)?d(?:ay)? ?#? ?(\d\d?)\b")
+_NTH_DAY = re.compile(r"(?:the )?(\d\d?)(?:st|nd|rd|th) day")
 _AWAY = re.compile(r"\b(?:after|at) (?:(?:about|approximately|the|his|her|an?) )*$")
 _AFTERWARDS = re.compile(r"\s(?:later|after|post|prior|before|follow|pta)")
 _WINDOW = re.compile(r"\b(?:last|past|next)\b")
@@ -47,10 +52,8 @@ def read_distance(text: str, context: Context, tagged_as_length: bool) -> Distan
         _AWAY.search(context.before) or _AFTERWARDS.search(words + context.after[:10])
     ):
         return None
-    bare_age = words.isdigit() and re.search(r"\b(?:s?he was|aged?|age of) $", context.before)
-    if age := _AGE.fullmatch(f"age {words}" if bare_age else words):
-        years = int(age[1] or age[2])
-        return _between(int(years * YEAR_DAYS), int((years + 1) * YEAR_DAYS), BIRTH)
+    if age := _age(words, context.before):
+        return age
     references = {ANCHOR: (None, periods.day(_ANY_DAY)), NOTE: (_ANY_DAY, Period())}
     for origin, (today, anchor) in references.items():
         try:
@@ -63,10 +66,26 @@ def read_distance(text: str, context: Context, tagged_as_length: bool) -> Distan
     return None
 
 
+def _age(words: str, before: str) -> Distance | None:
+    """A child of three is anywhere in her fourth year. "At 59" is too late to be an hour."""
+    is_late = before.endswith(" at ") and words.isdecimal() and _LAST_HOUR < int(words) < 100
+    is_announced = is_late or _AGE_FOLLOWS.search(before)
+    words = _YEARS_OLD.sub(" years old", words)
+    found = _AGE.fullmatch(words) or (is_announced and _AGE.fullmatch(f"age {words}"))
+    if not found:
+        return None
+    count = found[1] or found[2]
+    amount = read_amount(f"{count} years" if count.isdecimal() else count)
+    if amount is None or amount.high > 120:
+        return None
+    unit = UNIT_DAYS[amount.unit]
+    return _between(int(amount.low * unit), int((amount.high + 1) * unit), BIRTH)
+
+
 @lru_cache(CACHED)
 def read_length(text: str) -> Distance | None:
     """How long something lasted, or how far a course has got: "two weeks", "day 5", "C2D8"."""
-    words = _plain(text)
+    words = _NTH_DAY.sub(r"day \1", _plain(text))
     if course := _COURSE_DAY.match(words):
         cycles, days = max(int(course[1] or 1) - 1, 0), max(int(course[2]) - 1, 0)
         least, most, likely = (days + cycles * each for each in _CYCLE_DAYS)

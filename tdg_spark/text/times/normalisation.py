@@ -1,6 +1,7 @@
 """TIMEX3 values and intervals, with each time read against its reference time in the graph."""
 
 import dataclasses
+import datetime
 import graphlib
 import html
 import re
@@ -22,6 +23,7 @@ _LONGEST = 120
 """Characters. A longer span is no single time."""
 _COUNT = rf"(?:\d{{1,3}}|an?|{CARDINAL})"
 _CONTEXT_CHARS = 40
+_DAWN = "05:00"
 _SPACES = re.compile("  +")
 _FOLLOW_UP = re.compile(
     r"\b(?:rtc|rto|f/?u|follow[- ]?up|return|re-?check|review|repeat)(?:[ :]+|\b[^.;]* in )$"
@@ -144,7 +146,13 @@ def _is_offset(words: str, context: Context) -> bool:
 
 
 def _with_clock(date: Period | None, clock: str, context: Context) -> Period:
-    """Add the time of day. A bare one falls on the day of its reference time."""
+    """Add the time of day. A bare one falls on the day of its reference time.
+
+    If it is earlier on the clock, it may be on the next: "At 21:00 ... She woke at 00:30".
+    """
+    anchor = context.anchor or Period()
+    if not date and anchor.last and clock < ((anchor.value or "").partition("T")[2] or _DAWN):
+        date = anchor._replace(last=anchor.last + datetime.timedelta(days=1))
     date = date or context.anchor or context.today
     day = date.first.isoformat() if date.first and date.first == date.last else "XXXX-XX-XX"
     return date._replace(value=f"{day}T{clock}")

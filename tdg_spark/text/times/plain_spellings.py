@@ -29,9 +29,10 @@ _COUNT = (
 )
 _AMOUNT = (
     rf"{_COUNT}(?:{UNIT}|fortnights?|decades?)(?: and a half| or (?:two|so)"
-    rf"|(?:,? (?:and |& |plus )?|\+)?{_COUNT}(?:{UNIT}|m\b)){{0,2}}"
+    rf"|(?:,? (?:and |& |plus )?| ?\+ ?)?{_COUNT}(?:{UNIT}|m\b)){{0,2}}"
 )
 
+_AGE = rf"(?:\d\d?|{CARDINAL})"
 _NEAR = r"(?:this past|this coming|last|this|next)"
 _NAMED_YEAR = (
     r"(?:(?:last|this|next|that|the (?:same|following|previous)) year(?!['’])"
@@ -125,12 +126,13 @@ _SPELLINGS = (
     rf"(?:[x\u00d7]|rtc|f/?u) ?(?P<length>\d\d? ?{UNIT})(?! ago)",
     rf"(?P<course>(?:cycle #?|c)\d\d?,? ?(?:day #?|d)\d\d?|d#\d\d?"
     rf"|{_AMOUNT}(?= of (?!age|life|gestation|pregnancy)[a-z]))",
-    r"(?<=\bat )(?:(?:the )?age (?:of )?\d\d?(?! ?(?:d|days?|w|we?e?ks?|m|mos?|months?)\b)"
-    r"|\d\d? years (?:old|of age))",
+    r"(?:(?<=\bat )|(?<=\bsince )|(?<=[a-z] \())"
+    rf"(?:(?:the )?age (?:of )?{_AGE}(?: ?{UNIT})?|{_AGE}(?: {UNIT} (?:old|of age)| ?y/?o))",
+    rf"(?<=\bas )an? {_AGE}[- ]{UNIT}[- ]old{_ENDS}",
     r"(?<=[a-z] )(?<!man )(?<!male )(?<!boy )(?<!girl )(?<!lady )(?<!patient )(?<!child )(?<!is )"
     rf"aged \d\d?{_ENDS}",
     r"(?:(?<=since he was )|(?<=since she was )|(?<=when he was )|(?<=when she was ))"
-    rf"\d\d?(?: years (?:old|of age)|(?![-/%']){_ENDS})",
+    rf"{_AGE}(?: {UNIT} (?:old|of age)|(?![-/%']){_ENDS})",
 )
 _TIME = rf"(?<![\w/.+])(?=[\w.])(?<!\d,(?=\d{{3}}\b))(?:{'|'.join(_SPELLINGS)})(?![\w/]|[.:]\d)"
 LIST_ITEM = re.compile(rf"\b(?:{_PAIR}|{_YEAR}|(?:{_IN_YEAR}|{DAY}\b){_OF_YEAR}?)", re.I)

@@ -1,6 +1,7 @@
 """Times that count from the note or from another time: "yesterday", "2 days later", "POD 3"."""
 
 import datetime
+import math
 import re
 
 from tdg_spark.text.times import periods
@@ -24,9 +25,11 @@ _SAME_TIME = re.compile(
     r"(?:at )?(?:that|the same) (?:time|point)"
     r"|(?:(?:later|early|late|in|the) )*(?:afternoon|evening|night)(?: hours| time)?"
     r"|(?:(?:later|earlier|early|late) )?(?:in|during) the day"
+    r"|(?:the )?(?:rest|remainder) of the (?:day|evening)"
 )
 _OVERNIGHT = re.compile(r"over ?night|o/n|(?:(?:early|in|the) )*morning")
 _NEXT_TO = re.compile(rf"^(?:the )?(?:day|{PART_OF_DAY})(?= (?:after|before|prior|following)\b)")
+_COUNTS_ON = re.compile(r" (?:after|before|prior|following)\b")
 _PRESENT = re.compile(
     r"\b(?:now(?:adays)?|currently|present(?:ly)?|this (?:time|point)|the moment|so far)\b"
 )
@@ -52,6 +55,7 @@ _OTHER_CLOCK = re.compile(
     r"|\0[ ,'’]+(?:of )?(?:(?:the|each|her) )?(?:cycle|gestation|pregnan)"
 )
 """An age, a cycle day or a week of pregnancy, in the words around a time, which NUL stands for."""
+_MANY_HOURS = 6
 
 
 def relative_date(text: str, context: Context) -> Period | None:
@@ -68,7 +72,8 @@ def relative_date(text: str, context: Context) -> Period | None:
         sign = 1 if context.anchor or context.future or text.endswith("morning") else -1
         return offset(context.anchor or today, Amount(0, 1, "day"), sign)
     same_day = _SAME_DAY.match(text + context.after[:4])
-    if _SAME_TIME.fullmatch(text) or (same_day and is_filler(text[same_day.end() :])):
+    is_during = text == "the day" and not _COUNTS_ON.match(context.after)
+    if is_during or _SAME_TIME.fullmatch(text) or (same_day and is_filler(text[same_day.end() :])):
         return anchor
     if neighbour := _is_all(_NEIGHBOUR, text):
         return periods.narrow(_neighbour(neighbour, today, context), periods.part_named(text))
@@ -159,7 +164,14 @@ def _counted(amount: Amount, text: str, today: Period, context: Context) -> Peri
         if ahead.first and context.before.endswith("within "):
             return Period(amount.value, anchor.first, ahead.last)
         return ahead
-    return offset(context.anchor or Period(), amount, 1)
+    return offset(context.anchor or Period(), _past_midnight(amount), 1)
+
+
+def _past_midnight(amount: Amount) -> Amount:
+    """ "Eight hours later" may be on the next day."""
+    if amount.unit != "hour" or amount.high < _MANY_HOURS:
+        return amount
+    return Amount(amount.low // 24, math.ceil(amount.high / 24), "day")
 
 
 def offset(anchor: Period, amount: Amount, sign: int) -> Period:

@@ -22,6 +22,9 @@ def found(text):
         ("Mumps when he was 12, and gout at 40 years of age", ["12", "40 years of age"]),
         ("a year of cough, on cefepime D#9", ["a year", "D#9"]),
         ("A man aged 70 had a stroke aged 52.", ["aged 52"]),
+        ("Seen at 3 days of age, cut (age 38)", ["3 days of age", "age 38"]),
+        ("Mumps as a 7-year-old, a fit at age forty", ["a 7-year-old", "age forty"]),
+        ("Given 13 weeks + 5 days ago", ["13 weeks + 5 days ago"]),
         ("RTC 2 days", ["2 days"]),
         ("Surgery on hospital day 2", ["hospital day 2"]),
     ],
@@ -39,7 +42,7 @@ def test_times_are_found_whole_and_apart(text, expected):
         "Heparin 1900-2000 units. Shift 1900-0700.",
         "Has Christmas disease. Saw Dr. Easter.",
         "Dizzy 2 days out of 7. Held the day before last dose.",
-        "Fell when she was 12 weeks pregnant. Seen at 3 days of age.",
+        "Fell when she was 12 weeks pregnant.",
         "These 2 may help.",
     ],
 )
