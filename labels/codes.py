@@ -77,6 +77,8 @@ def _role(code: str, at: int, marks: list[list[str]], steps: int) -> str | None:
         return code
     if re.fullmatch(r"s\d+", code):
         return "step" if int(code[1:]) <= steps else None
+    if re.fullmatch(r"d-?\d+", code):
+        return "day"
     link, _, target = code.partition(":")
     if not target.isdigit() or int(target) == at or int(target) >= len(marks):
         return None

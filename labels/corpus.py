@@ -13,12 +13,12 @@ from labels.sources import BadLabels, labelled_text, read_texts
 from labels.standoff import unpack
 from tdg_spark.parsers.folder import STARTER
 
-_READINGS = {"maccrobat-*": 2, "contrast-*": 2, "episode-*": 2, "wording-*": 2, "ward-*": 3}
+_READINGS = {"maccrobat-*": 2, "jotting-*": 2, "story-*": 2}
 """How often an epoch reads people's annotations, and the notes that teach what others lack."""
 
 
 def read_records(folder: str) -> Iterator[Record]:
-    """Those of `train`, `dev` or `facts`."""
+    """Those of `train`, `dev`, `facts` or `held_out`."""
     for path in sorted((Path(__file__).parent / folder).glob("*.jsonl")):
         yield from map(json.loads, path.read_text(encoding="utf-8").splitlines())
 

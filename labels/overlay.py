@@ -89,7 +89,10 @@ def _retype(mark: _Mark, report: Report) -> None:
 
 
 def _restep(events: list[_Mark], our_days: list[int | None], report: Report) -> list[int | None]:
-    """Give the gold's moments their steps, and each other event that of its nearest companion."""
+    """Give the gold's moments their steps, and each other event that of its nearest companion.
+
+    An event keeps its own day, since the gold puts a month of pain in the visit that tells of it.
+    """
     ordered = {each for first, rest in report.later.items() for each in (first, *rest) if rest}
     moments: dict[str, list[_Mark]] = {}
     for mark in events:
@@ -105,6 +108,8 @@ def _restep(events: list[_Mark], our_days: list[int | None], report: Report) -> 
         step = steps.get(mark.head, 0 if mark.step == 0 else min(companions, default=(0, None))[1])
         if step is not None:
             mark.codes.append(f"s{step}")
+        if step and mark.step and our_days[mark.step - 1] is not None:
+            mark.codes.append(f"d{our_days[mark.step - 1]}")
     days = ([our_days[it.step - 1] for it in moments[name] if it.step] for name in order)
     known = ([day for day in its_days if day is not None] for its_days in days)
     return [median_low(each) if each else None for each in known]

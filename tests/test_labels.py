@@ -24,10 +24,11 @@ def records(part):
 
 def test_the_codes_follow_the_guide_and_no_note_is_both_trained_on_and_measured():
     train, facts = records("train"), records("facts") + records("dev")
-    assert [(it["id"], fault) for it in train + facts for fault in faults(it)] == []
-    assert len({it["sha256"] for it in train + facts}) == len(train + facts) > 1000
+    every = train + facts + records("held_out")
+    assert [(it["id"], fault) for it in every for fault in faults(it)] == []
+    assert len({it["sha256"] for it in every}) == len(every) > 1000
     assert not [it["id"] for it in train + facts if it["id"].startswith("test")]
-    assert {key for it in train + facts for key in it} == {
+    assert {key for it in every for key in it} == {
         "source",
         "id",
         "sha256",
@@ -39,7 +40,7 @@ def test_the_codes_follow_the_guide_and_no_note_is_both_trained_on_and_measured(
 
 def test_every_note_fits_its_text_and_comes_back(corpora):
     texts = read_texts(corpora)
-    for record in records("train") + records("dev") + records("facts"):
+    for record in records("train") + records("dev") + records("facts") + records("held_out"):
         assert pack(unpack(record, texts), texts) == [record]
 
 
@@ -58,7 +59,7 @@ def test_maccrobats_types_and_order_replace_ours():
     )
     laid = overlay(pack(draft, texts)[0], read_report(texts["maccrobat", "1"], gold))
     codes = [mark[-1] for mark in laid["marks"]]
-    assert codes == ["B test s1", "B s1", "B problem s1", "B problem s2"]
+    assert codes == ["B test s1 d0", "B s1 d0", "B problem s1", "B problem s2 d0"]
 
 
 def test_offsets_count_the_notes_own_white_space():

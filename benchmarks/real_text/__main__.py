@@ -53,12 +53,12 @@ def measure_case_reports(parser: tdg_spark.Parser, corpora: Path) -> None:
     print_share("later events bounded", counts, "bounded", "after")
 
 
-def measure_facts(parser: tdg_spark.Parser, texts: Texts) -> None:
-    records, counts = list(read_records("facts")), Counter[str]()
+def measure_facts(parser: tdg_spark.Parser, texts: Texts, folder: str) -> None:
+    records, counts = list(read_records(folder)), Counter[str]()
     for record in records:
         rows = clinical_rows(parser.parse(labelled_text(record, texts), record["date"]))
         counts.update(count_facts(read_facts(record), rows))
-    print(f"Model-labelled facts, {len(records)} notes")
+    print(f"Model-labelled facts, {len(records)} notes of labels/{folder}")
     print_share("found", counts, "found", "facts")
     print_share("wholly right", counts, "right", "facts")
     print_share("wholly right, types aside", counts, "right untyped", "facts")
@@ -109,7 +109,8 @@ def measure_cases(parser: tdg_spark.Parser, corpora: Path) -> None:
 def main(corpora: Path, model: Path | None = None, rules: Path | None = None) -> None:
     parser, texts = tdg_spark.load(model, rules=rules), read_texts(corpora)
     measure_case_reports(parser, corpora)
-    measure_facts(parser, texts)
+    measure_facts(parser, texts, "facts")
+    measure_facts(parser, texts, "held_out")
     measure_marked(parser, texts)
     measure_calibration(parser, corpora, texts)
     measure_cases(parser, corpora)

@@ -61,6 +61,9 @@ BACKGROUND, EARLIER, INDEX, TODAY, LATER = PHASES = (
 Day 0 is the visit or admission that the note is about. It is TODAY if the note is written at it.
 """
 
+ROUGH_DAY, ROUGH_RANGE = "rough_day", ("rough_first", "rough_last")
+"""A model's own guess at an event's day, counted from the presentation, and that guess's range."""
+
 STANDARD_VALUES: Final = frozenset(
     {"POS", "NEG", "PATIENT", "OTHER", "ACTUAL", "GENERIC", "HEDGED", "HYPOTHETICAL"}
     | {"FACTUAL", "CONDITIONAL", "POSSIBLE", "PROPOSED", "N/A", "ASPECTUAL", "EVIDENTIAL"}

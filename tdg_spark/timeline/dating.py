@@ -1,6 +1,7 @@
 """Weighing a note's evidence about days, strongest first, into bounds and best guesses."""
 
 import datetime
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain, pairwise
@@ -10,6 +11,7 @@ from tdg_spark.core.bounds import DayNetwork, Gap, LikelyDays, to_date
 from tdg_spark.core.records import DOCTIME_ID, Span
 from tdg_spark.text.times.periods import Context, between
 from tdg_spark.timeline import links, verbs
+from tdg_spark.timeline.elapsed import elapsed
 from tdg_spark.timeline.frame import Frame
 from tdg_spark.timeline.graph import (
     NOW,
@@ -23,12 +25,15 @@ from tdg_spark.timeline.graph import (
     start,
 )
 from tdg_spark.timeline.origins import Origins
+from tdg_spark.timeline.rough_days import near_presentation, place_steps
 from tdg_spark.timeline.rules import Rules
 from tdg_spark.timeline.story import Story
 
 _EPOCH: Point = "", "the day before the calendar's first"
 _SLACK = 3, 1
 """The days by which a bound is widened, back and forward, where it rests on the steps alone."""
+_NEAR = 14
+"""The days within which a rough day may say on what date the presentation was."""
 
 Dates = tuple[datetime.date | None, datetime.date | None, datetime.date | None]
 """The first and last day that something can be, and the likely one."""
@@ -51,13 +56,15 @@ class Dating:
         if uses("stay"):
             frame.doubt_fields()
         origins = self._origins = Origins(graph, frame if uses("landmark") else None, contexts)
+        if uses("story"):
+            origins.date_openings()
         beginnings = list(verbs.beginnings(graph))
         self.begun = {gap.second for evidence in beginnings for gap in evidence.gaps}
         self.contradicted: set[tuple[str, labels.Slot]] = set()
         for span in graph.by_id.values():
             self._place(span)
         self._weigh(
-            origins.elapsed() if uses("landmark") else (),
+            elapsed(graph, contexts, origins.floating) if uses("landmark") else (),
             links.from_ranges(graph) if uses("range") else (),
             links.from_times(graph, origins.floating, uses("verb")),
             verbs.last_days(graph) if uses("verb") else (),
@@ -77,7 +84,13 @@ class Dating:
         )
         points = (point(event) for event in graph.events for point in (start, end))
         self._sure = {point: self._network.bounds(point) for point in points}
-        self._weigh(story.across_sentences() if uses("story") else (), origins.clocks())
+        guessed = story.moments if uses("rough-day") else []
+        self._weigh(
+            story.across_sentences() if uses("story") else (),
+            origins.clocks(),
+            near_presentation(guessed),
+        )
+        self._place_steps(guessed)
         self._guess_the_rest(story)
         self._zero = self._likely_date(graph.day_zero, *self._network.bounds(graph.day_zero))
 
@@ -141,11 +154,17 @@ class Dating:
             elif edge:
                 self.contradicted.add((edge.child_id, edge.slot))
 
-    def _guess_the_rest(self, story: Story) -> None:
-        """A step with no day of its own takes that of the one before it."""
-        likely = self._likely
+    def _place_steps(self, moments: list[list[Span]]) -> None:
         if not self._graph.date:
-            likely.guess(NOW, PRESENTATION, 0)
+            self._likely.guess(NOW, PRESENTATION, 0)
+        elif not self._is_on_calendar(PRESENTATION):
+            place_steps(moments, self._likely, _NEAR)
+        if not self._graph.date or self._is_on_calendar(PRESENTATION):
+            place_steps(moments, self._likely, math.inf)
+
+    def _guess_the_rest(self, story: Story) -> None:
+        """A step that still has no day takes that of the one before it."""
+        likely = self._likely
         for earlier, later in pairwise(story.moments):
             for event in later if self._is_guessed(start(earlier[-1])) else ():
                 if not self._is_guessed(start(event)):
@@ -157,5 +176,7 @@ class Dating:
         likely.guess(NOW, PRESENTATION, 0)
 
     def _is_guessed(self, point: Point) -> bool:
-        apart = self._likely.between
-        return apart(_EPOCH, point) is not None or apart(PRESENTATION, point) is not None
+        return self._is_on_calendar(point) or self._likely.between(PRESENTATION, point) is not None
+
+    def _is_on_calendar(self, point: Point) -> bool:
+        return self._likely.between(_EPOCH, point) is not None

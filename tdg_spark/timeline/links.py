@@ -60,9 +60,8 @@ def from_times(graph: NoteGraph, distances: Container[str], by_verbs: bool) -> I
         only_ends = event.attributes.get(labels.END_TIME) == time.span_id and edge.label != BEGINS
         only_ends = only_ends or (by_verbs and ends_at(graph, event, time))
         label = _ENDS if only_ends else edge.label
-        yield Evidence(
-            _gaps(time, BEGINS if label == _ENDS and is_reopened(event) else label, event), edge
-        )
+        label = BEGINS if label == _ENDS and is_reopened(event) else label
+        yield Evidence(_gaps(time, label, event, time.span_id in distances), edge)
     for event in graph.events:
         last = graph.by_id.get(event.attributes.get(labels.END_TIME, ""))
         if last and last is not graph.time_of(event) and not is_reopened(event):
@@ -206,7 +205,8 @@ def _measured_to(graph: NoteGraph, event: Span) -> Point:
     return PRESENTATION if is_earlier else end(event)
 
 
-def _gaps(parent: Span, label: str, child: Span) -> list[Gap]:
+def _gaps(parent: Span, label: str, child: Span, floats: bool = False) -> list[Gap]:
+    """A time that `floats` is one day, wherever that turns out to be."""
     if parent.attributes.get("class") in ("SET", "QUANTIFIER"):
         return []
     if parent.value == "PRESENT_REF" and label == labels.CONTAINS:
@@ -214,7 +214,7 @@ def _gaps(parent: Span, label: str, child: Span) -> list[Gap]:
     gaps = [Gap(*pair) for pair in _orderings(parent, label, child)]
     if label == _ENDS or label in _STARTING:
         point = end(child) if label == _ENDS else start(child)
-        gaps.append(Gap(start(parent), point, None, None, width(parent) // 2))
+        gaps.append(Gap(start(parent), point, None, None, 0 if floats else width(parent) // 2))
     return gaps
 
 

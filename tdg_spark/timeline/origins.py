@@ -17,7 +17,6 @@ from tdg_spark.text.times.distances import (
     Distance,
     is_clock,
     read_distance,
-    read_length,
 )
 from tdg_spark.text.times.periods import Context
 from tdg_spark.timeline.frame import ADMISSION, BORN, OPERATION, Frame
@@ -28,34 +27,28 @@ from tdg_spark.timeline.graph import (
     NoteGraph,
     Point,
     end,
-    event_type,
     is_length,
     same_day,
     start,
     step,
-    tense,
     width,
 )
 
-_NUMBERED = re.compile(
+NUMBERED = re.compile(
     rf"(?i)(?P<{OPERATION}>\bpod(?![a-z])|post-?\s?(?:op|surg)|pre-?op)"
     rf"|(?P<{ADMISSION}>\bhd(?![a-z])|hospital|\bpta\b)"
 )
 _ARRIVAL = re.compile(r"(?i)admission|arrival")
-_BETWEEN = r"[\s-]+(?:(?:the|his|her|an?)\s+)?(?:(?!s?he\b)[\w-]+\s+){0,3}$"
-_COUNTS_FROM = re.compile(
-    rf"(?i)\b(?:after|before|prior to|following|post|into|(?<=day )of|(?<=morning )of){_BETWEEN}"
+TO_OBJECT = r"[\s-]+(?:(?:the|his|her|an?)\s+)?(?:(?!s?he\b)[\w-]+\s+){0,3}$"
+COUNTS_FROM = re.compile(
+    rf"(?i)\b(?:after|before|prior to|following|post|into|(?<=day )of|(?<=morning )of){TO_OBJECT}"
 )
-_SINCE = re.compile(rf"(?i)\b(?:(?:out|removed) from|s/p|status post|since){_BETWEEN}")
-_FROM = re.compile(rf"(?i)\b(?:from|s/p|status post){_BETWEEN}")
-_IS_NOW = re.compile(r"\b(?:is|are|now|currently) (?:about |approximately |nearly )?$")
-_OF = re.compile(rf"(?i)\bof{_BETWEEN}")
-_DAY_NUMBER = re.compile(r"(?i)(?<![a-z])d(?:ay)? ?#?\d|(?:st|nd|rd|th) day")
+_OPENING = re.compile(r"(?i)(?:\w+, )?(?:(?:after|at|on|within) )?(?:about |approximately |the )?")
+DAY_NUMBER = re.compile(r"(?i)(?<![a-z])d(?:ay)? ?#?\d|(?:st|nd|rd|th) day")
 _LOOKED_BACK, _LAST_FEW = 60, 6
+_REACH, _STEM_CHARS = 60, 6
 _MOST_FLOATING = 300
 """In one note. Each can move every day before it, so the work grows with their square."""
-_CURRENT = (labels.OVERLAP, labels.BEFORE_OVERLAP)
-_BESIDE = (" ", ", ", " (", " - ", ": ")
 _CLOCK = "clock"
 
 
@@ -87,6 +80,22 @@ class Origins:
             each.time.span_id: each for each in islice(filter(None, found), _MOST_FLOATING)
         }
 
+    def date_openings(self) -> None:
+        """In "After 5 months of therapy, a scan was clear", the time is that of the main clause."""
+        graph = self._graph
+        for time, distance, _ in self.floating.values():
+            sentence, (first, last) = graph.sentence(time), time.bounds
+            comma = graph.text.find(",", last, min(last + _REACH, sentence.end_char))
+            is_opening = _OPENING.fullmatch(graph.text, sentence.start_char, first)
+            if distance.origin != ANCHOR or comma < 0 or not is_opening:
+                continue
+            clause = [it for it in graph.events_in(comma, sentence.end_char) if step(it)]
+            latest = max(map(step, clause), default=0)
+            for event in () if any(map(graph.is_dated, clause)) else clause:
+                if step(event) == latest:
+                    graph.give_time(event, time, labels.CONTAINS)
+                    self._events[time.span_id].append(event)
+
     def stated(self) -> Iterator[Evidence]:
         """Each lies at its distance from what it names, and from its anchor in the graph."""
         for time, distance, named in self.floating.values():
@@ -98,33 +107,17 @@ class Origins:
                 after = Gap(start(anchor), start(time), least, None, middle)
                 yield Evidence([after, Gap(end(anchor), start(time), None, most)])
 
-    def elapsed(self) -> Iterator[Evidence]:
-        """The words "six weeks out from surgery" date the surgery, and "C1D8 of X" the drug."""
-        graph = self._graph
-        for time in graph.times:
-            is_now = _IS_NOW.search(self._contexts[time.span_id].before)
-            event = self._object(time, _SINCE)
-            if _NUMBERED.match(time.text or "") and time.span_id in self.floating:
-                opens = is_now or time.bounds[0] == graph.sentence(time).start_char
-                event = self._object(time, _FROM) if opens and not time.earliest else None
-                if event:
-                    days = self.floating[time.span_id].distance[:3]
-                    yield Evidence([Gap(start(event), graph.day_zero, *days)])
-                continue
-            if _DAY_NUMBER.search(time.text or ""):
-                drug = self._object(time, _OF) or self._drug_before(time)
-                is_current = drug and tense(drug) in _CURRENT and not self._is_dated_apart(time)
-                event = drug if is_now or is_current else None
-            elif is_now and not event:
-                event = self._object(time, _COUNTS_FROM)
-            if event and (length := read_length(time.text or "")):
-                yield Evidence([Gap(start(event), graph.day_zero, *length[:3])])
-
     def implied(self) -> Iterator[Evidence]:
-        """With no anchor, "two days later" counts from the moment that the text has just left."""
+        """With no anchor, "two days later" counts from the moment that the text has just left.
+
+        What only overlaps such a time is likeliest to begin at it.
+        """
         for time, distance, named in self.floating.values():
             if not (named or self._graph.time_of(time)) and distance.origin == ANCHOR:
                 yield Evidence([Gap(self._left(time, distance), start(time), *distance[:3])])
+            for event in self._events[time.span_id]:
+                if self._graph.time_edges[event.span_id].label == labels.OVERLAP:
+                    yield Evidence([Gap(start(time), start(event), None, None, 0)])
 
     def clocks(self) -> Iterator[Evidence]:
         """A bare time of day is on the note's day, unless the story has put it on another."""
@@ -154,44 +147,30 @@ class Origins:
             return None
         if distance.origin == BIRTH:
             return BORN
-        if event := self._object(time, _COUNTS_FROM):
+        if event := object_of(graph, time, COUNTS_FROM):
             return frame.point_of(event, time) or self._first_mention(event, time)
-        numbered = _NUMBERED.search(graph.text, first, last + len(" postoperatively"))
+        numbered = NUMBERED.search(graph.text, first, last + len(" postoperatively"))
         if numbered and numbered.start() <= last + 1:
             return frame.point(str(numbered.lastgroup), time)
         return None
 
-    def _object(self, time: Span, preposition: re.Pattern[str]) -> Span | None:
-        """The event that follows a time and such a preposition."""
-        graph, (first, last) = self._graph, time.bounds
-        for event in graph.events_in(last, min(graph.sentence(time).end_char, last + 60)):
-            cue = preposition.search(graph.text, first, event.phrase_bounds[0])
-            if cue and cue.start() <= last + 1:
-                return event
-        return None
-
-    def _is_dated_apart(self, time: Span) -> bool:
-        """Whether its sentence names another day than the note's, as in "C1D1 on 7/6"."""
-        graph, sentence = self._graph, self._graph.sentence(time)
-        beside = (it for it in graph.times_in(sentence) if it is not time)
-        return any(it.earliest not in (None, graph.date) for it in beside)
-
-    def _drug_before(self, time: Span) -> Span | None:
-        """As in "cefepime, day 4"."""
-        drug = next(self._before(time), None)
-        gap = self._graph.text[drug.phrase_bounds[1] : time.bounds[0]] if drug else ""
-        return drug if drug and event_type(drug) == "medication" and gap in _BESIDE else None
-
     def _first_mention(self, event: Span, time: Span) -> Point | None:
-        """In "a week after the ablation", the ablation has usually been told already."""
-        same = (it for it in self._before(time) if it.text == event.text and step(it))
-        found = next(same, None if self._graph.time_of(event) is time else event)
-        return start(found) if found else None
+        """In "a week after the ablation", the ablation has usually been told already.
+
+        Its mention here serves only if the model has put that apart from what the time dates.
+        """
+        own, stem = self._events[time.span_id], _stem(event)
+        told = (it for it in self._before(time) if step(it) and _stem(it) == stem)
+        if found := next((it for it in told if self._graph.time_of(it) is not time), None):
+            return start(found)
+        is_merged = step(event) == min(filter(None, map(step, own)), default=None)
+        return None if is_merged or self._graph.time_of(event) is time else start(event)
 
     def _left(self, time: Span, distance: Distance) -> Point:
         """Of the last few events in the text, the nearest in the story on the right side."""
         own = [step(event) for event in self._events[time.span_id] if step(event)]
-        if not own or _DAY_NUMBER.search(time.text or ""):
+        is_back_from_note = self._contexts[time.span_id].anchor is None and distance.likely < 0
+        if not own or is_back_from_note or DAY_NUMBER.search(time.text or ""):
             return PRESENTATION
         side = range(max(own) + 1, sys.maxsize) if distance.likely < 0 else range(1, min(own))
         last = islice((it for it in self._before(time) if step(it) in side), _LAST_FEW)
@@ -201,3 +180,18 @@ class Origins:
     def _before(self, time: Span) -> Iterator[Span]:
         stop = self._graph.events_before(time.bounds[0])
         return reversed(self._graph.events[max(stop - _LOOKED_BACK, 0) : stop])
+
+
+def object_of(graph: NoteGraph, time: Span, preposition: re.Pattern[str]) -> Span | None:
+    """The event that follows a time and such a preposition."""
+    first, last = time.bounds
+    for event in graph.events_in(last, min(graph.sentence(time).end_char, last + _REACH)):
+        cue = preposition.search(graph.text, first, event.phrase_bounds[0])
+        if cue and cue.start() <= last + 1:
+            return event
+    return None
+
+
+def _stem(event: Span) -> str:
+    """So that "the diagnosis" finds "diagnosed"."""
+    return (event.text or "").lower()[:_STEM_CHARS]

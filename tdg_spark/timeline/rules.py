@@ -14,7 +14,7 @@ import yaml
 
 from tdg_spark.core.errors import TdgError
 
-PIPELINE_VERSION = 5
+PIPELINE_VERSION = 6
 """Raise it whenever a change to the code changes what a given model makes of a note."""
 
 Meaning = Literal[
@@ -29,10 +29,10 @@ Meaning = Literal[
     "normal",
     "nothing",
 ]
-Scope = Literal["next", "list", "previous", "itself"]
+Scope = Literal["next", "list", "previous", "answer", "itself"]
 _CODED_RULES = (
     *("plain-time", "not-a-time", "no-one-else", "listed", "dated-tense"),
-    *("misplaced", "range", "landmark", "beside", "entry", "stay", "verb", "story"),
+    *("misplaced", "range", "landmark", "beside", "entry", "stay", "verb", "story", "rough-day"),
 )
 
 

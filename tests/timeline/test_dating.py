@@ -16,6 +16,7 @@ CASES = {
         (f"{ADMITTED} She had [x|B problem s1].", "0228 0303"),
         (f"{ADMITTED} Then [x|B problem s2].", "0228 0515"),
         (f"{ADMITTED} {{Two days later|DATE #t @?}}, [x|B problem s2 in:t].", "0304 0304"),
+        (f"{ADMITTED} After {{2 days|DURATION}} of that, [x|B test s2].", "0304 0304"),
         (f"{ADMITTED} After {{a week|DURATION #t}}, [x|B test s2 in:t].", "0306 0312"),
     ],
     "landmark": [
@@ -28,6 +29,12 @@ CASES = {
         ("{POD 3|DATE @?} s/p [x|B procedure s1].", "0512 0512"),
         ("It has been {3 days|DURATION} since her [x|B procedure s1].", "0512 0512"),
         ("On [x|BO medication s1], {day 4|DATE @?}.", "0512 0512"),
+        ("{POD 3|DATE #t} [x|B procedure s1 in:t].", "0512 0512"),
+        ("{Day +21|DATE @?} after [x|B procedure s1].", "0424 0424"),
+        ("[Seen|O encounter s2] {3 days|DATE @?} after [x|B procedure s1].", "0512 0512"),
+        ("This is {the fourth day|DURATION} of [x|B medication s1].", "0512 0512"),
+        ("A 9-month-old. [x|B in:t] at {2 months of age|DATE #t @?}.", "0914 1115"),
+        ("A man of 60 had [x|B in:t] at {59|DATE #t @?}.", "0515 0515"),
         ("Age: 34\n[x|B in:t] at {33 years of age|DATE #t @?}.", "0516 0515"),
     ],
     "beside": [("It was marred by [x|B problem s1] on {3/2/24|DATE}.", "0302 0302")],
@@ -145,6 +152,34 @@ def test_a_postoperative_day_is_kept_though_its_anchor_would_put_it_after_the_no
         )
     )
     assert days(found.earliest, found.latest) == "0514 0514"
+
+
+def test_a_time_after_an_operation_is_not_today_if_it_dates_something_past(predicted):
+    parse = predicted("[Fever|B problem s2] {3 days|DATE @?} after [x|B procedure s1].")
+    assert row(parse).earliest is None
+
+
+def test_a_time_counts_from_where_its_object_was_first_told(predicted):
+    parse = predicted(
+        "[Diagnosed|B s1 in:a] {3/2/24|DATE #a}. [Seen|B s2 in:b] {4/2/24|DATE #b}. "
+        "{Two days|DATE #t @?} after the [diagnosis|B s3], [x|B s3 in:t]."
+    )
+    assert days(row(parse).earliest) == "0304"
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        ("23:00|TIME", "0302 0302"),
+        ("00:30|TIME", "0302 0303"),
+        ("2 hours later|TIME", "0302 0302"),
+        ("9 hours later|TIME", "0302 0303"),
+        ("the day|TIME", "0302 0302"),
+    ],
+)
+def test_hours_may_run_past_midnight(predicted, later, expected):
+    found = row(predicted(f"{{3/2/24 21:00|TIME #a}}; [x|B in:t] in {{{later} #t @a}}."))
+    assert days(found.earliest, found.latest) == expected
 
 
 def test_then_parts_a_step(predicted):

@@ -11,12 +11,14 @@ from tdg_spark.core.records import Span
 
 _PHRASE = ("phrase_start", "phrase_end")
 _COUNT = re.compile(r"[0-9]{1,9}")
+_GUESSES = (labels.ROUGH_DAY, *labels.ROUGH_RANGE)
+"""A model's, and not for people to correct."""
 _FORMS: dict[str, tuple[Callable[[str], str], str]] = {
     "event_type": (str.lower, "|".join((*labels.CLINICAL_TYPES, labels.OTHER_TYPE))),
     "phase": (str.upper, "|".join(labels.PHASES)),
     "ended": (str.upper, "YES|NO"),
     "step": (str.strip, _COUNT.pattern),
-    "day": (str.strip, f"[-+]?{_COUNT.pattern}"),
+    **dict.fromkeys(("day", *_GUESSES), (str.strip, f"[-+]?{_COUNT.pattern}")),
 }
 
 
@@ -26,7 +28,7 @@ def exported_attributes(document: Document, ids: Mapping[str, str]) -> dict[str,
     on_doctime = {edge.child_id: edge.label for edge in document.edges if edge.parent_id == doctime}
     found = {}
     for span in document.spans:
-        own = dict(span.attributes)
+        own = {name: it for name, it in span.attributes.items() if name not in _GUESSES}
         if span.kind == EVENT and on_doctime.get(span.span_id) in INVERSE:
             own.setdefault("doc_time_rel", INVERSE[on_doctime[span.span_id]])
         if span.value:

@@ -19,7 +19,7 @@ _MARK = re.compile(r"\[([^\[\]{}|]+)\|([^\[\]{}|]*)\]|\{([^{}|]+)\|([^\[\]{}|]*)
 _BROKEN_MARK = re.compile(r"\|(?:BO?|O|A|DATE|TIME|DURATION|SET)(?: [a-z#@]|[\]}])")
 HEAD_WORD = re.compile(r"\w+(?:[-'’]\w+)*")
 """A word that can head a phrase. A hyphenated one stays whole."""
-_STEP = re.compile(r"s(\d{1,4})")
+_STEP, _DAY = re.compile(r"s(\d{1,4})"), re.compile(r"d(-?\d{1,6})")
 _DOC_TIME_RELS = {
     "B": labels.BEFORE,
     "O": labels.OVERLAP,
@@ -138,8 +138,8 @@ def _complete(marks: list[_Mark], days: list[int | None] | None) -> None:
         phase = _phase(step, days, [mark.span for mark in its_marks])
         day = days[step - 1] if step else None
         for mark in its_marks:
-            dated = mark.span.with_attribute("day", None if day is None else str(day))
-            mark.span = dated.with_attribute("phase", phase)
+            its_day = mark.span.attributes.get("day", None if day is None else str(day))
+            mark.span = mark.span.with_attribute("day", its_day).with_attribute("phase", phase)
 
 
 def _phase(step: int, days: list[int | None], events: list[Span]) -> str | None:
@@ -199,6 +199,8 @@ def _mark(match: re.Match[str], number: int, start: int, line: int) -> _Mark:
             links.append(("@", code[1:]))
         elif (step := _STEP.fullmatch(code)) and is_event:
             attributes["step"] = str(int(step[1]))
+        elif (day := _DAY.fullmatch(code)) and is_event:
+            attributes["day"] = str(int(day[1]))
         elif code in _FLAGS and is_event:
             attributes |= _FLAGS[code]
         elif link in _LINKS and is_event:

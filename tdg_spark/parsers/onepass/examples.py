@@ -17,6 +17,7 @@ from tdg_spark.core.labels import (
     EVENT,
     INVERSE,
     OVERLAP,
+    ROUGH_DAY,
     STANDARD_VALUES,
     TIMEX3,
     Slot,
@@ -32,6 +33,7 @@ from tdg_spark.parsers.onepass.candidates import (
     find_candidates,
 )
 from tdg_spark.parsers.onepass.phrase_tags import to_phrase_tags
+from tdg_spark.parsers.onepass.rough_days import rough_classes
 from tdg_spark.parsers.onepass.shape import Inventory, Shape
 from tdg_spark.parsers.onepass.story import IGNORED, order_targets, role_targets
 from tdg_spark.parsers.onepass.tags import KINDS, Mention, given_mentions, to_tags
@@ -87,6 +89,8 @@ def collect_labels(
             for name in _LEARNT & span.attributes.keys():
                 if _is_code(name, span.attributes[name], document):
                     values[span.kind][name].add(span.attributes[name])
+        if "story" not in without and (days := rough_classes(document.spans)):
+            values[EVENT][ROUGH_DAY].update(days.values())
         for edge in document.edges:
             parent = kinds[edge.parent_id] if edge.parent_id else None
             allowed[pair_key(edge.slot, kinds[edge.child_id], parent)].add(edge.label)
@@ -121,13 +125,15 @@ def make_example(
     document: Document, reader: NoteTokenizer, shape: Shape, inventory: Inventory
 ) -> Example:
     words, spans, mentions = given_mentions(document, reader)
+    # An excerpt from further down a note has lost its day 0.
+    is_excerpt = words.sentences and words.text[: words.sentences[0].start_char].strip()
+    days = {} if is_excerpt else rough_classes(spans)
+    taught = [(it.kind, {**it.attributes, ROUGH_DAY: days.get(it.span_id, "")}) for it in spans]
     attributes = {
         f"{kind} {name}": torch.tensor(
             [
-                values.index(span.attributes[name])
-                if span.kind == kind and span.attributes.get(name) in values
-                else IGNORED
-                for span in spans
+                values.index(its[name]) if its_kind == kind and its.get(name) in values else IGNORED
+                for its_kind, its in taught
             ]
         )
         for kind, named in inventory.attributes.items()

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from tdg_spark.core import decoding
-from tdg_spark.core.labels import DEPEND_ON, INVERSE
+from tdg_spark.core.labels import DEPEND_ON, INVERSE, ROUGH_DAY
 from tdg_spark.core.records import Edge, Span
 from tdg_spark.core.sets import DisjointSets
 from tdg_spark.parsers.onepass.candidates import DOCTIME_NODE, FIRST_MENTION, Slots
+from tdg_spark.parsers.onepass.rough_days import rough_attributes
 from tdg_spark.parsers.onepass.scoring import log_mean
 from tdg_spark.parsers.onepass.shape import Inventory
 from tdg_spark.parsers.onepass.slot_scores import SlotScores
@@ -45,6 +46,10 @@ class GraphDecoder:
     def _describe(self, kind: str, rows: list[int]) -> None:
         for name, values in self._inventory.attributes[kind].items():
             mean = np.mean([member.attributes[kind, name] for member in self._members], axis=0)
+            if name == ROUGH_DAY:
+                for row, guessed in zip(rows, rough_attributes(mean, values), strict=True):
+                    self.attributes[row] |= guessed
+                continue
             best, picks = mean.max(axis=1), mean.argmax(axis=1)
             for row, probability, pick in zip(rows, best.tolist(), picks.tolist(), strict=True):
                 self.attributes[row][name] = values[pick]

@@ -1,5 +1,6 @@
 """From mentions and their attributes to a note's spans."""
 
+from tdg_spark.core.labels import ROUGH_DAY, ROUGH_RANGE
 from tdg_spark.core.records import Span
 from tdg_spark.parsers.onepass.linking import DIGITS
 from tdg_spark.parsers.onepass.slot_scores import SlotScores
@@ -18,6 +19,8 @@ def make_spans(words: Words, scores: SlotScores, predicted: list[dict[str, str]]
         attributes.append(its | _from_tagging(mention, its, starts, ends))
     for row, told in tell_story(scores, ids, attributes):
         attributes[row] |= told
+        for name in (ROUGH_DAY, *ROUGH_RANGE) if told["step"] == "0" else ():
+            attributes[row].pop(name, None)  # The background is never taught a day.
     spans = []
     for mention, span_id, its in zip(scores.mentions, ids, attributes, strict=True):
         start, end, kind = starts[mention.first], ends[mention.last], KINDS[mention.kind]
