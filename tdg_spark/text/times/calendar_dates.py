@@ -33,14 +33,14 @@ def calendar_date(text: str, context: Context) -> Period | None:
         return _day_of_month(text, context) or _weekday(text, context)
     if fields.month and not fields.year:
         fields = fields._replace(year=lent_year(fields.month, context))
-    note_date = context.note_date
+    note_date, anchor = context.note_date, context.anchor or Period()
     if fields.year and len(fields.year) == 4:
         period = _in_year(fields, int(fields.year), context)
     elif fields.year and note_date:
         limit = note_date.year + (0 if fields.is_decade else _YEARS_AHEAD)
         period = _in_year(fields, _pivot(int(fields.year), limit, context), context)
-    elif not fields.year and note_date:
-        period = _with_missing_year(fields, text, context, note_date)
+    elif not fields.year and (seen_from := note_date or anchor.first):
+        period = _with_missing_year(fields, text, context, seen_from)
     elif fields.holiday or fields.is_decade:
         return Period()
     else:

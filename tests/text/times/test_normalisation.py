@@ -145,6 +145,8 @@ def test_other_classes(text, kind, expected):
 def test_a_month_or_weekday_lies_near_its_reference_time():
     assert read("October", anchor=periods.year(datetime.date(2019, 1, 1))).startswith("2019-10 ")
     assert read("Friday", anchor=ANCHOR) == "2024-03-01"
+    assert read("19 March", anchor=ANCHOR, note_date=None) == "2024-03-19"
+    assert read("19 March", note_date=None) == "XXXX-03-19"
 
 
 def test_the_words_around_a_time():
