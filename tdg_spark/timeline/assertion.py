@@ -33,7 +33,10 @@ _VALUES: dict[str, dict[str, str]] = {
 _TO_NEXT = re.compile(r"[ :]*(?:[\w'-]+\s+){0,2}")
 _BESIDE, _OR = re.compile(r" ?"), re.compile(r"(?i)\bn?or\b")
 _TO_PREVIOUS = re.compile(r"(?: (?:on )?\d+/[\d/]+)?[\s:?.-]*")
-_TO_ANSWER, _FIELD_END = re.compile(r"[ \t:=?.|_–—-]+"), re.compile(r" *(?:[\r\n\t;,.|]|$)")
+_ANSWER = re.compile(
+    r"(?:\t+| ?[:=] ?| ?[.-]{2,} ?| {2,}| (?=[^\w\s]))"
+    r"(?P<words>[^;\t\r\n]{1,100}?)[. ]*(?:[;\r\n]|$)"
+)
 _DENIED = re.compile(r"(?i)\b(?:no|not|never|denie[sd]|without|nor)(?: \w+){0,2} $")
 _LIST_END = re.compile(r"[;:()]|\s[-–]\s")
 _SOMEONE_ELSE = re.compile(
@@ -81,6 +84,11 @@ def with_cues(
                     )
                     if not (is_kept or event.span_id in settled):
                         settled[event.span_id] = _overruled(event, cue.rule, **_VALUES[cue.means])
+    for event in (it for it in events if it.span_id not in settled):
+        answer = _ANSWER.match(text, event.phrase_bounds[1])
+        for cue in cues.get(_key(answer["words"]), ()) if answer else ():
+            if cue.scope == "answer" and event.span_id not in settled:
+                settled[event.span_id] = _overruled(event, cue.rule, **_VALUES[cue.means])
     settled = {event.span_id: event for event in events} | settled
     theirs = [it for it in settled.values() if it.attributes.get("experiencer") == "OTHER"]
     if theirs and rules.uses("no-one-else"):
@@ -176,12 +184,13 @@ def _key(words: str) -> str:
 
 @lru_cache(maxsize=8)
 def _matcher(rules: Rules) -> tuple[re.Pattern[str], dict[str, list[Cue]]]:
-    """The longest cue at a place wins, so "no change in" hides "no"."""
+    """The longest cue at a place wins, so "no change in" hides "no". Answers end no scope."""
     cues = defaultdict(list)
     for cue in rules.all_cues():
         cues[_key(cue.words)].append(cue)
     by_opening = defaultdict(list)
-    for words in sorted(cues, key=len, reverse=True):
+    in_text = (words for words, its in cues.items() if any(it.scope != "answer" for it in its))
+    for words in sorted(in_text, key=len, reverse=True):
         rest = re.escape(words[1:]).replace("\\ ", r"\s+")
         by_opening[words[0]].append(rest + r"(?![\w-])" * words[-1].isalnum())
     branches = {it: f"{re.escape(it)}(?:{'|'.join(rests)})" for it, rests in by_opening.items()}
@@ -195,9 +204,7 @@ def _scope(cue: Cue, match: re.Match[str], limit: int, events: list[Span]) -> li
     text, (opens, closes) = match.string, match.span()
     if cue.scope == "itself":
         return [it for it in events if it.phrase_bounds == (opens, closes)]
-    if cue.scope == "answer":
-        return _signed(cue, _asked(match, events))
-    if cue.scope == "list" and cue.means == "nothing":
+    if cue.scope == "answer" or (cue.scope == "list" and cue.means == "nothing"):
         return []
     stop = _LIST_END.search(text, closes + 1, limit)
     end = stop.start() if stop else limit
@@ -220,20 +227,8 @@ def _scope(cue: Cue, match: re.Match[str], limit: int, events: list[Span]) -> li
         reached = listed[: 1 + next(closers, 0)]
     else:
         return []
-    return _signed(cue, reached)
-
-
-def _asked(answer: re.Match[str], events: list[Span]) -> list[Span]:
-    """The event whose field holds nothing but this answer, as in "Diabetes ... No"."""
-    text, (opens, closes) = answer.string, answer.span()
-    last = [it for it in events if it.bounds[0] < opens][-1:]
-    asked = [it for it in last if _TO_ANSWER.fullmatch(text, it.phrase_bounds[1], opens)]
-    return asked if _FIELD_END.match(text, closes) else []
-
-
-def _signed(cue: Cue, events: list[Span]) -> list[Span]:
-    """A minus sign is a test's result or a drug's bullet, and denies neither."""
-    return [it for it in events if "-" not in cue.words or event_type(it) not in _SIGNED]
+    # A minus sign is a test's result or a drug's bullet, and denies neither.
+    return [it for it in reached if "-" not in cue.words or event_type(it) not in _SIGNED]
 
 
 def _overruled(event: Span, rule: str, **values: str) -> Span:

@@ -22,7 +22,8 @@ _SINCE = re.compile(rf"(?i)\b(?:(?:out|on|removed) from|s/p|status post|since){T
 _FROM = re.compile(rf"(?i)\b(?:from|s/p|status post){TO_OBJECT}")
 _AFTER = re.compile(rf"(?i)\b(?:after|following|post){TO_OBJECT}")
 _OF = re.compile(rf"(?i)\bof{TO_OBJECT}")
-_NEXT = re.compile(r"(?<=\d) $")
+_NEXT, _IN_HOSPITAL = re.compile(r"(?<=\d) $"), re.compile(r"(?i)h|pta")
+_STOP = re.compile(r"(?:[.;\r\n]|$)|, (?!s?he\b|the\b|patient\b|pt\b)")
 _IS_NOW = re.compile(r"\b(?:is|are|now|currently) (?:about |approximately |nearly )?$")
 _CURRENT = (labels.OVERLAP, labels.BEFORE_OVERLAP)
 _BESIDE = (" ", ", ", " (", " - ", ": ")
@@ -53,8 +54,10 @@ def _operation(graph: NoteGraph, time: Span, is_now: bool) -> Span | None:
     if event := object_of(graph, time, _FROM):
         return event
     event = object_of(graph, time, _AFTER) or object_of(graph, time, _NEXT)
-    is_operation = event and event_type(event) == "procedure"
-    return event if event and is_operation and _dates_only(graph, time, event) else None
+    if not event or event_type(event) != "procedure" or _IN_HOSPITAL.match(time.text or ""):
+        return None
+    stands_alone = _STOP.match(graph.text, event.phrase_bounds[1])
+    return event if stands_alone and _is_today(graph, time, event) else None
 
 
 def _course(graph: NoteGraph, time: Span, is_now: bool) -> Span | None:
@@ -71,17 +74,20 @@ def _past_event(graph: NoteGraph, time: Span, is_now: bool) -> Span | None:
     if is_now:
         return object_of(graph, time, COUNTS_FROM)
     event = object_of(graph, time, _AFTER)
-    return event if event and _dates_only(graph, time, event) else None
+    return event if event and _is_today(graph, time, event) else None
 
 
-def _dates_only(graph: NoteGraph, time: Span, past: Span) -> bool:
-    """Whether all else in the time's sentence is of the note's own day."""
-    sentence = graph.sentence(time)
+def _is_today(graph: NoteGraph, time: Span, past: Span) -> bool:
+    """Whether the time opens a jotting or follows today's visit, and dates nothing else past."""
+    sentence, first = graph.sentence(time), time.bounds[0]
     events = graph.events_in(sentence.start_char, sentence.end_char)
-    others = (it for it in events if it is not past and event_type(it) != labels.OTHER_TYPE)
+    others = [it for it in events if it is not past and event_type(it) != labels.OTHER_TYPE]
+    before = {event_type(it) for it in others if it.bounds[0] < first}
+    is_visit = before == {"encounter"} and not graph.text.endswith("for ", 0, first)
+    is_jotting = first == sentence.start_char and _STOP.match(graph.text, past.phrase_bounds[1])
     is_today = all(tense(it) == labels.OVERLAP or phase(it) == labels.TODAY for it in others)
     is_free = graph.date and not (graph.time_of(time) or _is_dated_apart(graph, time))
-    return bool(is_today and is_free) and tense(past) == labels.BEFORE
+    return bool((is_visit or is_jotting) and is_today and is_free) and tense(past) == labels.BEFORE
 
 
 def _is_dated_apart(graph: NoteGraph, time: Span) -> bool:

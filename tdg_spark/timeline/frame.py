@@ -56,10 +56,12 @@ _OPERATION_FIELD = re.compile(
 _OPERATION_HEADING = re.compile(r"(?i)(?:procedures?|operations?)(?: performed)?")
 _AGE = re.compile(
     r"(?im)\b(?:(?=\d)(?<!\bh[ei][rs] )(?<!\bat )(?<!\bas a )(?<!when he was )(?<!when she was )"
-    r"(\d\d?)(?:[- ]?(?:y(?:ea)?rs?|(?P<unit>month|week|day)s?)[- ]old| ?y\.?/?o\b"
-    r"|(?<=^\d\d) ?(?-i:[MF])\b)"
-    r"|(?:age: ?|(?:(?:s?he|patient) is (?:now )?|(?-i:[A-Z])[a-z]+ is now )(?=\d\d?[.,]\s)"
-    r"|(?:\w*man|lady|boy|girl|\w*male) (?:of|aged) )(?P<years>\d\d?)\b(?! ?(?:d|w(?!h|i)|mo|k)))"
+    r"(\d\d?)(?:[- ]?(?:years?|yrs?)[- ]old| ?y\.?/?o\b|(?<=^\d\d) ?(?-i:[MF])\b)"
+    r"|(?:age: ?|(?:s?he|patient) is (?:now )?(?=\d\d[.,]\s)"
+    r"|(?:^an?|^this) (?:\w*man|lady) (?:aged |of (?=\d\d years)))(\d\d?)\b(?! ?(?:d|w|mo)))"
+)
+_INFANT_AGE = re.compile(
+    r"(?i)\b(\d\d?)[- ](month|week|day)s?[- ]old (?:\w+ )?(?:boy|girl|infant|baby|neonate|\w*male)"
 )
 _ENTRY = re.compile(r"[*\]) ]*(?::| [-–—]\s|\t|(?<=\s)(?=[A-Z])|(?P<alone>(?=[\r\n])))")
 _LINE_END, _PARAGRAPH_END = re.compile(r"[\r\n]|$"), re.compile(r"\n\s*\n|$")
@@ -124,9 +126,9 @@ class Frame:
         if born := self._fields.get(BIRTH):
             yield same_day(start(born), BORN)
         elif age := _AGE.search(self._graph.text):
-            count, unit = int(age[1] or age["years"]), UNIT_DAYS[(age["unit"] or "year").lower()]
-            days = (int((count + part) * unit) for part in (0, 1, 0.5))
-            yield Evidence([Gap(BORN, PRESENTATION, *days)])
+            yield _born(int(age[1] or age[2]), "year")
+        elif age := _INFANT_AGE.search(self._graph.text):
+            yield _born(int(age[1]), age[2].lower())
 
     def doubt_fields(self) -> None:
         """A header's date of discharge or of birth does not date all that follows it."""
@@ -203,6 +205,11 @@ class Frame:
         alike = (event.text or "").lower() == (first.text or "").lower()
         is_another = name == OPERATION and not (alike or (named and named["any"]))
         return not is_another and phase(event) != labels.EARLIER
+
+
+def _born(age: int, unit: str) -> Evidence:
+    days = (int((age + part) * UNIT_DAYS[unit]) for part in (0, 1, 0.5))
+    return Evidence([Gap(BORN, PRESENTATION, *days)])
 
 
 def _happened(event: Span) -> bool:

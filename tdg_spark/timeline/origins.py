@@ -44,6 +44,7 @@ COUNTS_FROM = re.compile(
     rf"(?i)\b(?:after|before|prior to|following|post|into|(?<=day )of|(?<=morning )of){TO_OBJECT}"
 )
 _OPENING = re.compile(r"(?i)(?:\w+, )?(?:(?:after|at|on|within) )?(?:about |approximately |the )?")
+_CLAUSE_END = re.compile(r";|, (?:and|but|then) ")
 DAY_NUMBER = re.compile(r"(?i)(?<![a-z])d(?:ay)? ?#?\d|(?:st|nd|rd|th) day")
 _LOOKED_BACK, _LAST_FEW = 60, 6
 _REACH, _STEM_CHARS = 60, 6
@@ -89,7 +90,10 @@ class Origins:
             is_opening = _OPENING.fullmatch(graph.text, sentence.start_char, first)
             if distance.origin != ANCHOR or comma < 0 or not is_opening:
                 continue
-            clause = [it for it in graph.events_in(comma, sentence.end_char) if step(it)]
+            stop = _CLAUSE_END.search(graph.text, comma + 1, sentence.end_char)
+            clause = [
+                *filter(step, graph.events_in(comma, stop.start() if stop else sentence.end_char))
+            ]
             latest = max(map(step, clause), default=0)
             for event in () if any(map(graph.is_dated, clause)) else clause:
                 if step(event) == latest:

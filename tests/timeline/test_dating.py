@@ -33,8 +33,8 @@ CASES = {
         ("{Day +21|DATE @?} after [x|B procedure s1].", "0424 0424"),
         ("[Seen|O encounter s2] {3 days|DATE @?} after [x|B procedure s1].", "0512 0512"),
         ("This is {the fourth day|DURATION} of [x|B medication s1].", "0512 0512"),
-        ("A 9-month-old. [x|B in:t] at {2 months of age|DATE #t @?}.", "0914 1115"),
-        ("A man of 60 had [x|B in:t] at {59|DATE #t @?}.", "0515 0515"),
+        ("A 9-month-old boy. [x|B in:t] at {2 months of age|DATE #t @?}.", "0914 1115"),
+        ("A man of 60 years had [x|B in:t] at {59|DATE #t @?}.", "0515 0515"),
         ("Age: 34\n[x|B in:t] at {33 years of age|DATE #t @?}.", "0516 0515"),
     ],
     "beside": [("It was marred by [x|B problem s1] on {3/2/24|DATE}.", "0302 0302")],
@@ -154,9 +154,47 @@ def test_a_postoperative_day_is_kept_though_its_anchor_would_put_it_after_the_no
     assert days(found.earliest, found.latest) == "0514 0514"
 
 
-def test_a_time_after_an_operation_is_not_today_if_it_dates_something_past(predicted):
-    parse = predicted("[Fever|B problem s2] {3 days|DATE @?} after [x|B procedure s1].")
-    assert row(parse).earliest is None
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "[Fever|B problem s2] {3 days|DATE @?} after [x|B procedure s1].",
+        "[Pain|O problem s2] began {3 days|DATE @?} after [x|B procedure s1].",
+        "He went home {2 days|DURATION} after his [x|B procedure s1].",
+        "{Two days|DURATION} after [x|B procedure s1], he went home.",
+        "Takes [aspirin|O medication] for {12 months|DURATION} after [x|B procedure s1].",
+        "{Hospital day 3|DATE @?} [x|B procedure s2].",
+        "{POD 3|DATE @?} [x|B procedure s2] was done.",
+    ],
+)
+def test_a_time_beside_an_event_need_not_count_up_to_today(predicted, marked):
+    assert row(predicted(marked)).earliest is None
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "when she was {20 weeks|DATE #t @?} pregnant",
+        "at gestational age {32 weeks|DATE #t @?}",
+        "at gestational {age 32 weeks|DATE #t @?}",
+        "at {28|DATE #t @?} weeks",
+        "in {the first 2 years of life|DATE #t @?}",
+    ],
+)
+def test_other_counts_are_no_age(predicted, marked):
+    assert row(predicted(f"A 30-year-old. [x|B in:t] {marked}.")).earliest is None
+
+
+@pytest.mark.parametrize(
+    "other", ["Pain is now 3.", "A 2-week-old wound.", "Has a 3-month-old boy."]
+)
+def test_other_numbers_are_not_the_patients_age(predicted, other):
+    marked = f"{other} She is a 60-year-old. [x|B in:t] at {{age 40|DATE #t @?}}."
+    assert row(predicted(marked)).likely_date.year == 2004
+
+
+def test_an_opening_time_dates_its_main_clause_alone(predicted):
+    parse = predicted(f"{ADMITTED} After {{5 days|DURATION}}, [x|B s2], and later [y|B s3].")
+    assert [days(it.latest) for it in parse.timeline] == ["0302", "0307", "0515"]
 
 
 def test_a_time_counts_from_where_its_object_was_first_told(predicted):

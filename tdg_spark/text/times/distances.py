@@ -17,9 +17,11 @@ _ANY_DAY = datetime.date(2003, 7, 16)
 """The middle of a week, a month and a year, from which "last month" is an average way off."""
 
 _AGE = re.compile(
-    r"(?:(?:the )?aged?(?: of)? |an? (?=.*old))(.+?)(?:[- ]old)?|(.+?)[- ](?:of (?:age|life)|old)"
+    r"(?:(?:the )?aged?(?: of)? |an? (?=.*old))(.+?)(?:[- ]old)?|(.+?)[- ](?:of age|old)"
 )
 _AGE_FOLLOWS = re.compile(r"\b(?:s?he was|i was|aged?|age of) (?:only |just |about )?$")
+_BARE_AGE, _COUNTED = re.compile(r"[0-9]{1,2}"), re.compile(r"[ -]?[\w%]")
+_UNBORN = re.compile(r"\b(?:gestational|corrected|postmenstrual) $")
 _YEARS_OLD = re.compile(r"(?<=\d)[- ]?y\.?/?o\b\.?")
 _LAST_HOUR = 24
 _COURSE_DAY = re.compile(r"(?:c(?:ycle)? ?#?(\d\d?)[ ,/]*)?d(?:ay)? ?#? ?(\d\d?)\b")
@@ -52,7 +54,7 @@ def read_distance(text: str, context: Context, tagged_as_length: bool) -> Distan
         _AWAY.search(context.before) or _AFTERWARDS.search(words + context.after[:10])
     ):
         return None
-    if age := _age(words, context.before):
+    if age := _age(words, context):
         return age
     references = {ANCHOR: (None, periods.day(_ANY_DAY)), NOTE: (_ANY_DAY, Period())}
     for origin, (today, anchor) in references.items():
@@ -66,13 +68,16 @@ def read_distance(text: str, context: Context, tagged_as_length: bool) -> Distan
     return None
 
 
-def _age(words: str, before: str) -> Distance | None:
+def _age(words: str, context: Context) -> Distance | None:
     """A child of three is anywhere in her fourth year. "At 59" is too late to be an hour."""
-    is_late = before.endswith(" at ") and words.isdecimal() and _LAST_HOUR < int(words) < 100
-    is_announced = is_late or _AGE_FOLLOWS.search(before)
-    words = _YEARS_OLD.sub(" years old", words)
-    found = _AGE.fullmatch(words) or (is_announced and _AGE.fullmatch(f"age {words}"))
-    if not found:
+    if _BARE_AGE.fullmatch(words):
+        is_late = context.before.endswith(" at ") and int(words) > _LAST_HOUR
+        is_alone = not _COUNTED.match(context.after)
+        words = (
+            f"age {words}" if _AGE_FOLLOWS.search(context.before) or (is_late and is_alone) else ""
+        )
+    found = _AGE.fullmatch(_YEARS_OLD.sub(" years old", words))
+    if not found or _UNBORN.search(context.before):
         return None
     count = found[1] or found[2]
     amount = read_amount(f"{count} years" if count.isdecimal() else count)

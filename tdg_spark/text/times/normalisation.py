@@ -23,7 +23,6 @@ _LONGEST = 120
 """Characters. A longer span is no single time."""
 _COUNT = rf"(?:\d{{1,3}}|an?|{CARDINAL})"
 _CONTEXT_CHARS = 40
-_DAWN = "05:00"
 _SPACES = re.compile("  +")
 _FOLLOW_UP = re.compile(
     r"\b(?:rtc|rto|f/?u|follow[- ]?up|return|re-?check|review|repeat)(?:[ :]+|\b[^.;]* in )$"
@@ -150,9 +149,9 @@ def _with_clock(date: Period | None, clock: str, context: Context) -> Period:
 
     If it is earlier on the clock, it may be on the next: "At 21:00 ... She woke at 00:30".
     """
-    anchor = context.anchor or Period()
-    if not date and anchor.last and clock < ((anchor.value or "").partition("T")[2] or _DAWN):
-        date = anchor._replace(last=anchor.last + datetime.timedelta(days=1))
-    date = date or context.anchor or context.today
+    is_bare, date = not date, date or context.anchor or context.today
     day = date.first.isoformat() if date.first and date.first == date.last else "XXXX-XX-XX"
+    is_earlier = is_bare and clock < (date.value or "").partition("T")[2]
+    if is_earlier and date.last and date.last != context.note_date:
+        date = date._replace(last=date.last + datetime.timedelta(days=1))
     return date._replace(value=f"{day}T{clock}")

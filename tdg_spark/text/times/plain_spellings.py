@@ -126,7 +126,7 @@ _SPELLINGS = (
     rf"(?:[x\u00d7]|rtc|f/?u) ?(?P<length>\d\d? ?{UNIT})(?! ago)",
     rf"(?P<course>(?:cycle #?|c)\d\d?,? ?(?:day #?|d)\d\d?|d#\d\d?"
     rf"|{_AMOUNT}(?= of (?!age|life|gestation|pregnancy)[a-z]))",
-    r"(?:(?<=\bat )|(?<=\bsince )|(?<=[a-z] \())"
+    r"(?:(?<=\bat )|(?<=\bsince ))"
     rf"(?:(?:the )?age (?:of )?{_AGE}(?: ?{UNIT})?|{_AGE}(?: {UNIT} (?:old|of age)| ?y/?o))",
     rf"(?<=\bas )an? {_AGE}[- ]{UNIT}[- ]old{_ENDS}",
     r"(?<=[a-z] )(?<!man )(?<!male )(?<!boy )(?<!girl )(?<!lady )(?<!patient )(?<!child )(?<!is )"

@@ -22,7 +22,7 @@ def found(text):
         ("Mumps when he was 12, and gout at 40 years of age", ["12", "40 years of age"]),
         ("a year of cough, on cefepime D#9", ["a year", "D#9"]),
         ("A man aged 70 had a stroke aged 52.", ["aged 52"]),
-        ("Seen at 3 days of age, cut (age 38)", ["3 days of age", "age 38"]),
+        ("Seen at 3 days of age, cut at age 38", ["3 days of age", "age 38"]),
         ("Mumps as a 7-year-old, a fit at age forty", ["a 7-year-old", "age forty"]),
         ("Given 13 weeks + 5 days ago", ["13 weeks + 5 days ago"]),
         ("RTC 2 days", ["2 days"]),
