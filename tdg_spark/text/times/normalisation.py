@@ -30,6 +30,7 @@ _FOLLOW_UP = re.compile(
 _TENSE = re.compile(
     r"\b(?:(?P<past>was|were|had|since|underwent)|will|due|scheduled|booked|planned|next)\b[^.;\n]*$"
 )
+_BIRTH_FIELD = re.compile(r"\b(?:d\.?o\.?b|date of birth|birth ?date)\W*$")
 _AGO, _WITHIN = re.compile(f" {AGO}"), re.compile(r"\b(?:with)?in $")
 _BARE_AMOUNT = re.compile(rf"(?:{_COUNT}(?: ?- ?| to | or ))?{_COUNT} ?(?:{UNIT}|/52)", re.I)
 
@@ -63,7 +64,7 @@ def read_times(
     note: Note, spans: Sequence[Span], edges: Sequence[Edge], day_first: bool = False
 ) -> tuple[list[Span], dict[str, Context]]:
     """The spans, with values and intervals on the times, and what each was read against."""
-    contexts = {}
+    contexts: dict[str, Context] = {}
     by_id = {span.span_id: span for span in spans}
     times = {span.span_id for span in spans if span.kind != labels.EVENT}
     parents = {edge.child_id: edge.parent_id for edge in edges if edge.child_id in times}
@@ -82,9 +83,10 @@ def read_times(
         is_amount = timex_class in ("DURATION", "SET")
         on_note = by_id[parent_id].kind == labels.DOCTIME if parent_id else is_amount
         before = _plain(note.text[max(start - 2 * _CONTEXT_CHARS, 0) : start])[-_CONTEXT_CHARS:]
+        on_birth = parent_id in contexts and _BIRTH_FIELD.search(contexts[parent_id].before)
         context = contexts[span_id] = Context(
             note_date=note.date,
-            anchor=None if on_note else resolved[parent_id],
+            anchor=None if on_note else resolved[None if on_birth else parent_id],
             future=_is_future(span, before, future[span_id]),
             day_first=day_first,
             before=before,

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tdg_spark.formats.corpora.markup import read_markup
 from tdg_spark.text.times import periods
-from tdg_spark.text.times.normalisation import normalise
+from tdg_spark.text.times.normalisation import normalise, read_times
 from tdg_spark.text.times.periods import Context, Period
 
 WEDNESDAY = datetime.date(2024, 5, 15)
@@ -147,6 +148,16 @@ def test_a_month_or_weekday_lies_near_its_reference_time():
     assert read("Friday", anchor=ANCHOR) == "2024-03-01"
     assert read("19 March", anchor=ANCHOR, note_date=None) == "2024-03-19"
     assert read("19 March", note_date=None) == "XXXX-03-19"
+
+
+@pytest.mark.parametrize(
+    ("label", "year"), [("DOB:", 2024), ("Date of birth -", 2024), ("Born", 1950)]
+)
+def test_a_headers_date_of_birth_lends_no_year(label, year):
+    marked = f"date: 2024-05-15\n\n{label} {{3/2/1950|DATE #a}}\nSeen on {{March 9|DATE @a}}."
+    note = read_markup("n", marked)
+    spans, _ = read_times(note.note, note.spans, note.edges)
+    assert spans[-1].value == f"{year}-03-09"
 
 
 def test_the_words_around_a_time():
