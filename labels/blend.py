@@ -1,24 +1,21 @@
-"""python -m labels.blend FIRST TUNED: move a tuned model a tenth of the way back to its start.
+"""python -m labels.blend MODEL OTHER...: give a model the mean of its and the others' weights.
 
-The blend keeps most of what tuning taught, and less of its noise (Wortsman et al. 2022).
+Runs from one start keep what they all learnt, and less of their noise (Wortsman et al. 2022).
 """
 
 import sys
 from pathlib import Path
 
+import torch
 from safetensors.torch import load_file, save_file
 
-_TUNED_SHARE = 0.9
 
-
-def blend(first: Path, tuned: Path) -> None:
-    """Rewrite the weights in the folder `tuned`."""
-    old, new = (load_file(folder / "weights.safetensors") for folder in (first, tuned))
-    blended = {
-        name: ((1 - _TUNED_SHARE) * old[name].float() + _TUNED_SHARE * value.float()).half()
-        for name, value in new.items()
-    }
-    save_file(blended, tuned / "weights.safetensors")
+def blend(*folders: Path) -> None:
+    """Rewrite the weights in the first folder."""
+    models = [load_file(folder / "weights.safetensors") for folder in folders]
+    stacks = {name: torch.stack([it[name].float() for it in models]) for name in models[0]}
+    mean = {name: stack.mean(dim=0).half() for name, stack in stacks.items()}
+    save_file(mean, folders[0] / "weights.safetensors")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from labels.sources import BadLabels, labelled_text, read_texts
 from labels.standoff import unpack
 from tdg_spark.parsers.folder import STARTER
 
-_READINGS = {"maccrobat-*": 2, "jotting-*": 2, "story-*": 2}
+_READINGS = {"maccrobat-*": 2, "jotting-*": 2, "long-*": 2}
 """How often an epoch reads people's annotations, and the notes that teach what others lack."""
 
 
