@@ -31,7 +31,7 @@ from tdg_spark.timeline.story import Story
 
 _EPOCH: Point = "", "the day before the calendar's first"
 _SLACK = 3, 1
-"""The days by which a bound is widened, back and forward, where it rests on the steps alone."""
+"""The days by which a bound is widened, back and forward, where the evidence is not sure."""
 _NEAR = 14
 """The days within which a rough day may say on what date the presentation was."""
 
@@ -63,10 +63,11 @@ class Dating:
         self.contradicted: set[tuple[str, labels.Slot]] = set()
         for span in graph.by_id.values():
             self._place(span)
+        timed = list(links.from_times(graph, origins.floating, uses("verb")))
         self._weigh(
             elapsed(graph, contexts, origins.floating) if uses("landmark") else (),
             links.from_ranges(graph) if uses("range") else (),
-            links.from_times(graph, origins.floating, uses("verb")),
+            (it for it in timed if not it.is_doubtful),
             verbs.last_days(graph) if uses("verb") else (),
             [frame.presentation()],
             frame.landmarks() if uses("landmark") else (),
@@ -79,14 +80,15 @@ class Dating:
             frame.stay() if uses("stay") else (),
             beginnings if uses("verb") else (),
             links.from_events(graph),
-            story.within_sentences() if uses("story") else (),
+            story.found_today() if uses("story") else (),
             verbs.endings(graph) if uses("verb") else (),
         )
         points = (point(event) for event in graph.events for point in (start, end))
         self._sure = {point: self._network.bounds(point) for point in points}
         guessed = story.moments if uses("rough-day") else []
         self._weigh(
-            story.across_sentences() if uses("story") else (),
+            (it for it in timed if it.is_doubtful),
+            story.steps() if uses("story") else (),
             origins.clocks(),
             near_presentation(guessed),
         )

@@ -40,22 +40,21 @@ class Story:
         apart = ((graph.place[b.span_id] - graph.place[a.span_id], a, b) for a, b in pairs)
         self._neighbours = sorted(apart, key=lambda it: it[0])
 
-    def within_sentences(self) -> Iterator[Evidence]:
-        """Events of one step began on one day, and what is found today began on the note's.
-
-        That an event is of the presentation's day is only a guess.
-        """
-        for event in self._graph.events:
-            if phase(event) == labels.INDEX:
-                yield Evidence([Gap(PRESENTATION, start(event), None, None, 0)])
-        yield from (same_day(start(a), start(b)) for apart, a, b in self._neighbours if not apart)
+    def found_today(self) -> Iterator[Evidence]:
+        """What is found today began on the note's day."""
         for event in self._graph.events:
             is_new = phase(event) == labels.TODAY and not has_untold_start(self._graph, event)
             if is_new and tense(event) == labels.OVERLAP:
                 yield same_day(NOW, start(event))
 
-    def across_sentences(self) -> Iterator[Evidence]:
-        """The rest of each step, the nearest first, then the steps' order. Far ties only guess."""
+    def steps(self) -> Iterator[Evidence]:
+        """Events of one step began on one day, the nearest first, and a later step no earlier.
+
+        A far tie is only a guess, as it is that an event is of the presentation's day.
+        """
+        for event in self._graph.events:
+            if phase(event) == labels.INDEX:
+                yield Evidence([Gap(PRESENTATION, start(event), None, None, 0)])
         for apart, a, b in self._neighbours:
             days = 0 if apart <= _FARTHEST_TIE else None
             yield Evidence([Gap(start(a), start(b), days, days, 0)])

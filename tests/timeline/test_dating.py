@@ -117,6 +117,14 @@ def test_starts_and_ends(predicted, marked, expected):
     assert days(found.likely_date, found.end_latest, found.likely_end) == expected
 
 
+@pytest.mark.parametrize(
+    ("sure", "expected"), [(0.6, "0302 0302 0302"), (0.4, "0228 0303 0302"), (0.2, "- 0515 -")]
+)
+def test_a_doubtful_edge_gives_wider_bounds_or_none(predicted, sure, expected):
+    found = row(predicted("On {3/2/24|DATE #a} she had [x|B test in:a].", sure=sure))
+    assert days(found.earliest, found.latest, found.likely_date) == expected
+
+
 def test_an_undated_report_counts_its_days_from_the_presentation(predicted):
     parse = predicted(
         "With [gout|BO problem s0], she [presented|B encounter s2] after {3 days|DURATION #d} of "

@@ -105,7 +105,7 @@ def find_candidates(
     slots = [_slots(*group, its_pairs, inventory) for group, its_pairs in pairs.items()]
     if not inventory.story or events not in cues.kinds:
         return Candidates(rows, slots)
-    earlier = _pairs(words, cues, EVENT, EVENT, _REFERENCE_STEPS)
+    earlier = _pairs(words, cues, EVENT, EVENT, _references(cues.stems[cues.kinds == events]))
     return Candidates(rows, slots, StoryPairs(earlier, pairs["timex", EVENT, TIMEX3]))
 
 
@@ -120,6 +120,18 @@ def joined(groups: Sequence[tuple[int, Slots | Pairs]]) -> Choices:
 
 def _around(before: int, after: int) -> Ints:
     return np.array([*range(-before, 0), *range(1, after + 1)], dtype=np.int64)
+
+
+def _references(stems: Ints) -> Ints:
+    """[events, references] as steps back. The last two are to its word's first and latest use."""
+    first: dict[int, int] = {}
+    latest: dict[int, int] = {}
+    repeats = []
+    for at, stem in enumerate(stems.tolist()):
+        repeats.append((first.get(stem, -1) - at, latest.get(stem, -1) - at))
+        first.setdefault(stem, at)
+        latest[stem] = at
+    return np.hstack([np.tile(_REFERENCE_STEPS, (len(stems), 1)), repeats])
 
 
 def _pairs(words: Words, cues: Cues, child_kind: Kind, parent_kind: Kind, steps: Ints) -> Pairs:
@@ -138,7 +150,7 @@ def _pairs(words: Words, cues: Cues, child_kind: Kind, parent_kind: Kind, steps:
         times_in_sentence[sentence[child]],
         *cues.of_pairs(child, parents),
     )
-    size = len(columns), len(children), FIRST_MENTION + len(steps)
+    size = len(columns), len(children), FIRST_MENTION + steps.shape[-1]
     features = np.full(size, _BUCKETS - 1, np.int16)
     for feature, column in zip(features, columns, strict=True):
         feature[:, FIRST_MENTION:] = _bucket(column)

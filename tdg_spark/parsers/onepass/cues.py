@@ -43,6 +43,11 @@ class Cues:
         self.first, self.kinds = np.array([(it.first, it.kind) for it in mentions], np.int64).T
         self.sentence = words.sentence[self.first]
 
+    @property
+    def stems(self) -> Ints:
+        """A number for each mention, shared by those that start with the same letters."""
+        return self._vocabulary[0]
+
     def of_mentions(self) -> list[Ints]:
         """Columns of [mentions]."""
         makers: dict[Cue, Callable[[], list[Ints]]] = {

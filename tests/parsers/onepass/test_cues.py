@@ -72,3 +72,13 @@ def test_every_cue_has_a_row_in_its_table(reader, pieces, chosen, data):
     of_mention, of_pair = table_sizes(shape)
     for table, size in zip(tables, [of_mention, *[of_pair] * len(choices.slots)], strict=True):
         assert (table // 24 == np.arange(size // 24)).all()
+
+
+@given(st.lists(st.sampled_from(["pain", "rash", "cough"]), min_size=1, max_size=60))
+def test_an_event_is_ordered_against_the_first_and_latest_use_of_its_word(reader, names):
+    words = reader.words(" ".join(["pain", *["fever"] * 140, *names]))
+    mentions = [Mention(at, at, 0) for at in range(len(words.tokens))]
+    inventory = Inventory(attributes={}, labels=["BEFORE"], allowed={}, story=True)
+    pairs = find_candidates(words, mentions, Shape(encoder=""), inventory).story.events
+    same = [at + 2 for at in range(len(mentions) - 1) if words.word(at) == names[-1]]
+    assert pairs.parents[-1, -2:][pairs.exists[-1, -2:]].tolist() == same[:1] + same[-1:]
