@@ -19,10 +19,12 @@ from tdg_spark.timeline.graph import (
     Evidence,
     NoteGraph,
     Point,
+    can_last,
     end,
     event_type,
     is_said_to_last,
     start,
+    tense,
 )
 from tdg_spark.timeline.origins import Origins
 from tdg_spark.timeline.rough_days import near_presentation, place_steps
@@ -32,6 +34,8 @@ from tdg_spark.timeline.story import Story
 _EPOCH: Point = "", "the day before the calendar's first"
 _SLACK = 3, 1
 """The days by which a bound is widened, back and forward, where the evidence is not sure."""
+_RECENT = 30
+"""In days. Steps that put a present illness further back than this are more often wrong."""
 _NEAR = 14
 """The days within which a rough day may say on what date the presentation was."""
 
@@ -100,6 +104,8 @@ class Dating:
         """Of an event's start or end."""
         (first, last), (floor, ceiling) = self._network.bounds(point), self._sure[point]
         likely = self._likely_date(point, first, last)
+        if last and last != ceiling and self._is_placed_far_back(point, last):
+            return floor, ceiling, likely
         if first and first != floor:
             first = to_date(max(first.toordinal() - _SLACK[0], floor.toordinal() if floor else 1))
         if last and last != ceiling:
@@ -127,6 +133,15 @@ class Dating:
         value = span.value if is_length else f"{between(first, last).value}{mark}{clock}"
         moved = replace(span, value=value, earliest=first, latest=last)
         return moved.with_attribute("value_rule", floating.rule if span.earliest else None)
+
+    def _is_placed_far_back(self, point: Point, last: datetime.date) -> bool:
+        """Whether what goes on now, in a sentence with no time, would have begun long ago."""
+        graph = self._graph
+        event = graph.by_id[point] if isinstance(point, str) else None
+        if not (event and graph.date and (graph.date - last).days > _RECENT):
+            return False
+        goes_on = can_last(event) and tense(event) in (labels.OVERLAP, labels.BEFORE_OVERLAP)
+        return goes_on and not (graph.is_dated(event) or graph.times_in(graph.sentence(event)))
 
     def _likely_date(
         self, point: Point, first: datetime.date | None, last: datetime.date | None

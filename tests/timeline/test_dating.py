@@ -125,6 +125,15 @@ def test_a_doubtful_edge_gives_wider_bounds_or_none(predicted, sure, expected):
     assert days(found.earliest, found.latest, found.likely_date) == expected
 
 
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [("Has [x|BO problem s1].", "- 0515 0302"), ("Had [x|B problem s1].", "0228 0303 0302")],
+)
+def test_a_step_does_not_bound_a_present_illness_to_long_ago(predicted, marked, expected):
+    found = row(predicted(f"{ADMITTED} {marked}"))
+    assert days(found.earliest, found.latest, found.likely_date) == expected
+
+
 def test_an_undated_report_counts_its_days_from_the_presentation(predicted):
     parse = predicted(
         "With [gout|BO problem s0], she [presented|B encounter s2] after {3 days|DURATION #d} of "

@@ -11,7 +11,7 @@ from tdg_spark.timeline.episodes.natures import Nature, has
 from tdg_spark.timeline.episodes.things import Thing
 from tdg_spark.timeline.episodes.vaguer import Ancestors, is_dose, more_exact
 
-_NEAR, _YEAR = days(120), days(366)
+_MONTH, _NEAR, _YEAR = days(31), days(120), days(366)
 _NEIGHBOURS = 8
 
 
@@ -86,6 +86,9 @@ class _Host:
         if claim.is_stated or (nature is Nature.OCCURRENCE and it.earliest):
             if self._began_in(claim.dates.began):
                 return 0
+            is_recalled = claim.is_stated and not claim.is_first_hand
+            if is_recalled and self._began_in(claim.dates.began.widened(_MONTH)):
+                return 1
             if not self._lacks_only_a_place and not self._may_have_another_date(claim):
                 return None
         if claim.is_within_a_month and self._began_in(claim.dates.began):

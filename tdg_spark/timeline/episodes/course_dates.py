@@ -50,11 +50,16 @@ def _start(claims: list[Claim]) -> tuple[Window, list[Claim]]:
 
 
 def _implying_a_start(first_note: list[Claim]) -> list[Claim]:
-    """What a note also lists as standing began before its story. A cancer began when found."""
+    """What a note also lists as standing began before its story, unless a day finds an illness."""
     dated = [it for it in first_note if it.mention.earliest and not _tells_only_its_end(it)]
     if any(it.is_current and not it.mention.earliest for it in first_note):
-        return [it for it in dated if has("growth", it.name) and not it.is_current]
+        return [it for it in dated if _is_found(it)]
     return dated
+
+
+def _is_found(claim: Claim) -> bool:
+    is_dated_illness = claim.mention.event_type == "problem" and claim.is_exact
+    return is_dated_illness or (has("growth", claim.name) and not claim.is_current)
 
 
 def _tells_only_its_end(claim: Claim) -> bool:

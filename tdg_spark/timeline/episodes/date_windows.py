@@ -33,6 +33,9 @@ class Window(NamedTuple):
         """The day itself, if it is in the window."""
         return min(max(day, self.first), self.last)
 
+    def widened(self, by: datetime.timedelta) -> "Window":
+        return Window(max(self.first, FIRST_DAY + by) - by, min(self.last, LAST_DAY - by) + by)
+
     def meets(self, other: "Window") -> bool:
         return self.first <= other.last and other.first <= self.last
 

@@ -18,7 +18,7 @@ from tdg_spark.timeline.episodes.occurrences import occurrences
 from tdg_spark.timeline.episodes.things import Thing, gather
 from tdg_spark.timeline.episodes.vaguer import Ancestors
 
-MERGE_VERSION = 4
+MERGE_VERSION = 5
 """Raise it whenever a change to the code changes what is made of given mentions."""
 
 _PLANNED = False, "POS", "ACTUAL", "PATIENT"

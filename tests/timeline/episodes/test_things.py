@@ -47,3 +47,9 @@ def test_an_unknown_operation_on_the_day_of_a_known_one_is_it_unless_a_note_name
     assert len(episodes(colectomy, "24-01-10 Had [bowel removal] | on=23-01-08")) == 1
     assert len(episodes(colectomy, "24-01-10 Had [bowel removal] | on=23-06-08")) == 2
     assert len(episodes(colectomy, "23-01-10 And [bowel removal] | on=23-01-08")) == 2
+
+
+@pytest.mark.parametrize(("recalled", "rows"), [("23-01-28", 1), ("23-06-08", 2)])
+def test_a_later_summary_may_be_a_few_weeks_out(recalled, rows):
+    colectomy = "23-01-10 [Colectomy] | on=23-01-08"
+    assert len(episodes(colectomy, f"24-01-10 Had [surgery] | on={recalled}")) == rows
