@@ -24,7 +24,6 @@ from tdg_spark.timeline.graph import (
     event_type,
     is_said_to_last,
     start,
-    tense,
 )
 from tdg_spark.timeline.origins import Origins
 from tdg_spark.timeline.rough_days import near_presentation, place_steps
@@ -71,7 +70,7 @@ class Dating:
         self._weigh(
             elapsed(graph, contexts, origins.floating) if uses("landmark") else (),
             links.from_ranges(graph) if uses("range") else (),
-            (it for it in timed if not it.is_doubtful),
+            (it for it in timed if not links.is_doubtful(graph, it)),
             verbs.last_days(graph) if uses("verb") else (),
             [frame.presentation()],
             frame.landmarks() if uses("landmark") else (),
@@ -91,7 +90,7 @@ class Dating:
         self._sure = {point: self._network.bounds(point) for point in points}
         guessed = story.moments if uses("rough-day") else []
         self._weigh(
-            (it for it in timed if it.is_doubtful),
+            (it for it in timed if links.is_doubtful(graph, it)),
             story.steps() if uses("story") else (),
             origins.clocks(),
             near_presentation(guessed),
@@ -140,7 +139,7 @@ class Dating:
         event = graph.by_id[point] if isinstance(point, str) else None
         if not (event and graph.date and (graph.date - last).days > _RECENT):
             return False
-        goes_on = can_last(event) and tense(event) in (labels.OVERLAP, labels.BEFORE_OVERLAP)
+        goes_on = can_last(event) and self._network.bounds(end(event))[1] is None
         return goes_on and not (graph.is_dated(event) or graph.times_in(graph.sentence(event)))
 
     def _likely_date(

@@ -34,12 +34,6 @@ class Evidence(NamedTuple):
     gaps: Sequence[Gap]
     edge: Edge | None = None
 
-    @property
-    def is_doubtful(self) -> bool:
-        """Whether the model holds its edge more likely wrong than right."""
-        confidence = self.edge.confidence if self.edge else None
-        return confidence is not None and confidence < 0.5
-
 
 def start(span: Span) -> Point:
     return span.span_id

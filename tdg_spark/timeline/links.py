@@ -68,12 +68,24 @@ def from_times(graph: NoteGraph, distances: Container[str], by_verbs: bool) -> I
             yield Evidence(_gaps(last, _ENDS, event))
 
 
+def is_doubtful(graph: NoteGraph, evidence: Evidence) -> bool:
+    """Whether its edge is more likely wrong than right, and not to a date right beside it."""
+    edge = evidence.edge
+    if edge is None or _doubt(edge) <= 0.5:
+        return False
+    return not _is_beside(graph, graph.by_id[edge.child_id], graph.by_id[str(edge.parent_id)])
+
+
+def _is_beside(graph: NoteGraph, event: Span, time: Span) -> bool:
+    return _ON.fullmatch(graph.text, event.phrase_bounds[1], time.bounds[0]) is not None
+
+
 def from_neighbours(graph: NoteGraph, by_verbs: bool) -> Iterator[Evidence]:
     """In "a leak on POD 5" the date is the leak's, if the model gave it none."""
     for time in (it for it in graph.times if it.attributes.get("class") == "DATE"):
         at = graph.events_before(time.bounds[0])
         for event in graph.events[max(at - 1, 0) : at]:
-            is_beside = _ON.fullmatch(graph.text, event.phrase_bounds[1], time.bounds[0])
+            is_beside = _is_beside(graph, event, time)
             if is_beside and event.confidence is not None and not graph.is_dated(event):
                 is_end = by_verbs and ends_at(graph, event, time)
                 yield Evidence(_gaps(time, _ENDS if is_end else labels.CONTAINS, event))

@@ -126,6 +126,8 @@ def _is_start_stated(
     if not (began[0] and began[1]) or (began[:2] == ended[:2] and _is_ended(event)):
         return False
     time = graph.time_of(event)
+    if time and (event.span_id, "timex") in dating.contradicted:
+        return False
     if time and time.span_id == event.attributes.get(labels.END_TIME):
         return graph.time_edges[event.span_id].label == BEGINS
     return graph.is_dated(event) or start(event) in dating.begun

@@ -127,11 +127,23 @@ def test_a_doubtful_edge_gives_wider_bounds_or_none(predicted, sure, expected):
 
 @pytest.mark.parametrize(
     ("marked", "expected"),
-    [("Has [x|BO problem s1].", "- 0515 0302"), ("Had [x|B problem s1].", "0228 0303 0302")],
+    [
+        ("Has [x|BO problem s1].", "- 0515 0302"),
+        ("Had [x|B problem s1].", "0228 0303 0302"),
+        ("Has [x|BO problem s1 ended].", "0228 0303 0302"),
+    ],
 )
 def test_a_step_does_not_bound_a_present_illness_to_long_ago(predicted, marked, expected):
     found = row(predicted(f"{ADMITTED} {marked}"))
     assert days(found.earliest, found.latest, found.likely_date) == expected
+
+
+def test_a_doubtful_edge_yields_to_the_stay_unless_its_date_is_right_beside_it(predicted):
+    stay = "Admission date: {5/10/24|DATE}\nHospital course:\n[Admitted|B encounter s1]."
+    beside = row(predicted(f"{stay} A [x|B test s2 in:b] on {{1/5/24|DATE #b}}.", sure=0.4))
+    apart = row(predicted(f"{stay} A [x|B test s2 in:b], as of {{1/5/24|DATE #b}}.", sure=0.4))
+    assert (days(beside.earliest), beside.start_stated) == ("0105", True)
+    assert (days(apart.earliest), apart.start_stated) == ("0510", False)
 
 
 def test_an_undated_report_counts_its_days_from_the_presentation(predicted):

@@ -123,7 +123,10 @@ def _around(before: int, after: int) -> Ints:
 
 
 def _references(stems: Ints) -> Ints:
-    """[events, references] as steps back. The last two are to its word's first and latest use."""
+    """[events, references] as steps back. The last two are to its stem's first and latest use.
+
+    One that is there already counts again, since a repeat says most about an event's step.
+    """
     first: dict[int, int] = {}
     latest: dict[int, int] = {}
     repeats = []

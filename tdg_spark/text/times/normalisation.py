@@ -30,7 +30,7 @@ _FOLLOW_UP = re.compile(
 _TENSE = re.compile(
     r"\b(?:(?P<past>was|were|had|since|underwent)|will|due|scheduled|booked|planned|next)\b[^.;\n]*$"
 )
-_BIRTH_FIELD = re.compile(r"\b(?:d\.?o\.?b|date of birth|birth ?date)\W*$")
+_BIRTH_FIELD = re.compile(r"\b(?:d\.?o\.?b|birth(?: ?date)?)(?: \([dmy/-]+\))?\W*$")
 _AGO, _WITHIN = re.compile(f" {AGO}"), re.compile(r"\b(?:with)?in $")
 _BARE_AMOUNT = re.compile(rf"(?:{_COUNT}(?: ?- ?| to | or ))?{_COUNT} ?(?:{UNIT}|/52)", re.I)
 

@@ -2,6 +2,7 @@
 
 import bisect
 import datetime
+import re
 from collections import defaultdict
 
 from tdg_spark.timeline.episodes.claims import Claim
@@ -13,6 +14,7 @@ from tdg_spark.timeline.episodes.vaguer import Ancestors, is_dose, more_exact
 
 _MONTH, _NEAR, _YEAR = days(31), days(120), days(366)
 _NEIGHBOURS = 8
+_ANOTHER = re.compile(r"\b(?:second|third|another|further|repeat|again|return\w*)\b")
 
 
 def resolve_vaguer(things: list[Thing], ancestors: Ancestors) -> list[Thing]:
@@ -56,6 +58,12 @@ def _resolve_retold(procedures: list[Thing]) -> None:
             thing.claims = []
 
 
+def _may_be_misdated(claim: Claim) -> bool:
+    """Whether a later summary dates it, and does not call it another."""
+    is_recalled = claim.is_stated and claim.mention.note_date and not claim.is_first_hand
+    return bool(is_recalled) and not _ANOTHER.search(claim.sentence)
+
+
 def _notes(thing: Thing) -> set[str]:
     return {claim.mention.note_id for claim in thing.claims}
 
@@ -86,8 +94,7 @@ class _Host:
         if claim.is_stated or (nature is Nature.OCCURRENCE and it.earliest):
             if self._began_in(claim.dates.began):
                 return 0
-            is_recalled = claim.is_stated and not claim.is_first_hand
-            if is_recalled and self._began_in(claim.dates.began.widened(_MONTH)):
+            if _may_be_misdated(claim) and self._began_in(claim.dates.began.widened(_MONTH)):
                 return 1
             if not self._lacks_only_a_place and not self._may_have_another_date(claim):
                 return None

@@ -58,8 +58,8 @@ def _implying_a_start(first_note: list[Claim]) -> list[Claim]:
 
 
 def _is_found(claim: Claim) -> bool:
-    is_dated_illness = claim.mention.event_type == "problem" and claim.is_exact
-    return is_dated_illness or (has("growth", claim.name) and not claim.is_current)
+    may_be_new = claim.mention.event_type == "problem" and not has("chronic", claim.name)
+    return (may_be_new and claim.is_exact) or (has("growth", claim.name) and not claim.is_current)
 
 
 def _tells_only_its_end(claim: Claim) -> bool:

@@ -88,7 +88,7 @@ def _is_new(course: _Course, claim: Claim, when: Window, nature: Nature) -> bool
     if not (claim.is_stated or claim.is_current):
         is_another = _stops_another(course, claim, nature) if claim.is_stop else claim.is_first_hand
         return is_another and silence > after_any
-    if (stop := course.stop) and not stop.is_doubtful_stop:
+    if (stop := course.stop) and not stop.is_hold:
         is_resumed = when.first - stop.dates.ended.last <= _PAUSE
         return not (is_resumed or _is_stale(claim, stop, when, nature))
     if claim.is_stated:

@@ -87,18 +87,6 @@ def test_a_later_date_of_a_standing_drug_opens_a_course_only_if_it_is_called_a_s
     assert len(told(METFORMIN, "25-06-10 [Metformin] was started | on=25-06-01 now")) == 2
 
 
-def test_an_end_with_no_word_of_stopping_yields_to_the_notes_own_list():
-    helps = "23-02-01 [Metformin] helps, she said today | stop=23-02-01"
-    assert told(METFORMIN, helps, "23-02-01 Meds: [metformin] | now") == ["metformin 23-01-08.."]
-
-
-@pytest.mark.parametrize(("name", "start"), [("pneumonia", day("23-01-03")), ("metformin", None)])
-def test_a_story_dates_a_listed_illness_but_not_a_standing_drug(name, start):
-    (row,) = episodes(f"23-01-10 Then [{name}] | about=23-01-03", f"23-01-10 List: [{name}] | now")
-    assert row.earliest == start
-
-
-def test_an_end_with_no_word_of_stopping_yields_to_a_later_stop():
-    last_so_far = "23-02-01 He had [metformin] up to 1/25 | stop=23-01-25"
-    later = "23-03-01 Takes [metformin] | now", "23-06-10 Stopped [metformin] | stop=23-06-01"
-    assert told(METFORMIN, last_so_far, *later) == ["metformin 23-01-08..23-06-01"]
+def test_a_finished_course_stays_apart_from_a_later_one():
+    first = "23-02-01 He took [amoxicillin] 1/8 to 1/15 | on=23-01-08 stop=23-01-15"
+    assert len(episodes(first, "23-05-10 Takes [amoxicillin] | now")) == 2

@@ -53,3 +53,4 @@ def test_an_unknown_operation_on_the_day_of_a_known_one_is_it_unless_a_note_name
 def test_a_later_summary_may_be_a_few_weeks_out(recalled, rows):
     colectomy = "23-01-10 [Colectomy] | on=23-01-08"
     assert len(episodes(colectomy, f"24-01-10 Had [surgery] | on={recalled}")) == rows
+    assert len(episodes(colectomy, f"24-01-10 Had a second [surgery] | on={recalled}")) == 2
