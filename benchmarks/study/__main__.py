@@ -4,7 +4,6 @@ python -m benchmarks.study [--model FOLDER] [--failures]
 """
 
 import argparse
-import csv
 import dataclasses
 import datetime
 from collections import Counter, defaultdict
@@ -13,25 +12,28 @@ from pathlib import Path
 from scipy.stats import binomtest
 
 import tdg_spark
-from benchmarks.study.scoring import RIGHT, Row, judge, read_truth
+from benchmarks.study.scoring import RIGHT, Row, judge, read_rows, read_truth
 from tdg_spark.concepts.loading import open_mesh
 from tdg_spark.timeline.episodes.mentions import Mention
 from tdg_spark.timeline.episodes.merging import merge_mentions
 
-_DEVELOPMENT = Path(__file__).parents[2] / "examples/study"
-_LONG, _MIXED, _HELD_OUT = (Path(__file__).parent / it for it in ("long", "mixed", "held_out"))
+_HERE = Path(__file__).parent
+_DEVELOPMENT = (
+    _HERE.parents[1] / "examples/study",
+    *(_HERE / it for it in ("long", "mixed", "cohorts")),
+)
+_HELD_OUT = _HERE / "held_out", _HERE / "held_out_cohorts"
 _OF_THE_EVENT = {it.name for it in dataclasses.fields(Mention)} - {"note_id", "note_date", "kept"}
 
 
 def read_mentions(parser: tdg_spark.Parser, folder: Path) -> dict[str, list[Mention]]:
     mentions = defaultdict(list)
-    with (folder / "notes.csv").open(encoding="utf-8", newline="") as file:
-        for note in csv.DictReader(file):
-            day = datetime.date.fromisoformat(note["note_date"])
-            parse = parser.parse(note["text"], day, day_first=note.get("day_first") == "true")
-            for event in parse.timeline:
-                fields = {name: getattr(event, name) for name in _OF_THE_EVENT}
-                mentions[note["patient_id"]].append(Mention(note["note_id"], day, **fields))
+    for note in read_rows(folder, "notes.csv"):
+        day = datetime.date.fromisoformat(note["note_date"])
+        parse = parser.parse(note["text"], day, day_first=note.get("day_first") == "true")
+        for event in parse.timeline:
+            fields = {name: getattr(event, name) for name in _OF_THE_EVENT}
+            mentions[note["patient_id"]].append(Mention(note["note_id"], day, **fields))
     return mentions
 
 
@@ -74,9 +76,10 @@ def main() -> None:
     flags.add_argument("--failures", action="store_true", help="of the development studies")
     given = flags.parse_args()
     parser = tdg_spark.load(given.model, vocabulary="mesh")
-    for study in (_DEVELOPMENT, _LONG, _MIXED):
+    for study in _DEVELOPMENT:
         measure(parser, study, given.failures)
-    measure(parser, _HELD_OUT, show_failures=False)
+    for study in _HELD_OUT:
+        measure(parser, study, show_failures=False)
 
 
 if __name__ == "__main__":

@@ -32,21 +32,27 @@ class Row(NamedTuple):
     phrases: Sequence[str]
 
 
+def read_rows(folder: Path, name: str) -> Iterator[dict[str, str]]:
+    """Of the files with this name in a study's folder, and in those of its cohorts."""
+    for path in sorted(folder.rglob(name)):
+        with path.open(encoding="utf-8", newline="") as file:
+            yield from csv.DictReader(file)
+
+
 def read_truth(folder: Path) -> list[Truth]:
     def bounds(row: Mapping[str, str], name: str) -> tuple[_Day, _Day]:
         first, last = (row[f"{name}_{side}"] for side in ("from", "to"))
         return _day(first), _day(last)
 
-    with (folder / "truth.csv").open(encoding="utf-8", newline="") as file:
-        return [
-            Truth(
-                **{name: row[name] for name in ("patient_id", "thing", "event_type", "pattern")},
-                start=bounds(row, "start"),
-                end=bounds(row, "end"),
-                ongoing=row["ongoing"] == "true",
-            )
-            for row in csv.DictReader(file)
-        ]
+    return [
+        Truth(
+            **{name: row[name] for name in ("patient_id", "thing", "event_type", "pattern")},
+            start=bounds(row, "start"),
+            end=bounds(row, "end"),
+            ongoing=row["ongoing"] == "true",
+        )
+        for row in read_rows(folder, "truth.csv")
+    ]
 
 
 def _day(text: str) -> _Day:
