@@ -22,6 +22,8 @@ def choose(
     """The best name of this type, or else of a neighbouring one. A tie has no `concept_id`."""
     own = (event_type, "") if event_type else (*CLINICAL_TYPES, "")
     near = (*_NEIGHBOURS.get(event_type or "", ()), *also)
+    if event_type == "procedure" and phrase.strip().lower() in words_of_kind("also an operation"):
+        near = ()
     places = {
         name: (name.rank > Rank.OVERRIDE, name.event_type not in own, name.rank)
         for name in names

@@ -14,6 +14,7 @@ _MOST_TO_COMBINE = 5
 _WORD = re.compile(r"[A-Za-z0-9]+")
 _NUMBER = r"\d[\d.,]*(?:\s?(?:[-/x×]|to)\s?\d[\d.,]*)*"  # noqa: RUF001
 _UNIT = r"(?:[munk]?g|mcg|gm|(?:milli|micro)?grams?|m?l|cc|m?eq|mmol|i?u|units?|%)"
+_GENE = r"alk|braf|g?brca[12]?|egfr|flt3|her-?2|idh[12]?|[kn]ras|npm1|ros1|tp53"
 _PART_OF_A_NAME = re.compile(
     r"(?:left|right|l|r) (?:ventric|atri)|(?<=non[- ])"
     r"|(?:small|large|giant)[- ](?:(?:[bt][- ])?cell|bowel|intestin|vessel|arter|fib)",
@@ -27,6 +28,13 @@ _PATTERNS = {
     r"(?:for )?\w+[- ](?:days?|weeks?|months?|years?)(?:'s?)?(?: of)?": "problem medication",
     r"(?:\w+ )?(?:cycles?|courses?|doses?|units?|sessions?) of|(?:cycle|day|dose) #?\d+": "",
     r"(?:stage|grade|gleason|(?:nyha )?class|nyha)[- ]?(?:\d|[iv]{1,3})[abc]?": "problem",
+    r"(?-i:(?:I{1,3}|IV)[ABC][12]?|G[1-4])|gr\.? ?[1-4]|(?:dukes'?|hinchey) (?:[a-d]|[iv]+|\d)": (
+        "problem"
+    ),
+    rf"(?:{_GENE})(?:\+(?= )|[- ](?:mutant|mutated|rearranged|amplified|positive))": "problem",
+    r"auc(?:[ =]*\d(?:\.\d)?)?": "medication",
+    rf"{_NUMBER} ?(?:c?gy|fractions?)": "procedure",
+    r"(?-i:[CTL]\d\d?[-/][CTLS]?\d\d?)": "procedure",
     rf"{_NUMBER}[- ]?[cm]m|x\s?\d+|\d\+": "",
     r"(?<=\s)\d[\d./-]+": "medication",
     r"y?[pc]?t[0-4][a-d]?(?: ?p?n[0-3x][a-c]?)(?: ?m[01x][a-c]?)?": "problem",

@@ -16,6 +16,7 @@ _REWORDINGS = [
         (_BESIDE_A_WORD.format("ca"), "carcinoma", _PROBLEM),
         (_BESIDE_A_WORD.format("ca|carcinoma|adenocarcinoma|adenoca"), "cancer", _PROBLEM),
         (r"\bcancer\b", "carcinoma", _PROBLEM),
+        (r"^(?=.*\b(?:vein|venous|arter))(.*?)\b(?:blood )?clots?\b", r"\1thrombosis", _PROBLEM),
         (r"'s$", " disease", _PROBLEM),
         (r"'s$", " syndrome", _PROBLEM),
         (r"\b(?:impaired|decreased|reduced|poor) (.+) function$", r"\1 dysfunction", _PROBLEM),

@@ -110,7 +110,7 @@ def _type(trees: list[str]) -> str:
 
 def _supplements(rows: Iterator[list[str]], headings: dict[str, _Record]) -> Iterator[_Record]:
     """Rare diseases, newer drugs and regimens, each under the headings that it is mapped to."""
-    listed = {row.mesh_id for row in listed_synonyms()}
+    listed = {row.mesh_id: row.names[0] for row in reversed(list(listed_synonyms()))}
     for code, name, terms, mapped in rows:
         parents = [it for code in mapped.split(",") if (it := f"MESH:{code}") in headings]
         types = {headings[parent].event_type for parent in parents}
@@ -120,4 +120,6 @@ def _supplements(rows: Iterator[list[str]], headings: dict[str, _Record]) -> Ite
             if not (f"MESH:{code}" in listed or _PLAIN_NAME.fullmatch(name)):
                 continue
             names[1:] = filter(_PLAIN_NAME.fullmatch, names[1:])
+            if not _PLAIN_NAME.fullmatch(name):  # A formula or a maker's code is no name to show.
+                names.insert(0, listed[f"MESH:{code}"])
         yield _Record(f"MESH:{code}", names, event_type, parents)
