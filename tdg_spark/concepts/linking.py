@@ -16,7 +16,8 @@ from tdg_spark.concepts.broadening import (
 from tdg_spark.concepts.choosing import choose
 from tdg_spark.concepts.modifiers import Wording, shorter_wordings
 from tdg_spark.concepts.rewording import rewordings
-from tdg_spark.concepts.surroundings import follows_a_prefix, longer_wordings
+from tdg_spark.concepts.senses import in_the_sense_of
+from tdg_spark.concepts.surroundings import follows_a_prefix, is_undone, longer_wordings
 from tdg_spark.concepts.vocabulary import Concept, Name, Rank, Vocabulary
 from tdg_spark.concepts.wording import name_key, plain_letters, sites, spelled_words
 from tdg_spark.core.labels import CLINICAL_TYPES, OTHER_TYPE
@@ -54,6 +55,13 @@ class Linker:
             if event_type == OTHER_TYPE or not 0 < end - start <= _LONGEST_PHRASE:
                 return None
             free = ends[bisect_right(ends, start) - 1], starts[bisect_left(starts, end)]
+            concept = link_within(start, end, event_type, free)
+            is_operation = concept and concept.event_type == "procedure"
+            return None if is_operation and is_undone(text, start, end, *free) else concept
+
+        def link_within(
+            start: int, end: int, event_type: str | None, free: tuple[int, int]
+        ) -> Concept | None:
             types = frozenset([event_type]) if event_type else _ANY_TYPE
             for longer in longer_wordings(text, start, end, *free):
                 name = self._match(Wording(longer, types), event_type)
@@ -61,7 +69,10 @@ class Linker:
                     return self._link_as_defined(longer, event_type, defined)
             if follows_a_prefix(text, start):
                 return None
-            return self._link_as_defined(text[start:end], event_type, defined)
+            concept = self._link_as_defined(phrase := text[start:end], event_type, defined)
+            if concept or event_type != "procedure" or not (full := in_the_sense_of(text, phrase)):
+                return concept
+            return self.link(full, event_type)
 
         return [link(*phrase) for phrase in phrases]
 

@@ -11,6 +11,19 @@ _AFTER = re.compile(rf"(?:[ -]|, (?=type ))(?!back\b){_WORD}", re.IGNORECASE)
 _FILLER_FIRST = re.compile(r"(?:of|the|in)\b", re.IGNORECASE)
 _FILLER_LAST = re.compile(r"\b(?:of|the|in|type)$", re.IGNORECASE)
 _CHANGING_PREFIX = re.compile(r"\b(?:non|anti|pseudo|hyper|hypo)-\Z", re.IGNORECASE)
+# Numerals that are not a name's: "with his diabetes I would", "vitamin K 5 mg".
+_WORD_AS_NUMERAL = re.compile(
+    r"(?<!type)(?<!stage)(?<!grade)(?<!class)(?<!factor) (?:i|one)$|^(?:i|one) (?!vessel)", re.I
+)
+_NUMERAL_LAST = re.compile(r"(?<!type) (?:\d+|two|three|four)$", re.IGNORECASE)
+_REST_OF_AN_AMOUNT = re.compile(
+    r"[./]\d|[ -](?:[mu]?g|mcg|ml|units?|times|(?:hour|day|week|month|year|yr|wk)s?)\b", re.I
+)
+_UNDOING = r"(?:reversal|take[- ]?down|closure)"
+_UNDOING_BEFORE = re.compile(
+    rf"\b{_UNDOING} of (?:(?:an?|the|his|her|their|loop|end|diverting|defunctioning) )*\Z", re.I
+)
+_UNDOING_AFTER = re.compile(rf" {_UNDOING}\b", re.IGNORECASE)
 
 
 def longer_wordings(text: str, start: int, end: int, first: int, last: int) -> Iterator[str]:
@@ -25,8 +38,19 @@ def longer_wordings(text: str, start: int, end: int, first: int, last: int) -> I
     for added in range(min(len(starts) + len(ends) - 2, _MOST_WORDS), 0, -1):
         for before in range(min(added, len(starts) - 1), max(added - len(ends), -1), -1):
             longer = text[starts[before] : ends[added - before]]
-            if not (_FILLER_FIRST.match(longer) or _FILLER_LAST.search(longer, len(longer) - 5)):
+            if _FILLER_FIRST.match(longer) or _FILLER_LAST.search(longer, len(longer) - 5):
+                continue
+            is_amount = _REST_OF_AN_AMOUNT.match(text, ends[added - before])
+            if not (
+                _WORD_AS_NUMERAL.search(longer) or (is_amount and _NUMERAL_LAST.search(longer))
+            ):
                 yield longer
+
+
+def is_undone(text: str, start: int, end: int, first: int, last: int) -> bool:
+    """Whether the words within `first` and `last` make it the reversal of what it names."""
+    reach = max(first, start - _REACH_CHARS)
+    return bool(_UNDOING_BEFORE.search(text, reach, start) or _UNDOING_AFTER.match(text, end, last))
 
 
 def follows_a_prefix(text: str, start: int) -> bool:

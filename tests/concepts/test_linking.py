@@ -78,6 +78,35 @@ def name_of(concept):
         ("acute abnormalities", "problem", None),
         ("abnormal findings", "problem", None),
         ("reversal of Hartmann's", "procedure", None),
+        ("ileostomy takedown", "procedure", None),
+        ("R CEA", "procedure", "Endarterectomy, Carotid"),
+        ("CEA", "procedure", None),
+        ("CEA", "test", "Carcinoembryonic Antigen"),
+        ("ANC", "procedure", None),
+        ("EMB", "medication", None),
+        ("his Hartmann's", "medication", None),
+        ("Hartmann's solution", "medication", "Ringer's Lactate"),
+        ("lobectomy", "procedure", None),
+        ("R-ICE", "medication", None),
+        ("rescue infliximab", "medication", "Infliximab"),
+        ("carboplatin AUC 5", "medication", "Carboplatin"),
+        ("Firmagon", "medication", "degarelix"),
+        ("Pelvic RT", "procedure", "Radiotherapy"),
+        ("XRT to femur 20 Gy", "procedure", "Radiotherapy"),
+        ("awake tracheostomy", "procedure", "Tracheostomy"),
+        ("DBD kidney transplant", "procedure", "Kidney Transplantation"),
+        ("L4-5 laminectomy", "procedure", "Laminectomy"),
+        ("L4-5 decompression", "procedure", None),
+        ("Left axillary sentinel lymph node biopsy", "procedure", "Sentinel Lymph Node Biopsy"),
+        ("stage III squamous NSCLC", "problem", "Carcinoma, Non-Small-Cell Lung"),
+        ("IVA ALK-positive NSCLC", "problem", "Carcinoma, Non-Small-Cell Lung"),
+        ("G3 diarrhea", "problem", "Diarrhea"),
+        ("CKD stage", "problem", "Renal Insufficiency, Chronic"),
+        ("portal vein clot", "problem", "Portal vein thrombosis"),
+        ("perf appendicitis", "problem", "Appendicitis"),
+        ("HIT", "problem", "Heparin-induced thrombocytopenia"),
+        ("heparin-induced thrombocytopenia", "problem", "Heparin-induced thrombocytopenia"),
+        ("hit", "problem", None),
         ("", None, None),
         ("severe " * 1000 + "pain", "problem", None),
     ],
@@ -96,6 +125,9 @@ def test_a_phrase(linker, phrase, event_type, name):
         ("A pseudo-[pneumonia].", [None]),
         ("[Pain] in the chest. Her back, [pain] back again.", ["Chest Pain", "Pain"]),
         ("[Dengue] [fever]", ["Dengue", "Fever"]),
+        ("With his [diabetes] I would wait.", ["Diabetes Mellitus"]),
+        ("Found to have [diabetes] 2 years ago.", ["Diabetes Mellitus"]),
+        ("[Diabetes] type I is known.", ["Diabetes Mellitus, Type 1"]),
         ("[PE] was seen.", ["Pulmonary Embolism"]),
         ("A pericardial effusion (PE). A [large PE].", ["Pericardial Effusion"]),
         ("A pulmonary eccentricity (PE). The [PE] grew.", [None]),
@@ -105,6 +137,26 @@ def test_the_note_around_a_phrase(linker, marked, names):
     found = enumerate(re.finditer(r"\[.*?\]", marked))
     phrases = [(it.start() - 2 * n, it.end() - 2 * n - 2, "problem") for n, it in found]
     assert list(map(name_of, linker.link_note(re.sub(r"[][]", "", marked), phrases))) == names
+
+
+@pytest.mark.parametrize(
+    ("marked", "name"),
+    [
+        ("After reversal of his [Hartmann's].", None),
+        ("An [ileostomy] takedown.", None),
+        ("A loop [ileostomy], for later reversal.", "Ileostomy"),
+        ("External beam [treatment].", "Radiotherapy"),
+        ("NSCLC, after a right [lobectomy].", "Pulmonary Surgical Procedures"),
+        ("A thyroid nodule. She had a [lobectomy].", "Thyroidectomy"),
+        ("NSCLC and a thyroid nodule. She had a [lobectomy].", None),
+        ("Breast cancer. [Left wide local excision].", "Mastectomy, Segmental"),
+        ("Melanoma. Her mother had breast cancer. [WLE].", None),
+    ],
+)
+def test_the_note_around_an_operation(linker, marked, name):
+    phrase = marked.index("["), marked.index("]") - 1, "procedure"
+    (concept,) = linker.link_note(re.sub(r"[][]", "", marked), [phrase])
+    assert name_of(concept) == name
 
 
 def test_everyday_wordings_meet_and_confusable_ones_do_not(linker):
