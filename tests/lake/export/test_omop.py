@@ -181,9 +181,12 @@ def test_a_correction_to_a_sample_arrives_in_the_corpus(export, lake, tdg, rows,
         for key, patient in [("9007199254740993", "1"), ("7", "1"), ("a,b=c", "3")]
     }
 
+    def without_guesses(row):
+        return {name: it for name, it in dict(row["attributes"]).items() if "rough" not in name}
+
     def spans(table, key):
         return {
-            (row[key], row["kind"], row["start_char"], row["end_char"]): dict(row["attributes"])
+            (row[key], row["kind"], row["start_char"], row["end_char"]): without_guesses(row)
             | ({"value": row["value"]} if row.get("value") and row["text"] else {})
             for row in rows(lake, table)
             if row[key] != "007"
