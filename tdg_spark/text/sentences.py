@@ -12,7 +12,10 @@ from tdg_spark.text.times.vocabulary import MONTH_NAME
 MAX_SENTENCE_CHARS = 1000
 """Longer runs are cut at a space, because each timeline row carries its sentence."""
 
-_WRAPPED_LINE_CHARS = 58
+_WRAPPED_LINE_CHARS = range(58, 160)
+"""The widths at which text is wrapped."""
+_FULL = 0.8
+"""The share of the note's longest line that a wrapped one fills, with the word that did not fit."""
 _NARROW_PROSE_CHARS = 30
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
 _ITEM = re.compile(
@@ -82,10 +85,12 @@ def _blocks(text: str) -> Iterator[_Block]:
     """Lines, with wrapped ones joined, and the heading that each starts with."""
     block: _Block | None = None
     previous, open_line, is_prose = "", False, False
+    width = max(len(match[1].strip()) for match in _LINE.finditer(text))
     for match in _LINE.finditer(text):
         line = match[1].strip()
         heading = find_heading(line, after_blank=not previous)
-        if block and line and open_line and not heading and _is_wrapped(previous, line, is_prose):
+        may_go_on = line and open_line and not heading
+        if block and may_go_on and _is_wrapped(previous, line, is_prose, width):
             block = block._replace(end=match.end(1))
         elif line:
             if block:
@@ -97,12 +102,13 @@ def _blocks(text: str) -> Iterator[_Block]:
         yield block
 
 
-def _is_wrapped(previous: str, line: str, is_prose: bool) -> bool:
+def _is_wrapped(previous: str, line: str, is_prose: bool, width: int) -> bool:
     """Whether a line goes on from the last. Short jottings in lower case stand alone."""
     if _ITEM.match(line):
         return False
-    long = len(previous) >= _WRAPPED_LINE_CHARS
-    if long or _OPEN_END.search(previous[-12:]) or _OPEN_START.match(line):
+    is_full = len(previous) + len(line.partition(" ")[0]) >= _FULL * width
+    is_cut = is_full and len(previous) in _WRAPPED_LINE_CHARS
+    if is_cut or _OPEN_END.search(previous[-12:]) or _OPEN_START.match(line):
         return True
     if line[0].islower() and is_prose and (len(previous) >= _NARROW_PROSE_CHARS or "." in line):
         return True

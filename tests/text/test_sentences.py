@@ -45,6 +45,13 @@ def test_wraps_and_items(gap, expected):
     assert pieces(gap.join(expected)) == expected
 
 
+def test_a_long_line_is_wrapped_only_if_it_is_about_as_wide_as_its_note():
+    lines = ["04/06 Laparoscopic sigmoid colectomy with stapled anastomosis", "04/11 Laparotomy"]
+    assert pieces("\n".join(lines)) == ["\n".join(lines)]
+    wider = "She did well " * 10 + "at home."
+    assert pieces("\n".join([*lines, "", wider])) == [*lines, wider]
+
+
 def test_sections():
     text = "Seen.\n\nFAMILY HISTORY:\nNone.\nPlan: rest.\nLungs: clear\n## Wound care\nDry."
     sections = [each.section for each in split_sentences(text)]

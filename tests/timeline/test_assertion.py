@@ -38,6 +38,7 @@ def factual(parse):
         ("[a|O] has been ruled out. Possible [b|O].", ""),
         ("Family history of [a|B] and a personal history of [b|B other].", "b"),
         ("Screened for [a|O]. Allergic to [b|O].", ""),
+        ("Planned procedure: [a|O procedure], [b|O procedure]. Has [c|O].", "c"),
         ("[a|B medication] was held. Cycle 2 of [b|B medication] was held.", "a"),
         ("[a|O problem] (-), [b|O problem] (+). -ve [c|O problem]", "b"),
         ("Medications:\n[a|A medication hypo] PRN\n[b|A medication hypo] if it recurs", "a"),

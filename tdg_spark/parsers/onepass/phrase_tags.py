@@ -18,6 +18,10 @@ from tdg_spark.parsers.onepass.windows import Ints, Words
 PHRASE_TAGS = 1 + 2 * len(CLINICAL_TYPES)
 _EVENT = KINDS.index(EVENT)
 _JOINS = frozenset([*"/,+&(;:", "and", "or", "with", "plus"])
+_NO_EDGE = frozenset(
+    {*"/,&;:", "and", "or", "with", "then", "of", "in", "on", "to", "for", "the", "his", "her"}
+)
+"""Words with which no phrase starts or ends."""
 
 
 def to_phrase_tags(spans: Sequence[Span], words: Words) -> Ints:
@@ -59,8 +63,7 @@ def with_phrases(
             own = (each for each in heads if each.first <= end and start <= each.last)
             # Of heads that are about as sure, the last: the "DVT" of "LLE DVT".
             head = max(own, key=lambda it: (round(it.confidence, 1), it.first))
-            phrase = min(start, head.first), max(end, head.last)
-            found[head.first] = _typed(head, name, phrase)
+            found[head.first] = _typed(head, name, _trimmed(words, offset, head, start, end))
     kept = (found[first] for first in sorted(found))
     return [it if it.event_type or it.kind != _EVENT else _typed(it, OTHER_TYPE) for it in kept]
 
@@ -68,6 +71,15 @@ def with_phrases(
 def _typed(mention: Mention, name: str, phrase: tuple[int, int] | None = None) -> Mention:
     first, last, kind, confidence, _, _, rule, timex_class = mention
     return Mention(first, last, kind, confidence, name, phrase, rule, timex_class)
+
+
+def _trimmed(words: Words, offset: int, head: Mention, first: int, last: int) -> tuple[int, int]:
+    """The phrase holds its head, and has no loose word at either end, as "radiation to" does."""
+    while first < head.first and words.word(offset + first).lower() in _NO_EDGE:
+        first += 1
+    while last > head.last and words.word(offset + last).lower() in _NO_EDGE:
+        last -= 1
+    return min(first, head.first), max(last, head.last)
 
 
 def _items(

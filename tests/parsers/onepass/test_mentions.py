@@ -44,6 +44,8 @@ def test_phrases_come_back_even_if_a_head_is_missed(tagged, lost):
         ("[lap|B] R [repair|B]", "[lap|B procedure] [R repair|B procedure]", ["lap R repair"]),
         ("stage 3 [CKD|B]", "[stage 3|B problem] [CKD|B problem]", ["stage 3 CKD"]),
         ("[fever|B] [chills|B]", "[fever|B problem] [chills|B problem]", ["fever", "chills"]),
+        ("[XRT|B] to femur", "[^XRT to|B procedure] femur", ["XRT"]),
+        ("then [FOLFOX|B]/bev", "[then ^FOLFOX/|B medication]bev", ["FOLFOX"]),
     ],
 )
 def test_a_phrase_is_one_event_unless_it_is_a_list(tagged, heads, phrased, expected):
