@@ -4,17 +4,14 @@ python -m benchmarks.study [--model FOLDER] [--failures]
 """
 
 import argparse
-import dataclasses
-import datetime
 from collections import Counter, defaultdict
 from pathlib import Path
 
 from scipy.stats import binomtest
 
 import tdg_spark
-from benchmarks.study.scoring import RIGHT, Row, judge, read_rows, read_truth
-from tdg_spark.concepts.loading import open_mesh
-from tdg_spark.timeline.episodes.mentions import Mention
+from benchmarks.study.charts import Chart, read_charts
+from benchmarks.study.scoring import RIGHT, Row, judge, read_truth
 from tdg_spark.timeline.episodes.merging import merge_mentions
 
 _HERE = Path(__file__).parent
@@ -23,27 +20,13 @@ _DEVELOPMENT = (
     *(_HERE / it for it in ("long", "mixed", "cohorts")),
 )
 _HELD_OUT = _HERE / "held_out", _HERE / "held_out_cohorts"
-_OF_THE_EVENT = {it.name for it in dataclasses.fields(Mention)} - {"note_id", "note_date", "kept"}
 
 
-def read_mentions(parser: tdg_spark.Parser, folder: Path) -> dict[str, list[Mention]]:
-    mentions = defaultdict(list)
-    for note in read_rows(folder, "notes.csv"):
-        day = datetime.date.fromisoformat(note["note_date"])
-        parse = parser.parse(note["text"], day, day_first=note.get("day_first") == "true")
-        for event in parse.timeline:
-            fields = {name: getattr(event, name) for name in _OF_THE_EVENT}
-            mentions[note["patient_id"]].append(Mention(note["note_id"], day, **fields))
-    return mentions
-
-
-def factual_rows(patient: str, mentions: list[Mention]) -> list[Row]:
-    mesh, phrases = open_mesh(), {(it.note_id, it.span_id): it.phrase for it in mentions}
-    concepts = filter(None, {it.concept_id for it in mentions})
-    ancestors = {it: [above.concept_id for above in mesh.ancestors(it)] for it in concepts}
+def factual_rows(patient: str, chart: Chart) -> list[Row]:
+    phrases = {(it.note_id, it.span_id): it.phrase for it in chart.mentions}
     return [
         Row(event, [phrases[it.note_id, it.span_id] for it in event.mentions])
-        for event in merge_mentions(patient, mentions, ancestors)
+        for event in merge_mentions(patient, chart.mentions, chart.ancestors, chart.times)
         if event.factual and event.event_type != "other"
     ]
 
@@ -51,9 +34,9 @@ def factual_rows(patient: str, mentions: list[Mention]) -> list[Row]:
 def measure(parser: tdg_spark.Parser, folder: Path, show_failures: bool) -> None:
     truth, verdicts = read_truth(folder), Counter[str]()
     by_type: defaultdict[str, list[bool]] = defaultdict(list)
-    for patient, mentions in read_mentions(parser, folder).items():
+    for patient, chart in read_charts(parser, folder).items():
         things = [it for it in truth if it.patient_id == patient]
-        for thing, verdict, rows in judge(things, factual_rows(patient, mentions)):
+        for thing, verdict, rows in judge(things, factual_rows(patient, chart)):
             verdicts[verdict] += 1
             by_type[thing.event_type].append(verdict == RIGHT)
             if show_failures and verdict != RIGHT:

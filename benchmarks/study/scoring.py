@@ -85,12 +85,22 @@ def _verdict(thing: Truth, rows: list[Row]) -> str:
     if len(rows) != 1:
         return "several rows" if rows else "missed"
     it = rows[0].event
-    if not _within(it.likely_date or it.latest, *thing.start):
+    if not is_right_start(thing, it.likely_date or it.latest):
         return "wrong start"
-    is_ended = any(thing.end) and _within(it.likely_end or it.end_latest, *thing.end)
-    if (any(thing.end) and not is_ended) or (thing.ongoing and it.end_latest):
-        return "wrong end"
-    return RIGHT
+    return RIGHT if is_right_end(thing, it.likely_end or it.end_latest) else "wrong end"
+
+
+def matches(thing: Truth, phrase: str) -> bool:
+    return re.search(thing.pattern, phrase, re.I) is not None
+
+
+def is_right_start(thing: Truth, day: _Day) -> bool:
+    return _within(day, *thing.start)
+
+
+def is_right_end(thing: Truth, day: _Day) -> bool:
+    """What goes on must have no end. Any end will do if the notes give none."""
+    return (not any(thing.end) or _within(day, *thing.end)) and not (thing.ongoing and day)
 
 
 def _within(day: _Day, first: _Day, last: _Day) -> bool:

@@ -3,9 +3,9 @@
 import dataclasses
 import datetime
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import partial, reduce
 from itertools import groupby
-from operator import itemgetter
+from operator import and_, itemgetter
 from typing import Any
 
 import pyarrow as pa
@@ -13,6 +13,7 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import to_arrow_schema
 
+from tdg_spark.core.labels import TIMEX3
 from tdg_spark.core.redaction import with_redacted_errors
 from tdg_spark.lake.spark.batching import Row, in_batches
 from tdg_spark.lake.spark.versions import to_dicts
@@ -20,6 +21,7 @@ from tdg_spark.lake.store import schemas
 from tdg_spark.lake.store.rows import as_row
 from tdg_spark.timeline.episodes.mentions import Mention
 from tdg_spark.timeline.episodes.merging import MERGE_VERSION, merge_mentions
+from tdg_spark.timeline.episodes.record import WrittenTime
 from tdg_spark.timeline.episodes.vaguer import Ancestors
 
 _NOTES_AT_ONCE, _MENTIONS_PER_BATCH = 64, 16_384
@@ -41,11 +43,21 @@ def note_digest() -> Column:
 
 def patient_rows(notes: DataFrame, ancestors: Ancestors, run_id: str) -> DataFrame:
     """From all the rows of `parsed/notes` of some patients."""
+    derived = note_digest().alias("digest"), _written_times().alias("times")
     needed = notes_with_events(notes).select(
-        "patient_id", "patient_key", *_OF_THE_NOTE, "parse.timeline", note_digest().alias("digest")
+        "patient_id", "patient_key", *_OF_THE_NOTE, "parse.timeline", *derived
     )
     together = needed.repartition("patient_key").sortWithinPartitions("patient_key")
     return together.mapInArrow(partial(_batches, ancestors, run_id), schemas.PATIENT_TIMELINE)
+
+
+def _written_times() -> Column:
+    def is_dated(span: Column) -> Column:
+        known = (span[name].isNotNull() for name in WrittenTime._fields)
+        return reduce(and_, known, span["kind"] == TIMEX3)
+
+    dated = F.filter("parse.spans", is_dated)
+    return F.transform(dated, lambda it: F.struct(*(it[n].alias(n) for n in WrittenTime._fields)))
 
 
 @with_redacted_errors
@@ -69,14 +81,15 @@ def _batches(
 
 
 def _rows(patient_id: str, notes: Iterable[Row], ancestors: Ancestors) -> Iterator[Row]:
-    """Only the mentions are held, with one copy of each sentence, word and day."""
+    """Only the mentions and times are held, with one copy of each sentence, word and day."""
     mentions: list[Mention] = []
     values: dict[Any, Any] = {}
-    digest = 0
+    times, digest = {}, 0
     for note in notes:
         digest ^= note["digest"]
+        times[note["note_id"]] = [WrittenTime(**it) for it in note["times"]]
         mentions += (_mention(note, event, values) for event in note["timeline"])
-    events = merge_mentions(patient_id, mentions, ancestors)
+    events = merge_mentions(patient_id, mentions, ancestors, times)
     return (as_row(event) | {"notes_digest": digest} for event in events)
 
 

@@ -22,7 +22,7 @@ _GAPS = {
     Nature.UNKNOWN: (days(0), days(366)),
 }
 """The silence after which a stated start is a new course, and that after which any mention is."""
-_PAUSE = days(14)
+PAUSE = days(14)
 """A drug that is taken again so soon after it stopped was only paused."""
 _YEAR = days(366)
 _LASTING = re.compile(r"\b(?:since|chronic|long ?standing|lifelong|for (?:\w+ ){0,3}years)\b")
@@ -83,13 +83,13 @@ def _is_new(course: _Course, claim: Claim, when: Window, nature: Nature) -> bool
     silence, (after_start, after_any) = when.first - course.known, _GAPS[nature]
     if claim.borrowed and nature is Nature.DRUG:
         return silence > after_any
-    if nature is Nature.BOUT and silence > after_start and _is_said_to_recur(claim):
+    if nature is Nature.BOUT and silence > after_start and is_said_to_recur(claim):
         return True
     if not (claim.is_stated or claim.is_current):
         is_another = _stops_another(course, claim, nature) if claim.is_stop else claim.is_first_hand
         return is_another and silence > after_any
     if (stop := course.stop) and not stop.is_hold:
-        is_resumed = when.first - stop.dates.ended.last <= _PAUSE
+        is_resumed = when.first - stop.dates.ended.last <= PAUSE
         return not (is_resumed or _is_stale(claim, stop, when, nature))
     if claim.is_stated:
         goes_on = nature is Nature.DRUG and not (claim.is_start or claim.is_short_course)
@@ -108,7 +108,7 @@ def _stops_another(course: _Course, stop: Claim, nature: Nature) -> bool:
     return is_too_late or (first == last and course.stop is not None)
 
 
-def _is_said_to_recur(claim: Claim) -> bool:
+def is_said_to_recur(claim: Claim) -> bool:
     return not claim.original and _AGAIN.search(f"{claim.name}; {claim.sentence}") is not None
 
 
@@ -153,13 +153,13 @@ def _trust_in_stop(claim: Claim) -> tuple[bool, bool, bool, bool, int, datetime.
 
 def _is_stale(claim: Claim, stop: Claim, when: Window, nature: Nature) -> bool:
     """Whether a list or a copied line still shows what was stopped."""
-    is_carried = claim.original is not None or _is_listed(claim, nature)
+    is_carried = claim.original is not None or is_listed(claim, nature)
     is_after = days(0) < when.first - stop.dates.ended.last <= _YEAR
     is_overruled = claim.is_stated or stop.is_doubtful_stop
     return is_carried and is_after and claim.is_current and not is_overruled
 
 
-def _is_listed(claim: Claim, nature: Nature) -> bool:
+def is_listed(claim: Claim, nature: Nature) -> bool:
     is_jotted = nature is Nature.DRUG and not _PROSE.search(claim.sentence)
     return is_jotted or claim.is_in_a_list or section_kind(claim.mention.section) == "past"
 
@@ -167,7 +167,7 @@ def _is_listed(claim: Claim, nature: Nature) -> bool:
 def _is_standing(claim: Claim, nature: Nature) -> bool:
     """Whether it is told as something that was there already, with no date."""
     it = claim.mention
-    was_there = it.doc_time_rel == labels.BEFORE_OVERLAP or _is_listed(claim, nature)
+    was_there = it.doc_time_rel == labels.BEFORE_OVERLAP or is_listed(claim, nature)
     return was_there and claim.is_current and it.earliest is None and not claim.is_short_course
 
 

@@ -29,6 +29,9 @@ class Window(NamedTuple):
             None if self.last == LAST_DAY else self.last,
         )
 
+    def holds(self, day: datetime.date) -> bool:
+        return self.first <= day <= self.last
+
     def nearest(self, day: datetime.date) -> datetime.date:
         """The day itself, if it is in the window."""
         return min(max(day, self.first), self.last)
@@ -38,6 +41,9 @@ class Window(NamedTuple):
 
     def meets(self, other: "Window") -> bool:
         return self.first <= other.last and other.first <= self.last
+
+    def spanning(self, other: "Window") -> "Window":
+        return Window(min(self.first, other.first), max(self.last, other.last))
 
     def intersect(self, other: "Window") -> "Window":
         return Window(max(self.first, other.first), min(self.last, other.last))

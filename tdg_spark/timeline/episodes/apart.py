@@ -1,0 +1,91 @@
+"""What keeps two drafts apart, whatever a ranker makes of them."""
+
+import re
+
+from tdg_spark.timeline.episodes.claims import Claim
+from tdg_spark.timeline.episodes.courses import PAUSE, is_listed, is_said_to_recur
+from tdg_spark.timeline.episodes.date_windows import days
+from tdg_spark.timeline.episodes.features import noted
+from tdg_spark.timeline.episodes.natures import Nature, has, is_just, words_of
+from tdg_spark.timeline.episodes.told import Told
+from tdg_spark.timeline.episodes.vaguer import Ancestors
+
+_CONTRARIES = [
+    re.compile(it)
+    for it in (r"\b(hypo|hyper)", r"\b(positive|negative)\b", r"\btype (\w+)", r"\b(upper|lower)\b")
+]
+_MONTH, _SILENCE, _YEAR = days(31), days(120), days(366)
+
+
+def may_join(told: Told, host: Told, ancestors: Ancestors) -> bool:
+    """Two concepts are one thing only if one is a vaguer word for the other."""
+    if told.thing.key != host.thing.key:
+        pairs = [(told, host)] if told.thing.event_type == "test" else [(told, host), (host, told)]
+        if not any(_may_mean(one, other, ancestors) for one, other in pairs):
+            return False
+    return not are_apart(told, host)
+
+
+def are_apart(one: Told, other: Told) -> bool:
+    """By their sides, their sites, words that are each other's contrary, or plain dates."""
+    names = [" ".join(it.names) for it in (one, other)]
+    said = [
+        [{it.thing.side} - {None} for it in (one, other)],
+        [it.sites for it in (one, other)],
+        [words_of("lineage", it) for it in names],
+        *([set(pattern.findall(it)) for it in names] for pattern in _CONTRARIES),
+    ]
+    if any(ours and theirs and ours.isdisjoint(theirs) for ours, theirs in said):
+        return True
+    if one.thing.key != other.thing.key and any(is_just("never vaguer", it) for it in names):
+        return True
+    earlier, later = sorted((one, other), key=lambda it: it.day)
+    return any(_tells_of_another(it, later, earlier) for it in later.claims)
+
+
+def _may_mean(vaguer: Told, exact: Told, ancestors: Ancestors) -> bool:
+    """A hierarchy also puts a complication under a chronic illness, and a drug under another."""
+    ours, theirs = vaguer.thing, exact.thing
+    if {ours.event_type, theirs.event_type} & {"test", "medication"}:
+        is_vague = not ours.concept_name or has("drug class", ours.concept_name)
+        return is_vague and (vaguer.is_within(exact) or vaguer.clips(exact))
+    if not (ours.concept_name and theirs.concept_name):
+        is_alike = not vaguer.words.isdisjoint(exact.words) or vaguer.clips(exact)
+        are_procedures = ours.event_type == theirs.event_type == "procedure"
+        return is_alike or are_procedures or vaguer.abbreviates(exact)
+    if vaguer.is_within(exact) and not vaguer.heads.isdisjoint(exact.heads):
+        return True
+    is_above = ours.key in ancestors.get(theirs.key, ())
+    return is_above and (ours.nature is not Nature.CHRONIC or vaguer.heads <= exact.heads)
+
+
+def _tells_of_another(claim: Claim, later: Told, earlier: Told) -> bool:
+    """Whether its note sees it afresh, when the earlier one is over or cannot have gone on."""
+    episode, nature = earlier.draft.episode, earlier.thing.nature
+    since = later.day - earlier.day
+    if nature is Nature.CHRONIC or since <= days(2):
+        return False
+    if is_said_to_recur(claim) and since > _MONTH:
+        return True
+    if nature not in (Nature.BOUT, Nature.DRUG):
+        return _is_witness(claim) and any(map(_is_witness, earlier.claims))
+    is_carried = claim.original or is_listed(claim, nature)
+    is_seen = _is_witness(claim) or (claim.is_current and not is_carried)
+    if episode.ended and is_seen:
+        return later.day - episode.dates.ended.last > PAUSE
+    silence = noted(claim) - max(map(noted, earlier.claims))
+    if nature is Nature.DRUG:
+        is_taken = is_seen or claim.is_current or _is_recent_stop(claim)
+        return claim.is_short_course and is_taken and silence > _YEAR + _SILENCE
+    is_passing = has("passing", f"{claim.name} {earlier.thing.concept_name}")
+    if is_passing and _is_witness(claim) and any(map(_is_witness, earlier.claims)):
+        return since > _MONTH
+    return is_passing and (is_seen or _is_recent_stop(claim)) and silence > _SILENCE
+
+
+def _is_witness(claim: Claim) -> bool:
+    return claim.is_stated and claim.is_exact and claim.is_first_hand
+
+
+def _is_recent_stop(claim: Claim) -> bool:
+    return claim.is_stop and claim.is_soon_after(claim.dates.ended)

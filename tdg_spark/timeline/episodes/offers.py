@@ -1,0 +1,128 @@
+"""The days that a patient's notes offer for an episode's start or end, with their features."""
+
+import datetime
+import math
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from tdg_spark.timeline.episodes import features
+from tdg_spark.timeline.episodes.claims import Claim
+from tdg_spark.timeline.episodes.date_windows import LAST_DAY, Window
+from tdg_spark.timeline.episodes.drafts import Draft
+from tdg_spark.timeline.episodes.features import noted, sample, stems
+from tdg_spark.timeline.episodes.ranker import Features, each_of, of
+from tdg_spark.timeline.episodes.record import Record, WrittenTime, place_in_sentence
+
+Side = Literal["start", "end"]
+_MOST_DRAFTS, _NEAR_CHARS, _MOST_JOINING = 8, 60, 12
+
+
+class Offer(NamedTuple):
+    """A likely day, if there is one, in its bounds. One that the rules make has no `claim`."""
+
+    likely: datetime.date | None
+    window: Window
+    claim: Claim | None
+    features: Features
+
+    @property
+    def day(self) -> datetime.date:
+        return self.likely or self.window.last
+
+
+class Offers:
+    """For the drafts of one episode, the weightiest first. The rules' offer for that is first."""
+
+    def __init__(self, group: Sequence[Draft], record: Record) -> None:
+        self.group = group
+        claims = (claim for draft in group for claim in draft.claims)
+        self.claims = sample(sorted(claims, key=lambda it: it.mention.place))
+        self._told = [
+            self._with_claim(claim, _of_claim(claim), _of_times(claim, record))
+            for claim in self.claims
+        ]
+        self._told += [self._with_claim(it, _of_plan(it)) for it in sample(group[0].plans)]
+
+    def of_start(self) -> list[Offer]:
+        last = noted(self.claims[-1])
+        told = (it for each in self._told for it in each if "its end" not in it.features)
+        return [*self._by_rules(0), *(it for it in told if it.day <= last)]
+
+    def of_end(self, start: Offer) -> list[Offer]:
+        """A day that is told as a start may be a course's last."""
+        first, (ruled, *joined) = start.likely or start.window.first, self._by_rules(1)
+        held = max(it.episode.dates.ended.first for it in self.group)
+        told = (it for each in (joined, *self._told) for it in each if it.day >= first)
+        return [ruled, Offer(None, Window(held, LAST_DAY), None, {"no end": 1}), *told]
+
+    def _by_rules(self, side: int) -> Iterator[Offer]:
+        for nth, draft in enumerate(self.group[:_MOST_DRAFTS]):
+            own = of("joined", {"rules": 1} | features.of_draft(draft)) if nth else {"rules": 1}
+            yield Offer(draft.likely_days[side], draft.episode.dates[side], None, own)
+
+    def _with_claim(self, claim: Claim, *offers: Iterator[Offer]) -> list[Offer]:
+        own = of("its", features.of_claim(claim)) | features.of_words(claim)
+        own |= {"first claim": claim is self.claims[0], "last claim": claim is self.claims[-1]}
+        return [Offer(*it[:3], own | it.features) for each in offers for it in each]
+
+
+def _of_claim(claim: Claim) -> Iterator[Offer]:
+    it, (began, ended) = claim.mention, claim.dates
+    if it.likely_date:
+        yield Offer(began.nearest(it.likely_date), began, claim, {"its start": 1})
+    if ended.last != LAST_DAY:
+        yield Offer(it.likely_end and ended.nearest(it.likely_end), ended, claim, {"its end": 1})
+    if it.note_date and not claim.original:
+        yield Offer(it.note_date, Window(it.note_date, it.note_date), claim, {"its note": 1})
+
+
+def _of_plan(plan: Claim) -> Iterator[Offer]:
+    for offer in _of_claim(plan):
+        yield Offer(*offer[:3], offer.features | of("planned", offer.features))
+
+
+def _of_times(claim: Claim, record: Record) -> Iterator[Offer]:
+    """The times that are written around it, whichever event the model gave them to."""
+    for step in () if claim.original else (-1, 1):
+        for passed, time in enumerate(record.times_beside(claim, step), 1):
+            own = {f"time {step * passed}": 1} | _of_time(claim, time, record)
+            middle = time.earliest + (time.latest - time.earliest) // 2
+            yield Offer(middle, Window(time.earliest, time.latest), claim, own)
+
+
+def _of_time(claim: Claim, time: WrittenTime, record: Record) -> Features:
+    it, is_inside = claim.mention, place_in_sentence(time, claim) is not None
+    apart, sharing = time.start_char - it.start_char, record.in_sentence_of(it.note_id, time)
+    passed = record.claims_between(it.note_id, it.start_char, time.start_char)
+    others = [each for each in sharing if each is not claim]
+    before, after = _text_around(time, claim if is_inside else next(iter(sharing), None))
+    joining = before.rpartition(it.phrase)[2] if apart > 0 else after.partition(it.phrase)[0]
+    earlier = stems(before[-_NEAR_CHARS:])
+    return {
+        f"{'later' if apart > 0 else 'earlier'} in {'its' if is_inside else 'another'}": 1,
+        "characters apart": math.log1p(abs(apart)) / 5,
+        "mentions passed": min(len(passed), 8) / 4,
+        "no mention passed": not passed,
+        "its type passed": any(each.mention.event_type == it.event_type for each in passed),
+        "beside its type": any(each.mention.event_type == it.event_type for each in others),
+        "it is its start": it.likely_date is not None and time.holds(it.likely_date),
+        "it is its end": it.end_latest == time.latest,
+        "starts another": any(e.is_stated and e.mention.latest == time.latest for e in others),
+        "ends another": any(
+            e.mention.ended and e.mention.end_latest == time.latest for e in others
+        ),
+        "same section": bool(sharing) and sharing[0].mention.section == it.section,
+        **each_of("time", stems(time.text)),
+        **each_of("just before time", earlier[-1:] or ["nothing"]),
+        **each_of("before time", earlier[-4:]),
+        **each_of("after time", stems(after[:_NEAR_CHARS])[:2]),
+        **each_of("joined by", stems(joining)[:_MOST_JOINING] if is_inside else ()),
+        **each_of("time is of", (each.mention.event_type for each in sharing)),
+    }
+
+
+def _text_around(time: WrittenTime, claim: Claim | None) -> tuple[str, str]:
+    """In the claim's sentence. Only mentions carry any text."""
+    if claim is None or (at := place_in_sentence(time, claim)) is None:
+        return "", ""
+    return claim.mention.sentence[:at], claim.mention.sentence[at + len(time.text) :]
