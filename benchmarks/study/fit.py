@@ -6,6 +6,7 @@ python -m benchmarks.study.fit
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ from tdg_spark.timeline.episodes.claims import as_claims
 from tdg_spark.timeline.episodes.date_windows import LAST_DAY
 from tdg_spark.timeline.episodes.drafts import Draft, draft_episodes
 from tdg_spark.timeline.episodes.offers import Offers
-from tdg_spark.timeline.episodes.ranker import FOLDER, Features
+from tdg_spark.timeline.episodes.ranker import FOLDER, Option
 from tdg_spark.timeline.episodes.record import Record
 
 _CHARTS = Path(__file__).parents[2] / "labels/charts"
@@ -33,7 +34,7 @@ _LEAST_USES = 12
 
 
 class Choice(NamedTuple):
-    options: list[Features]
+    options: list[Option]
     right: list[bool]
 
 
@@ -90,7 +91,7 @@ def _day_choices(offers: Offers, thing: Truth) -> Iterator[tuple[str, Choice]]:
 def fit(name: str, taught: Sequence[Choice]) -> None:
     """Networks of several seeds are stored side by side, as one that gives their mean score."""
     taught = [it for it in taught if any(it.right) and not all(it.right)]
-    uses = Counter(name for it in taught for name in {n for each in it.options for n in each})
+    uses = Counter(name for it in taught for name in set(chain(*chain(*it.options))))
     names = sorted(name for name, count in uses.items() if count >= _LEAST_USES)
     rows = {name: row for row, name in enumerate(names)}
     values = [_as_matrix(it.options, rows) for it in taught]
@@ -107,10 +108,11 @@ def fit(name: str, taught: Sequence[Choice]) -> None:
     print(f"{name}: {len(taught)} choices, {len(names)} features")
 
 
-def _as_matrix(options: Sequence[Features], rows: Mapping[str, int]) -> torch.Tensor:
+def _as_matrix(options: Sequence[Option], rows: Mapping[str, int]) -> torch.Tensor:
     values = torch.zeros(len(options), len(rows) + 1)
-    for row, features in zip(values, options, strict=True):
-        row[[rows.get(it, -1) for it in features]] = torch.tensor([*map(float, features.values())])
+    for row, option in zip(values, options, strict=True):
+        names, given = zip(*chain(*map(dict.items, option)), strict=True)
+        row[[rows.get(it, -1) for it in names]] = torch.tensor([*map(float, given)])
     return values[:, :-1]
 
 

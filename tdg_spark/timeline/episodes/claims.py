@@ -133,12 +133,12 @@ class Episode(NamedTuple):
 
 def as_claims(mentions: Iterable[Mention]) -> list[Claim]:
     """In the order of the record."""
-    claims, name_of, wording_of = [], cache(event_name), cache(wording)
+    claims, wording_of = [], cache(wording)
     originals: dict[tuple, Claim] = {}
     for _, of_a_note in groupby(sorted(mentions, key=attrgetter("place")), attrgetter("note_id")):
         seen: Counter[tuple] = Counter()
         for mention in of_a_note:
-            name, sentence = name_of(mention.phrase), wording_of(mention.sentence)
+            name, sentence = event_name(mention.phrase), wording_of(mention.sentence)
             key = sentence, name, mention.assertion
             nth = seen[key] = seen[key] + 1
             claim = Claim(mention, name, sentence, nth, _assumed_dates(mention, name))

@@ -10,9 +10,9 @@ from tdg_spark.timeline.episodes.claims import Claim
 from tdg_spark.timeline.episodes.date_windows import LAST_DAY, Window
 from tdg_spark.timeline.episodes.features import between, noted
 from tdg_spark.timeline.episodes.offers import Offer, Offers
-from tdg_spark.timeline.episodes.ranker import Features, days_apart, read_ranker
+from tdg_spark.timeline.episodes.ranker import Features, Option, days_apart, read_ranker
 
-MARGIN = 0.1
+_MARGIN = 0.1
 """By this much another day must be likelier than the rules' own."""
 
 
@@ -22,7 +22,7 @@ def choose(offers: Offers, start: Offer | None = None) -> Offer:
     if len({it.day for it in found}) == 1:
         return found[0]
     chances = read_ranker("end" if start else "start").chances(options(offers, found, start))
-    by_day: defaultdict[datetime.date, float] = defaultdict(float, {found[0].day: MARGIN})
+    by_day: defaultdict[datetime.date, float] = defaultdict(float, {found[0].day: _MARGIN})
     for offer, chance in zip(found, chances, strict=True):
         by_day[offer.day] += chance
     day = max(by_day, key=by_day.__getitem__)
@@ -31,23 +31,23 @@ def choose(offers: Offers, start: Offer | None = None) -> Offer:
     return max(zip(found, chances, strict=True), key=lambda it: (it[0].day == day, it[1]))[0]
 
 
-def options(offers: Offers, found: Sequence[Offer], start: Offer | None) -> list[Features]:
+def options(offers: Offers, found: Sequence[Offer], start: Offer | None) -> list[Option]:
     """Each offer's features, with how its day sits among all the claims."""
     claims, side = offers.claims, int(start is not None)
     shared = features.of_draft(offers.group[0]) | {"bias": 1, "joined": len(offers.group) > 1}
     firm = [it for it in claims if (it.is_stop if start else it.is_stated)]
     of_day = {
-        day: shared
-        | _among_firm(day, firm, side)
+        day: _among_firm(day, firm, side)
         | _among_all(day, claims, found, side)
         | days_apart("after the start", between(start.day if start else None, day))
         for day in {it.day for it in found}
     }
     return [
-        of_day[it.day]
-        | it.features
-        | days_apart("before its note", between(it.day, noted(it.claim) if it.claim else None))
-        | days_apart("offer's width", between(*it.window))
+        (
+            *filter(None, (shared, of_day[it.day], it.features, it.of_claim)),
+            days_apart("before its note", between(it.day, noted(it.claim) if it.claim else None)),
+            days_apart("offer's width", between(*it.window)),
+        )
         for it in found
     ]
 

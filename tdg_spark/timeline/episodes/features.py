@@ -4,6 +4,7 @@ import datetime
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tdg_spark.text.sections import section_kind
 from tdg_spark.timeline.episodes.claims import Claim
@@ -17,9 +18,12 @@ _FIRST, _LAST = 12, 8
 """So many of an episode's claims are weighed from each end, which keeps the work linear."""
 
 
-def stems(text: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def stems(text: str) -> tuple[str, ...]:
     """The starts of its words, with 0 for any number."""
-    return ["0" if it[0].isdigit() else it[:_STEM_CHARS] for it in _TOKEN.findall(text.lower())]
+    return tuple(
+        "0" if it[0].isdigit() else it[:_STEM_CHARS] for it in _TOKEN.findall(text.lower())
+    )
 
 
 def sample(claims: Sequence[Claim]) -> Sequence[Claim]:
@@ -32,9 +36,9 @@ def noted(claim: Claim) -> datetime.date:
 
 def between(first: datetime.date | None, second: datetime.date | None) -> int | None:
     """The days from one to the other, if both are known."""
-    if first is None or second is None or not {first, second}.isdisjoint((FIRST_DAY, LAST_DAY)):
-        return None
-    return (second - first).days
+    if first and second and FIRST_DAY < first < LAST_DAY and FIRST_DAY < second < LAST_DAY:
+        return (second - first).days
+    return None
 
 
 def gap(one: Window, other: Window) -> int:

@@ -12,11 +12,18 @@ from tdg_spark.timeline.episodes.apart import are_apart, may_join
 from tdg_spark.timeline.episodes.drafts import Draft
 from tdg_spark.timeline.episodes.features import between, gap, noted
 from tdg_spark.timeline.episodes.natures import has
-from tdg_spark.timeline.episodes.ranker import Features, days_apart, each_of, of, read_ranker
+from tdg_spark.timeline.episodes.ranker import (
+    Features,
+    Option,
+    days_apart,
+    each_of,
+    of,
+    read_ranker,
+)
 from tdg_spark.timeline.episodes.told import Told
 from tdg_spark.timeline.episodes.vaguer import Ancestors
 
-SURE = 0.6
+_SURE = 0.6
 """The chance that a join needs."""
 _NEIGHBOURS = 8
 """A draft is tried against so many on either side that share a word, to keep the work linear."""
@@ -28,12 +35,12 @@ def join(drafts: Sequence[Draft], ancestors: Ancestors) -> list[list[Draft]]:
     groups = {draft: [draft] for draft in drafts}
     joined: dict[Told, list[Told]] = {}
     for told, hosts in with_hosts(drafts, ancestors):
-        alone, *chances = read_ranker("join").chances(options(told, hosts, ancestors))
+        _, *chances = read_ranker("join").chances(options(told, hosts, ancestors))
         by_group: defaultdict[Told, float] = defaultdict(float)
         for host, chance in zip(hosts, chances, strict=True):
             by_group[joined.setdefault(host, [host])[0]] += chance
         best = max(by_group, key=by_group.__getitem__)
-        if by_group[best] > SURE and not any(
+        if by_group[best] > _SURE and not any(
             are_apart(told, it) for it in joined[best][:_NEIGHBOURS]
         ):
             joined[told] = joined[best]
@@ -61,18 +68,12 @@ def with_hosts(drafts: Sequence[Draft], ancestors: Ancestors) -> Iterator[tuple[
             yield told, found
 
 
-def options(told: Told, hosts: Sequence[Told], ancestors: Ancestors) -> list[Features]:
+def options(told: Told, hosts: Sequence[Told], ancestors: Ancestors) -> list[Option]:
     """Standing alone, and then each host."""
     own = of("its", told.features | features.of_claim(told.claims[0]))
-    own |= features.of_words(told.claims[0]) | each_of("word", told.words)
-    pairs = (_of_names(told, it, ancestors) | _of_days(told, it) for it in hosts)
-    return [
-        {"alone": 1},
-        *(
-            {"bias": 1} | own | of("host", it.features) | pair
-            for it, pair in zip(hosts, pairs, strict=True)
-        ),
-    ]
+    own |= features.of_words(told.claims[0]) | each_of("word", sorted(told.words)) | {"bias": 1}
+    pairs = ((it.as_host, _of_names(told, it, ancestors), _of_days(told, it)) for it in hosts)
+    return [[{"alone": 1}], *([own, *pair] for pair in pairs)]
 
 
 def _is_a_test(draft: Draft) -> bool:

@@ -4,6 +4,7 @@ import datetime
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tdg_spark.core import labels
 from tdg_spark.text.phrases import is_bare_verb_or_pronoun
@@ -64,6 +65,7 @@ def wording(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"^\s*\d+[.)]\s", "", text).casefold()))
 
 
+@lru_cache(maxsize=20_000)
 def event_name(phrase: str) -> str:
     """The phrase's wording in the singular."""
     signed = re.sub(r"(?<=\w)[-\u2212](?![^\s/])", " negative ", phrase)

@@ -24,6 +24,7 @@ class Offer(NamedTuple):
     window: Window
     claim: Claim | None
     features: Features
+    of_claim: Features | None = None
 
     @property
     def day(self) -> datetime.date:
@@ -63,7 +64,7 @@ class Offers:
     def _with_claim(self, claim: Claim, *offers: Iterator[Offer]) -> list[Offer]:
         own = of("its", features.of_claim(claim)) | features.of_words(claim)
         own |= {"first claim": claim is self.claims[0], "last claim": claim is self.claims[-1]}
-        return [Offer(*it[:3], own | it.features) for each in offers for it in each]
+        return [Offer(*it[:4], own) for each in offers for it in each]
 
 
 def _of_claim(claim: Claim) -> Iterator[Offer]:
@@ -117,7 +118,7 @@ def _of_time(claim: Claim, time: WrittenTime, record: Record) -> Features:
         **each_of("before time", earlier[-4:]),
         **each_of("after time", stems(after[:_NEAR_CHARS])[:2]),
         **each_of("joined by", stems(joining)[:_MOST_JOINING] if is_inside else ()),
-        **each_of("time is of", (each.mention.event_type for each in sharing)),
+        **each_of("time is of", sorted({str(each.mention.event_type) for each in sharing})),
     }
 
 

@@ -3,8 +3,9 @@
 import json
 import math
 from bisect import bisect
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence, Sized
+from functools import cache, lru_cache
+from itertools import accumulate, chain, count, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,34 +18,46 @@ _DAY_STEPS = (-1100, -400, -120, -45, -14, -3, -1, 0, 1, 2, 4, 15, 46, 121, 401,
 
 Features = dict[str, float]
 """Stored rankers rest on their names and meanings, so fit them again after any change."""
+Option = Sequence[Features]
+"""Its parts, which options may share. No feature is in two of one option's parts."""
 
 
 class Ranker(NamedTuple):
-    """`hidden` is [features, units], with a row for each of `names`, and `output` is [units]."""
+    """`hidden` is [features + 1, units], whose last row is zero, and `output` is [units]."""
 
-    names: dict[str, int]
-    hidden: NDArray[np.float64]
-    output: NDArray[np.float64]
+    rows: dict[str, int]
+    hidden: NDArray[np.float32]
+    output: NDArray[np.float32]
 
-    def chances(self, options: Sequence[Features]) -> list[float]:
+    def chances(self, options: Sequence[Option]) -> list[float]:
         """They sum to 1. A feature that was never learnt counts for nothing."""
-        values = np.zeros((len(options), len(self.names) + 1))
-        for row, features in zip(values, options, strict=True):
-            row[[self.names.get(name, -1) for name in features]] = list(features.values())
-        scores = np.maximum(values[:, :-1] @ self.hidden, 0) @ self.output
+        parts = {id(part): part for option in options for part in option}
+        place = dict(zip(parts, count()))
+        rows = list(map(self.rows.get, chain(*parts.values()), repeat(-1)))
+        values = np.fromiter(chain(*map(dict.values, parts.values())), np.float32)
+        of_parts = _sums(self.hidden[rows] * values[:, None], parts.values())
+        units = _sums(of_parts[[place[id(part)] for part in chain(*options)]], options)
+        scores = (np.maximum(units, 0) * self.output).sum(axis=1).astype(float)
         odds = np.exp(scores - scores.max())
-        return (odds / odds.sum()).round(9).tolist()
+        return (odds / odds.sum()).round(6).tolist()
+
+
+def _sums(rows: NDArray[np.float32], runs: Iterable[Sized]) -> NDArray[np.float32]:
+    """The sum of each run of rows. None is empty."""
+    return np.add.reduceat(rows, [*accumulate(map(len, runs), initial=0)][:-1])
 
 
 @cache
 def read_ranker(name: str) -> Ranker:
     with safe_open(FOLDER / f"{name}.safetensors", "numpy") as file:
-        names = {it: row for row, it in enumerate(json.loads(file.metadata()["features"]))}
-        return Ranker(names, *(file.get_tensor(it).astype(float) for it in ("hidden", "output")))
+        rows = dict(zip(json.loads(file.metadata()["features"]), count()))
+        hidden, output = (file.get_tensor(it).astype(np.float32) for it in ("hidden", "output"))
+    return Ranker(rows, np.pad(hidden, ((0, 1), (0, 0))), output)
 
 
+@lru_cache(maxsize=20_000)
 def days_apart(name: str, days: int | None) -> Features:
-    """A count of days, as its step on a scale and as its logarithm."""
+    """A count of days, as its step on a scale and its logarithm. Never change the result."""
     if days is None:
         return {f"{name} unknown": 1}
     return {

@@ -34,6 +34,7 @@ class Record:
     def __init__(self, claims: Sequence[Claim], times: Times) -> None:
         self._times = {note: sorted(its) for note, its in times.items()}
         self._claims: defaultdict[str, list[Claim]] = defaultdict(list)
+        self._sharing: dict[tuple[str, int], list[Claim]] = {}
         for claim in claims:
             self._claims[claim.mention.note_id].append(claim)
 
@@ -50,9 +51,11 @@ class Record:
 
     def in_sentence_of(self, note_id: str, time: WrittenTime) -> Sequence[Claim]:
         """The nearest few claims that share its sentence."""
-        at = self._before(note_id, time.start_char)
-        near = self._claims[note_id][max(at - _CLAIMS, 0) : at + _CLAIMS]
-        return [it for it in near if place_in_sentence(time, it) is not None]
+        if (key := (note_id, time.start_char)) not in self._sharing:
+            at = self._before(*key)
+            near = self._claims[note_id][max(at - _CLAIMS, 0) : at + _CLAIMS]
+            self._sharing[key] = [it for it in near if place_in_sentence(time, it) is not None]
+        return self._sharing[key]
 
     def _before(self, note_id: str, offset: int) -> int:
         return bisect.bisect_left(

@@ -23,26 +23,50 @@ class Settled(NamedTuple):
 
 def settle(group: Sequence[Draft], record: Record) -> Settled:
     """From the drafts of one episode, the weightiest first. It marks the claims it overrules."""
-    episode, (first, last) = group[0].episode, group[0].likely_days
-    began, ended = episode.dates
-    if not group[0].is_studied:
-        return Settled(began, first, ended, last, episode.ended)
+    draft = group[0]
+    (began, ended), (first, last) = draft.episode.dates, draft.likely_days
+    ruled = Settled(began, first, ended, last, draft.episode.ended)
+    if not draft.is_studied or _is_a_lone_finding(group):
+        return ruled
     offers = Offers(group, record)
     start = choose(offers)
-    is_moved = not began.holds(start.day)
-    began = began.spanning(start.window) if is_moved else began
-    if group[0].thing.nature in (Nature.ONCE, Nature.OPERATION):
-        rivals = group if is_moved else group[1:]
-        _overrule((it for each in rivals for it in each.claims if it.is_stated), start.day, 0)
-        ended = ended.spanning(start.window) if is_moved else ended
-        return _in_order(began, start.likely, ended, last and start.likely, episode.ended)
-    _overrule((it for it in episode.starts if is_moved and it.is_stated), start.day, 0)
-    end = choose(offers, start)
+    ruled = ruled._replace(likely_date=start.likely)
+    if not began.holds(start.day):
+        ruled = ruled._replace(began=began.spanning(start.window))
+        _overrule((it for it in draft.episode.starts if it.is_stated), start.day, 0)
+    if draft.thing.nature in (Nature.ONCE, Nature.OPERATION):
+        return _in_order(_as_an_operation(ruled, start, group))
+    return _in_order(_with_an_end(ruled, start, offers))
+
+
+def _as_an_operation(ruled: Settled, start: Offer, group: Sequence[Draft]) -> Settled:
+    """It has one day, so its end moves with its start, and any other date is a rival."""
+    _overrule((it for draft in group[1:] for it in draft.claims if it.is_stated), start.day, 0)
+    if start.likely == group[0].likely_days[0]:
+        return ruled
+    ended = ruled.ended if ruled.ended.holds(start.day) else ruled.ended.spanning(start.window)
+    return ruled._replace(ended=ended, likely_end=start.likely)
+
+
+def _with_an_end(ruled: Settled, start: Offer, offers: Offers) -> Settled:
+    """What goes on, and is nowhere said to have ended, is left to go on."""
+    group, is_open = offers.group, ruled.ended.last == LAST_DAY
+    may_end = not is_open or any(it.mention.ended for it in offers.claims)
+    end = choose(offers, start) if may_end else Offer(None, ruled.ended, None, {})
     ended = _end_bounds(group, end)
-    if not episode.dates.ended.holds(end.day):
-        _overrule((it for it in episode.ends if it.is_stop), end.day, 1)
+    if not ruled.ended.holds(end.day):
+        _overrule((it for it in group[0].episode.ends if it.is_stop), end.day, 1)
+    for claim in (it for draft in group for it in draft.claims if it.is_current):
+        claim.disagrees |= claim.dates.ended.first > ended.last
     is_said = any(it.episode.ended for it in group) or bool(end.claim and end.claim.mention.ended)
-    return _in_order(began, start.likely, ended, end.likely, is_said and ended.last != LAST_DAY)
+    is_over = is_said and ended.last != LAST_DAY
+    return ruled._replace(ended=ended, likely_end=end.likely, is_over=is_over)
+
+
+def _is_a_lone_finding(group: Sequence[Draft]) -> bool:
+    """Most rows are, and a ranker seldom betters their note's own dates."""
+    is_alone = len(group) == len(group[0].claims) == 1
+    return is_alone and group[0].thing.event_type == "problem"
 
 
 def _end_bounds(group: Sequence[Draft], end: Offer) -> Window:
@@ -63,15 +87,9 @@ def _overrule(claims: Iterable[Claim], day: datetime.date, side: int) -> None:
         claim.disagrees |= not claim.dates[side].holds(day)
 
 
-def _in_order(
-    began: Window,
-    first: datetime.date | None,
-    ended: Window,
-    last: datetime.date | None,
-    is_over: bool,
-) -> Settled:
+def _in_order(days: Settled) -> Settled:
     """Nothing ends before it begins, and an open end has no day."""
-    floor = first or began.first
-    ended = Window(ended.first, max(ended.last, floor))
+    floor, last = days.likely_date or days.began.first, days.likely_end
+    ended = Window(days.ended.first, max(days.ended.last, floor))
     last = ended.nearest(max(last, floor)) if last and ended.last != LAST_DAY else None
-    return Settled(began, first, ended, last, is_over)
+    return days._replace(ended=ended, likely_end=last)

@@ -6,7 +6,7 @@ from tdg_spark.concepts.wording import name_key, sites
 from tdg_spark.timeline.episodes import features
 from tdg_spark.timeline.episodes.drafts import Draft
 from tdg_spark.timeline.episodes.features import between, noted, sample
-from tdg_spark.timeline.episodes.ranker import Features, days_apart
+from tdg_spark.timeline.episodes.ranker import Features, days_apart, of
 
 _LEAST_CHARS = 3
 _SMALL = frozenset(name_key("left right bilateral l r of the in on to and with for").split())
@@ -30,6 +30,10 @@ class Told:
     def features(self) -> Features:
         recalled = between(self.day, noted(self.claims[0]))
         return features.of_draft(self.draft) | days_apart("recalled after", recalled)
+
+    @cached_property
+    def as_host(self) -> Features:
+        return of("host", self.features)
 
     @cached_property
     def sites(self) -> frozenset[str]:

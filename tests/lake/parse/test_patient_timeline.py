@@ -10,6 +10,7 @@ from tdg_spark.lake.parse import changes, commit
 from tdg_spark.lake.parse.commit import SliceWriter
 from tdg_spark.timeline.episodes.mentions import Mention
 from tdg_spark.timeline.episodes.merging import merge_mentions
+from tdg_spark.timeline.episodes.record import WrittenTime
 
 pytestmark = pytest.mark.usefixtures("spark")
 TABLE = "parsed/patient_timeline"
@@ -51,10 +52,15 @@ def checked(rows):
         mentions, names = defaultdict(list), [field.name for field in dataclasses.fields(Mention)]
         for row in rows(lake, "parsed/timeline"):
             mentions[row["patient_id"]].append(Mention(*(row[name] for name in names)))
+        times = defaultdict(list)
+        for row in rows(lake, "parsed/spans"):
+            if row["kind"] == "TIMEX3" and row["earliest"] and row["latest"]:
+                times[row["note_id"]].append(WrittenTime(*map(row.get, WrittenTime._fields)))
         found = {row["event_id"]: row for row in rows(lake, TABLE)}
         assert len(found) == len(rows(lake, TABLE))
         for patient in filter(None, mentions):
-            for event in map(dataclasses.asdict, merge_mentions(patient, mentions[patient])):
+            events = merge_mentions(patient, mentions[patient], times=times)
+            for event in map(dataclasses.asdict, events):
                 expected = event | {"patient_id": patient, "mentions": list(event["mentions"])}
                 assert expected.items() <= found.pop(event["event_id"]).items()
         assert not found

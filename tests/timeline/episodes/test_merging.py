@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from tdg_spark.timeline.episodes.date_windows import Dates
 from tdg_spark.timeline.episodes.mentions import Mention
 from tdg_spark.timeline.episodes.merging import merge_mentions
+from tdg_spark.timeline.episodes.record import WrittenTime
 
 day = datetime.date.fromisoformat
 TYPES = [None, "test", "problem", "medication", "procedure", "other"]
@@ -223,11 +224,18 @@ def mentions(draw):
     return found
 
 
+@st.composite
+def written_time(draw):
+    first, last = sorted(draw(st.tuples(*[st.dates(day("2019-12-20"), day("2020-01-20"))] * 2)))
+    return WrittenTime(draw(st.integers(0, 20)), "today", first, last)
+
+
 @settings(max_examples=400)
-@given(mentions(), st.randoms(use_true_random=False))
-def test_order_does_not_matter_and_every_mention_is_in_one_row(given, random):
-    events = merge_mentions("p", given)
-    assert merge_mentions("p", random.sample(given, len(given))) == events
+@given(mentions(), st.lists(written_time(), max_size=4), st.randoms(use_true_random=False))
+def test_order_does_not_matter_and_every_mention_is_in_one_row(given, times, random):
+    events = merge_mentions("p", given, times={"n0": times, "n1": times[:1]})
+    again = {"n1": times[:1], "n0": times[::-1]}
+    assert merge_mentions("p", random.sample(given, len(given)), times=again) == events
     assert len({event.event_id for event in events}) == len(events)
     by_id = {each.span_id: dataclasses.asdict(each) for each in given}
     for event in events:
