@@ -4,7 +4,7 @@ python -m benchmarks.study.fit
 """
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
@@ -144,7 +144,7 @@ def _train(
 
 
 def main() -> None:
-    truth, taught = read_truth(_CHARTS), {"join": [], "start": [], "end": []}
+    truth, taught = read_truth(_CHARTS), defaultdict(list)
     for patient, chart in read_charts(tdg_spark.load(vocabulary="mesh"), _CHARTS).items():
         for name, choice in choices(chart, [it for it in truth if it.patient_id == patient]):
             taught[name].append(choice)

@@ -1,6 +1,7 @@
 """What keeps two drafts apart, whatever a ranker makes of them."""
 
 import re
+from collections.abc import Set
 
 from tdg_spark.timeline.episodes.claims import Claim
 from tdg_spark.timeline.episodes.courses import PAUSE, is_listed, is_said_to_recur
@@ -29,7 +30,7 @@ def may_join(told: Told, host: Told, ancestors: Ancestors) -> bool:
 def are_apart(one: Told, other: Told) -> bool:
     """By their sides, their sites, words that are each other's contrary, or plain dates."""
     names = [" ".join(it.names) for it in (one, other)]
-    said = [
+    said: list[list[Set[str | None]]] = [
         [{it.thing.side} - {None} for it in (one, other)],
         [it.sites for it in (one, other)],
         [words_of("lineage", it) for it in names],

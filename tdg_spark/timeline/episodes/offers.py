@@ -58,7 +58,8 @@ class Offers:
 
     def _by_rules(self, side: int) -> Iterator[Offer]:
         for nth, draft in enumerate(self.group[:_MOST_DRAFTS]):
-            own = of("joined", {"rules": 1} | features.of_draft(draft)) if nth else {"rules": 1}
+            own: Features = {"rules": 1}
+            own = of("joined", own | features.of_draft(draft)) if nth else own
             yield Offer(draft.likely_days[side], draft.episode.dates[side], None, own)
 
     def _with_claim(self, claim: Claim, *offers: Iterator[Offer]) -> list[Offer]:
