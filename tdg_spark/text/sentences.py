@@ -15,7 +15,7 @@ MAX_SENTENCE_CHARS = 1000
 _WRAPPED_LINE_CHARS = range(58, 160)
 """The widths at which text is wrapped."""
 _FULL = 0.8
-"""The share of the note's longest line that a wrapped one fills, with the word that did not fit."""
+"""The share of the note's width that a wrapped line fills, with the word that did not fit."""
 _NARROW_PROSE_CHARS = 30
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
 _ITEM = re.compile(
@@ -85,7 +85,7 @@ def _blocks(text: str) -> Iterator[_Block]:
     """Lines, with wrapped ones joined, and the heading that each starts with."""
     block: _Block | None = None
     previous, open_line, is_prose = "", False, False
-    width = max(len(match[1].strip()) for match in _LINE.finditer(text))
+    width = _width(text)
     for match in _LINE.finditer(text):
         line = match[1].strip()
         heading = find_heading(line, after_blank=not previous)
@@ -100,6 +100,13 @@ def _blocks(text: str) -> Iterator[_Block]:
         previous, open_line = line, bool(line) and not (heading and heading.alone)
     if block:
         yield block
+
+
+def _width(text: str) -> int:
+    """The upper quartile of the long lines, so that one wide footer does not count."""
+    lengths = (len(match[1].strip()) for match in _LINE.finditer(text))
+    long = sorted(it for it in lengths if it >= _WRAPPED_LINE_CHARS.start)
+    return long[-1 - len(long) // 4] if long else 0
 
 
 def _is_wrapped(previous: str, line: str, is_prose: bool, width: int) -> bool:

@@ -50,6 +50,8 @@ def test_a_long_line_is_wrapped_only_if_it_is_about_as_wide_as_its_note():
     assert pieces("\n".join(lines)) == ["\n".join(lines)]
     wider = "She did well " * 10 + "at home."
     assert pieces("\n".join([*lines, "", wider])) == [*lines, wider]
+    wrapped = "\n".join([lines[0]] * 3 + lines[1:])
+    assert pieces(f"{wrapped}\n\n{wider}") == [wrapped, wider]
 
 
 def test_sections():

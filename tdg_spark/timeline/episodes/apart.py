@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Set
+from itertools import product
 
+from tdg_spark.text.times.vocabulary import MONTH_NAME
 from tdg_spark.timeline.episodes.claims import Claim
-from tdg_spark.timeline.episodes.courses import PAUSE, is_listed, is_said_to_recur
-from tdg_spark.timeline.episodes.date_windows import days
-from tdg_spark.timeline.episodes.features import noted
+from tdg_spark.timeline.episodes.courses import PAUSE, is_said_to_recur, is_seen_now
+from tdg_spark.timeline.episodes.date_windows import END, START, days
+from tdg_spark.timeline.episodes.features import around, gap, noted
 from tdg_spark.timeline.episodes.natures import Nature, has, is_just, words_of
 from tdg_spark.timeline.episodes.told import Told
 from tdg_spark.timeline.episodes.vaguer import Ancestors
@@ -15,6 +17,10 @@ _CONTRARIES = [
     re.compile(it)
     for it in (r"\b(hypo|hyper)", r"\b(positive|negative)\b", r"\btype (\w+)", r"\b(upper|lower)\b")
 ]
+_DATE = rf"(?:\d+[/-]\d|(?:19|20)\d\d\b|(?:\d\d? )?(?:{MONTH_NAME})\b)"
+_DATE_FOLLOWS = re.compile(rf"(?i)(?: (?!and |but |then |after )[a-z]+){{0,4}}?[ ,:(-]+{_DATE}")
+_DATE_LEADS = re.compile(rf"(?i){_DATE}[\d/ ]*[,:-]? (?:[a-z]+ ){{0,4}}$")
+_MISDATED_BY = 92
 _MONTH, _SILENCE, _YEAR = days(31), days(120), days(366)
 
 
@@ -40,6 +46,8 @@ def are_apart(one: Told, other: Told) -> bool:
         return True
     if one.thing.key != other.thing.key and any(is_just("never vaguer", it) for it in names):
         return True
+    if _are_dated_apart(one, other, START) or _are_dated_apart(one, other, END):
+        return True
     earlier, later = sorted((one, other), key=lambda it: it.day)
     return any(_tells_of_another(it, later, earlier) for it in later.claims)
 
@@ -60,6 +68,33 @@ def _may_mean(vaguer: Told, exact: Told, ancestors: Ancestors) -> bool:
     return is_above and (ours.nature is not Nature.CHRONIC or vaguer.heads <= exact.heads)
 
 
+def _are_dated_apart(one: Told, other: Told, point: int) -> bool:
+    """Whether each has a date past doubt, and one note gives both or they are months apart."""
+    if {one.thing.nature, other.thing.nature} & {Nature.CHRONIC, Nature.ONCE}:
+        return False
+    ours, theirs = ([it for it in each.claims if _is_plain(it, point)] for each in (one, other))
+    gaps = [
+        abs(gap(a.dates[point], b.dates[point])) > (0 if _share_a_note(a, b) else _MISDATED_BY)
+        for a, b in product(ours, theirs)
+    ]
+    return bool(gaps) and all(gaps)
+
+
+def _is_plain(claim: Claim, point: int) -> bool:
+    """Whether the date is first-hand, or so near its phrase that it cannot be another's."""
+    before, after = around(claim)
+    is_beside = bool(_DATE_FOLLOWS.match(after) or _DATE_LEADS.search(before))
+    if point == START:
+        return _is_witness(claim) or (claim.is_stated and is_beside)
+    return (
+        claim.is_stop and is_beside and not claim.original and claim.dates.ended.last < noted(claim)
+    )
+
+
+def _share_a_note(one: Claim, other: Claim) -> bool:
+    return one.mention.note_id == other.mention.note_id
+
+
 def _tells_of_another(claim: Claim, later: Told, earlier: Told) -> bool:
     """Whether its note sees it afresh, when the earlier one is over or cannot have gone on."""
     episode, nature = earlier.draft.episode, earlier.thing.nature
@@ -70,8 +105,7 @@ def _tells_of_another(claim: Claim, later: Told, earlier: Told) -> bool:
         return True
     if nature not in (Nature.BOUT, Nature.DRUG):
         return _is_witness(claim) and any(map(_is_witness, earlier.claims))
-    is_carried = claim.original or is_listed(claim, nature)
-    is_seen = _is_witness(claim) or (claim.is_current and not is_carried)
+    is_seen = _is_witness(claim) or is_seen_now(claim, nature)
     if episode.ended and is_seen:
         return later.day - episode.dates.ended.last > PAUSE
     silence = noted(claim) - max(map(noted, earlier.claims))

@@ -153,21 +153,28 @@ def _trust_in_stop(claim: Claim) -> tuple[bool, bool, bool, bool, int, datetime.
 
 def _is_stale(claim: Claim, stop: Claim, when: Window, nature: Nature) -> bool:
     """Whether a list or a copied line still shows what was stopped."""
-    is_carried = claim.original is not None or is_listed(claim, nature)
+    is_carried = claim.original is not None or _is_listed(claim, nature)
     is_after = days(0) < when.first - stop.dates.ended.last <= _YEAR
     is_overruled = claim.is_stated or stop.is_doubtful_stop
     return is_carried and is_after and claim.is_current and not is_overruled
 
 
-def is_listed(claim: Claim, nature: Nature) -> bool:
+def _is_listed(claim: Claim, nature: Nature) -> bool:
     is_jotted = nature is Nature.DRUG and not _PROSE.search(claim.sentence)
     return is_jotted or claim.is_in_a_list or section_kind(claim.mention.section) == "past"
+
+
+def is_seen_now(claim: Claim, nature: Nature) -> bool:
+    """Whether its note says in its own words that it goes on, or has just been resumed."""
+    is_resumed = claim.is_stated and _RESUMED.search(claim.sentence) is not None
+    is_carried = claim.original is not None or _is_listed(claim, nature)
+    return is_resumed or (claim.is_current and not is_carried)
 
 
 def _is_standing(claim: Claim, nature: Nature) -> bool:
     """Whether it is told as something that was there already, with no date."""
     it = claim.mention
-    was_there = it.doc_time_rel == labels.BEFORE_OVERLAP or is_listed(claim, nature)
+    was_there = it.doc_time_rel == labels.BEFORE_OVERLAP or _is_listed(claim, nature)
     return was_there and claim.is_current and it.earliest is None and not claim.is_short_course
 
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 FIRST_DAY, LAST_DAY = datetime.date.min, datetime.date.max
+START, END = range(2)
+"""The two points of an event, as places in its `Dates`."""
 
 
 def days(count: int) -> datetime.timedelta:

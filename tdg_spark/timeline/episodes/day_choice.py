@@ -7,8 +7,9 @@ from collections.abc import Sequence
 
 from tdg_spark.timeline.episodes import features
 from tdg_spark.timeline.episodes.claims import Claim
-from tdg_spark.timeline.episodes.date_windows import LAST_DAY, Window
+from tdg_spark.timeline.episodes.date_windows import END, LAST_DAY, START, Window
 from tdg_spark.timeline.episodes.features import between, noted
+from tdg_spark.timeline.episodes.landmarks import Landmarks
 from tdg_spark.timeline.episodes.offers import Offer, Offers
 from tdg_spark.timeline.episodes.ranker import Features, Option, days_apart, read_ranker
 
@@ -33,12 +34,13 @@ def choose(offers: Offers, start: Offer | None = None) -> Offer:
 
 def options(offers: Offers, found: Sequence[Offer], start: Offer | None) -> list[Option]:
     """Each offer's features, with how its day sits among all the claims."""
-    claims, side = offers.claims, int(start is not None)
+    claims, point = offers.claims, END if start else START
     shared = features.of_draft(offers.group[0]) | {"bias": 1, "joined": len(offers.group) > 1}
     firm = [it for it in claims if (it.is_stop if start else it.is_stated)]
     of_day = {
-        day: _among_firm(day, firm, side)
-        | _among_all(day, claims, found, side)
+        day: _among_firm(day, firm, point)
+        | _among_all(day, claims, found, point)
+        | _among_landmarks(day, offers.landmarks)
         | days_apart("after the start", between(start.day if start else None, day))
         for day in {it.day for it in found}
     }
@@ -52,25 +54,32 @@ def options(offers: Offers, found: Sequence[Offer], start: Offer | None) -> list
     ]
 
 
-def _among_firm(day: datetime.date, firm: Sequence[Claim], side: int) -> Features:
+def _among_firm(day: datetime.date, firm: Sequence[Claim], point: int) -> Features:
     """Those that state a start, or those that tell of a stop."""
-    agreeing = [it for it in firm if it.dates[side].holds(day)]
+    agreeing = [it for it in firm if it.dates[point].holds(day)]
     return {
         "firm claims agree": math.log1p(len(agreeing)),
         "a witness agrees": any(it.is_soon_after(Window(day, day)) for it in agreeing),
-        "firm claims are earlier": math.log1p(sum(it.dates[side].last < day for it in firm)),
-        "firm claims are later": math.log1p(sum(it.dates[side].first > day for it in firm)),
+        "firm claims are earlier": math.log1p(sum(it.dates[point].last < day for it in firm)),
+        "firm claims are later": math.log1p(sum(it.dates[point].first > day for it in firm)),
     }
 
 
+def _among_landmarks(day: datetime.date, landmarks: Landmarks) -> Features:
+    found: Features = {}
+    for kind, nearest in landmarks.nearest(day):
+        found |= days_apart(f"after {kind}", between(nearest, day))
+    return found
+
+
 def _among_all(
-    day: datetime.date, claims: Sequence[Claim], found: Sequence[Offer], side: int
+    day: datetime.date, claims: Sequence[Claim], found: Sequence[Offer], point: int
 ) -> Features:
     notes = {it.claim.mention.note_id for it in found if it.claim and it.day == day}
     current = [noted(it) for it in claims if it.is_current]
     return {
         "no day": day == LAST_DAY,
-        "share allow it": sum(it.dates[side].holds(day) for it in claims) / len(claims),
+        "share allow it": sum(it.dates[point].holds(day) for it in claims) / len(claims),
         "notes offer it": math.log1p(len(notes)),
         "current before": math.log1p(sum(it < day for it in current)),
         "current after": math.log1p(sum(it > day for it in current)),

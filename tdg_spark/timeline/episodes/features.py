@@ -48,8 +48,9 @@ def gap(one: Window, other: Window) -> int:
 
 def around(claim: Claim) -> tuple[str, str]:
     """Its sentence's text just before its phrase, and just after."""
-    before, _, after = claim.mention.sentence.partition(claim.mention.phrase)
-    return before[-_NEAR_CHARS:], after[:_NEAR_CHARS]
+    sentence, phrase = claim.mention.sentence, claim.mention.phrase
+    at = max(sentence.find(phrase), 0)
+    return sentence[:at][-_NEAR_CHARS:], sentence[at + len(phrase) :][:_NEAR_CHARS]
 
 
 def of_words(claim: Claim) -> Features:

@@ -27,7 +27,9 @@ _SURE = 0.6
 """The chance that a join needs."""
 _NEIGHBOURS = 8
 """A draft is tried against so many on either side that share a word, to keep the work linear."""
-_STEM_CHARS, _YEAR = 3, 365
+_MOST_JOINED = 8
+"""More drafts than this are a thing that is repeated, and not one that is retold."""
+_STEM_CHARS = 3
 
 
 def join(drafts: Sequence[Draft], ancestors: Ancestors) -> list[list[Draft]]:
@@ -40,8 +42,11 @@ def join(drafts: Sequence[Draft], ancestors: Ancestors) -> list[list[Draft]]:
         for host, chance in zip(hosts, chances, strict=True):
             by_group[joined.setdefault(host, [host])[0]] += chance
         best = max(by_group, key=by_group.__getitem__)
-        if by_group[best] > _SURE and not any(
-            are_apart(told, it) for it in joined[best][:_NEIGHBOURS]
+        has_room = len(joined[best]) < _MOST_JOINED
+        if (
+            by_group[best] > _SURE
+            and has_room
+            and not any(are_apart(told, it) for it in joined[best])
         ):
             joined[told] = joined[best]
             joined[best].append(told)
@@ -129,7 +134,6 @@ def _of_days(told: Told, host: Told) -> Features:
             "only in host's notes": told.notes <= host.notes,
             "a sentence names both": bool(shared),
             "in brackets": any(features.around(it)[0].endswith("(") for it in shared),
-            "a year out": apart is not None and abs(abs(apart) - _YEAR) < 31,
         }
         | days_apart("starts apart", apart)
         | days_apart("bounds apart", gap(theirs.began, ours.began))

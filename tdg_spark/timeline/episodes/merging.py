@@ -75,7 +75,10 @@ def merge_mentions(
     ancestors: Ancestors | None = None,
     times: Times | None = None,
 ) -> list[PatientEvent]:
-    """Every mention is in exactly one event, whatever order they are given in."""
+    """Every mention is in exactly one event, whatever order they are given in.
+
+    Without `times`, an episode's days can come only from its mentions' own.
+    """
     claims, ancestors = as_claims(mentions), ancestors or {}
     record, groups = Record(claims, times or {}), join(draft_episodes(claims, ancestors), ancestors)
     groups.sort(key=lambda group: min(it.claims[0].mention.place for it in group))

@@ -3,18 +3,18 @@
 import datetime
 import math
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from tdg_spark.timeline.episodes import features
 from tdg_spark.timeline.episodes.claims import Claim
-from tdg_spark.timeline.episodes.date_windows import LAST_DAY, Window
+from tdg_spark.timeline.episodes.courses import is_seen_now
+from tdg_spark.timeline.episodes.date_windows import END, LAST_DAY, START, Window
 from tdg_spark.timeline.episodes.drafts import Draft
 from tdg_spark.timeline.episodes.features import noted, sample, stems
 from tdg_spark.timeline.episodes.ranker import Features, each_of, of
 from tdg_spark.timeline.episodes.record import Record, WrittenTime, place_in_sentence
 
-Side = Literal["start", "end"]
-_MOST_DRAFTS, _NEAR_CHARS, _MOST_JOINING = 8, 60, 12
+_NEAR_CHARS, _MOST_JOINING = 60, 12
 
 
 class Offer(NamedTuple):
@@ -35,37 +35,53 @@ class Offers:
     """For the drafts of one episode, the weightiest first. The rules' offer for that is first."""
 
     def __init__(self, group: Sequence[Draft], record: Record) -> None:
-        self.group = group
+        self.group, self.landmarks = group, record.landmarks
         claims = (claim for draft in group for claim in draft.claims)
         self.claims = sample(sorted(claims, key=lambda it: it.mention.place))
         self._told = [
-            self._with_claim(claim, _of_claim(claim), _of_times(claim, record))
-            for claim in self.claims
+            self._with_claim(it, _of_claim(it), _of_times(it, record), _of_landmarks(it, record))
+            for it in self.claims
         ]
         self._told += [self._with_claim(it, _of_plan(it)) for it in sample(group[0].plans)]
 
     def of_start(self) -> list[Offer]:
         last = noted(self.claims[-1])
-        told = (it for each in self._told for it in each if "its end" not in it.features)
-        return [*self._by_rules(0), *(it for it in told if it.day <= last)]
+        told = (it for each in self._told for it in each if not _is_only_an_end(it))
+        return [*self._by_rules(START), *(it for it in told if it.day <= last)]
 
     def of_end(self, start: Offer) -> list[Offer]:
-        """A day that is told as a start may be a course's last."""
-        first, (ruled, *joined) = start.likely or start.window.first, self._by_rules(1)
-        held = max(it.episode.dates.ended.first for it in self.group)
-        told = (it for each in (joined, *self._told) for it in each if it.day >= first)
-        return [ruled, Offer(None, Window(held, LAST_DAY), None, {"no end": 1}), *told]
+        """None is before a note saw the thing go on, and only what was current can have none."""
+        ruled, *joined = self._by_rules(END)
+        seen = (it.dates.ended.first for it in self.claims if self._sees_it_go_on(it))
+        first = max([start.likely or start.window.first, *seen])
+        found = [ruled, *(it for each in (joined, *self._told) for it in each if it.day >= first)]
+        if any(it.is_current for it in self.claims):
+            held = max(it.episode.dates.ended.first for it in self.group)
+            found.append(Offer(None, Window(held, LAST_DAY), None, {"no end": 1}))
+        return found
 
-    def _by_rules(self, side: int) -> Iterator[Offer]:
-        for nth, draft in enumerate(self.group[:_MOST_DRAFTS]):
+    def _sees_it_go_on(self, claim: Claim) -> bool:
+        """A note that also stops it may tell of the time before."""
+        stops = (it for it in self.claims if it.is_stop and not it.is_doubtful_stop)
+        is_seen = is_seen_now(claim, self.group[0].thing.nature) and not claim.disagrees
+        return is_seen and all(it.mention.note_id != claim.mention.note_id for it in stops)
+
+    def _by_rules(self, point: int) -> Iterator[Offer]:
+        for nth, draft in enumerate(self.group):
             own: Features = {"rules": 1}
             own = of("joined", own | features.of_draft(draft)) if nth else own
-            yield Offer(draft.likely_days[side], draft.episode.dates[side], None, own)
+            yield Offer(draft.likely_days[point], draft.episode.dates[point], None, own)
 
     def _with_claim(self, claim: Claim, *offers: Iterator[Offer]) -> list[Offer]:
         own = of("its", features.of_claim(claim)) | features.of_words(claim)
         own |= {"first claim": claim is self.claims[0], "last claim": claim is self.claims[-1]}
         return [Offer(*it[:4], own) for each in offers for it in each]
+
+
+def _is_only_an_end(offer: Offer) -> bool:
+    claim = offer.claim
+    is_its_stop = claim and claim.is_stop and offer.window.last == claim.dates.ended.last
+    return "its end" in offer.features or bool(claim and is_its_stop and not claim.is_stated)
 
 
 def _of_claim(claim: Claim) -> Iterator[Offer]:
@@ -76,6 +92,16 @@ def _of_claim(claim: Claim) -> Iterator[Offer]:
         yield Offer(it.likely_end and ended.nearest(it.likely_end), ended, claim, {"its end": 1})
     if it.note_date and not claim.original:
         yield Offer(it.note_date, Window(it.note_date, it.note_date), claim, {"its note": 1})
+
+
+def _of_landmarks(claim: Claim, record: Record) -> Iterator[Offer]:
+    """As in "stopped on admission"."""
+    texts = () if claim.original else features.around(claim)
+    for way, text in zip(("before", "after"), texts, strict=False):
+        for kind, at, day in record.landmarks.named_in(text, noted(claim)):
+            own, words = each_of("landmark", ("any", kind, way)), stems(text[:at])
+            own |= each_of("before time", words[-4:]) | each_of("before landmark", words[-2:])
+            yield Offer(day, Window(day, day), claim, own)
 
 
 def _of_plan(plan: Claim) -> Iterator[Offer]:
@@ -98,7 +124,8 @@ def _of_time(claim: Claim, time: WrittenTime, record: Record) -> Features:
     passed = record.claims_between(it.note_id, it.start_char, time.start_char)
     others = [each for each in sharing if each is not claim]
     before, after = _text_around(time, claim if is_inside else next(iter(sharing), None))
-    joining = before.rpartition(it.phrase)[2] if apart > 0 else after.partition(it.phrase)[0]
+    phrase = it.phrase or " "
+    joining = before.rpartition(phrase)[2] if apart > 0 else after.partition(phrase)[0]
     earlier = stems(before[-_NEAR_CHARS:])
     return {
         f"{'later' if apart > 0 else 'earlier'} in {'its' if is_inside else 'another'}": 1,

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tdg_spark.timeline.episodes.claims import Claim
+from tdg_spark.timeline.episodes.landmarks import Landmarks
 
 _REACH_CHARS, _TIMES, _CLAIMS = 400, 3, 6
 """How far, and at how many times and claims, it looks each way."""
@@ -35,6 +36,7 @@ class Record:
         self._times = {note: sorted(its) for note, its in times.items()}
         self._claims: defaultdict[str, list[Claim]] = defaultdict(list)
         self._sharing: dict[tuple[str, int], list[Claim]] = {}
+        self.landmarks = Landmarks(claims)
         for claim in claims:
             self._claims[claim.mention.note_id].append(claim)
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tdg_spark.timeline.episodes.claims import Claim
-from tdg_spark.timeline.episodes.date_windows import LAST_DAY, Window
+from tdg_spark.timeline.episodes.date_windows import END, LAST_DAY, START, Window
 from tdg_spark.timeline.episodes.day_choice import choose
 from tdg_spark.timeline.episodes.drafts import Draft
+from tdg_spark.timeline.episodes.features import noted
 from tdg_spark.timeline.episodes.natures import Nature
 from tdg_spark.timeline.episodes.offers import Offer, Offers
 from tdg_spark.timeline.episodes.record import Record
@@ -33,7 +34,7 @@ def settle(group: Sequence[Draft], record: Record) -> Settled:
     ruled = ruled._replace(likely_date=start.likely)
     if not began.holds(start.day):
         ruled = ruled._replace(began=began.spanning(start.window))
-        _overrule((it for it in draft.episode.starts if it.is_stated), start.day, 0)
+        _overrule((it for it in draft.episode.starts if it.is_stated), start.day, START)
     if draft.thing.nature in (Nature.ONCE, Nature.OPERATION):
         return _in_order(_as_an_operation(ruled, start, group))
     return _in_order(_with_an_end(ruled, start, offers))
@@ -41,7 +42,7 @@ def settle(group: Sequence[Draft], record: Record) -> Settled:
 
 def _as_an_operation(ruled: Settled, start: Offer, group: Sequence[Draft]) -> Settled:
     """It has one day, so its end moves with its start, and any other date is a rival."""
-    _overrule((it for draft in group[1:] for it in draft.claims if it.is_stated), start.day, 0)
+    _overrule((it for draft in group[1:] for it in draft.claims if it.is_stated), start.day, START)
     if start.likely == group[0].likely_days[0]:
         return ruled
     ended = ruled.ended if ruled.ended.holds(start.day) else ruled.ended.spanning(start.window)
@@ -49,15 +50,21 @@ def _as_an_operation(ruled: Settled, start: Offer, group: Sequence[Draft]) -> Se
 
 
 def _with_an_end(ruled: Settled, start: Offer, offers: Offers) -> Settled:
-    """What goes on, and is nowhere said to have ended, is left to go on."""
-    group, is_open = offers.group, ruled.ended.last == LAST_DAY
-    may_end = not is_open or any(it.mention.ended for it in offers.claims)
-    end = choose(offers, start) if may_end else Offer(None, ruled.ended, None, {})
+    """Unless a note says that it has ended, it lasts as long as the longest of its drafts."""
+    group = offers.group
+    if not any(it.mention.ended for it in offers.claims):
+        longest = max(group, key=lambda it: it.episode.dates.ended[::-1])
+        return ruled._replace(
+            ended=longest.episode.dates.ended, likely_end=longest.likely_days[END]
+        )
+    end = choose(offers, start)
     ended = _end_bounds(group, end)
     if not ruled.ended.holds(end.day):
-        _overrule((it for it in group[0].episode.ends if it.is_stop), end.day, 1)
+        _overrule((it for it in group[0].episode.ends if it.is_stop), end.day, END)
+    stopping = {it.mention.note_id for it in offers.claims if it.is_stop}
     for claim in (it for draft in group for it in draft.claims if it.is_current):
-        claim.disagrees |= claim.dates.ended.first > ended.last
+        is_stale = claim.dates.ended.first > ended.last and claim.mention.note_id not in stopping
+        claim.disagrees |= is_stale
     is_said = any(it.episode.ended for it in group) or bool(end.claim and end.claim.mention.ended)
     is_over = is_said and ended.last != LAST_DAY
     return ruled._replace(ended=ended, likely_end=end.likely, is_over=is_over)
@@ -70,21 +77,20 @@ def _is_a_lone_finding(group: Sequence[Draft]) -> bool:
 
 
 def _end_bounds(group: Sequence[Draft], end: Offer) -> Window:
-    """An end that no note states as one is sure only by the day of the note that hints at it."""
+    """They span the rules' own. An end that is not stated as one is sure only by its note."""
     ruled = group[0].episode.dates.ended
     if end.day == LAST_DAY:
         return Window(max(it.episode.dates.ended.first for it in group), LAST_DAY)
     if ruled.last != LAST_DAY:
         return ruled if ruled.holds(end.day) else ruled.spanning(end.window)
     is_stated = end.claim is None or end.window == end.claim.dates.ended
-    by = end.claim and end.claim.mention.note_date
-    last = end.window.last if is_stated or not by else max(end.window.last, by)
-    return Window(min(ruled.first, end.day), last)
+    by = noted(end.claim) if end.claim and not is_stated else ruled.first
+    return Window(min(ruled.first, end.day), max(end.window.last, ruled.first, by))
 
 
-def _overrule(claims: Iterable[Claim], day: datetime.date, side: int) -> None:
+def _overrule(claims: Iterable[Claim], day: datetime.date, point: int) -> None:
     for claim in claims:
-        claim.disagrees |= not claim.dates[side].holds(day)
+        claim.disagrees |= not claim.dates[point].holds(day)
 
 
 def _in_order(days: Settled) -> Settled:
@@ -92,4 +98,5 @@ def _in_order(days: Settled) -> Settled:
     floor, last = days.likely_date or days.began.first, days.likely_end
     ended = Window(days.ended.first, max(days.ended.last, floor))
     last = ended.nearest(max(last, floor)) if last and ended.last != LAST_DAY else None
-    return days._replace(ended=ended, likely_end=last)
+    began = Window(days.began.first, min(days.began.last, ended.last))
+    return days._replace(began=began, ended=ended, likely_end=last)
