@@ -11,7 +11,7 @@ from scipy.stats import binomtest
 
 import tdg_spark
 from benchmarks.study.charts import Chart, read_charts
-from benchmarks.study.scoring import RIGHT, Row, judge, read_truth
+from benchmarks.study.scoring import RIGHT, Row, judge, read_truth, rules_out
 from tdg_spark.timeline.episodes.merging import merge_mentions
 
 _HERE = Path(__file__).parent
@@ -34,11 +34,13 @@ def factual_rows(patient: str, chart: Chart) -> list[Row]:
 def measure(parser: tdg_spark.Parser, folder: Path, show_failures: bool) -> None:
     truth, verdicts = read_truth(folder), Counter[str]()
     by_type: defaultdict[str, list[bool]] = defaultdict(list)
+    ruled_out: list[bool] = []
     for patient, chart in read_charts(parser, folder).items():
         things = [it for it in truth if it.patient_id == patient]
         for thing, verdict, rows in judge(things, factual_rows(patient, chart)):
             verdicts[verdict] += 1
             by_type[thing.event_type].append(verdict == RIGHT)
+            ruled_out += [rules_out(thing, it.event) for it in rows if len(rows) == 1]
             if show_failures and verdict != RIGHT:
                 found = [f"{it.event.event} from {it.event.likely_date}" for it in rows]
                 print(f"  {patient} {thing.thing}: {verdict} {found}")
@@ -51,6 +53,7 @@ def measure(parser: tdg_spark.Parser, folder: Path, show_failures: bool) -> None
         "  " + ", ".join(f"{name} {sum(it)} of {len(it)}" for name, it in sorted(by_type.items()))
     )
     print("  " + ", ".join(f"{name} {count}" for name, count in verdicts.most_common()))
+    print(f"  bounds exclude the start in {sum(ruled_out)} of {len(ruled_out)} single rows")
 
 
 def main() -> None:

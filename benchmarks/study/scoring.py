@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tdg_spark.timeline.episodes.date_windows import Window
 from tdg_spark.timeline.episodes.merging import PatientEvent
 
 RIGHT = "right"
@@ -88,6 +89,11 @@ def _verdict(thing: Truth, rows: list[Row]) -> str:
     if not is_right_start(thing, it.likely_date or it.latest):
         return "wrong start"
     return RIGHT if is_right_end(thing, it.likely_end or it.end_latest) else "wrong end"
+
+
+def rules_out(thing: Truth, event: PatientEvent) -> bool:
+    """Whether the row's bounds exclude every day on which the thing can have begun."""
+    return not Window.of(*thing.start).meets(Window.of(event.earliest, event.latest))
 
 
 def matches(thing: Truth, phrase: str) -> bool:

@@ -1,7 +1,7 @@
 """What keeps two drafts apart, whatever a ranker makes of them."""
 
 import re
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from itertools import product
 
 from tdg_spark.text.times.vocabulary import MONTH_NAME
@@ -36,7 +36,7 @@ def may_join(told: Told, host: Told, ancestors: Ancestors) -> bool:
 def are_apart(one: Told, other: Told) -> bool:
     """By their sides, their sites, words that are each other's contrary, or plain dates."""
     names = [" ".join(it.names) for it in (one, other)]
-    said: list[list[Set[str | None]]] = [
+    said: list[Sequence[Set[str | None]]] = [
         [{it.thing.side} - {None} for it in (one, other)],
         [it.sites for it in (one, other)],
         [words_of("lineage", it) for it in names],
@@ -69,15 +69,19 @@ def _may_mean(vaguer: Told, exact: Told, ancestors: Ancestors) -> bool:
 
 
 def _are_dated_apart(one: Told, other: Told, point: int) -> bool:
-    """Whether each has a date past doubt, and one note gives both or they are months apart."""
-    if {one.thing.nature, other.thing.nature} & {Nature.CHRONIC, Nature.ONCE}:
+    """Whether each has a date past doubt, and the two are too far apart for a slip."""
+    natures = {one.thing.nature, other.thing.nature}
+    if natures & {Nature.CHRONIC, Nature.ONCE}:
         return False
+    slip = 0 if natures == {Nature.OCCURRENCE} else _MISDATED_BY
+    if not slip and one.thing.key == other.thing.key and not one.notes.isdisjoint(other.notes):
+        return True  # As with two doses of a vaccine, which one note gives different days.
     ours, theirs = ([it for it in each.claims if _is_plain(it, point)] for each in (one, other))
-    gaps = [
-        abs(gap(a.dates[point], b.dates[point])) > (0 if _share_a_note(a, b) else _MISDATED_BY)
+    are_far = [
+        abs(gap(a.dates[point], b.dates[point])) > slip * (a.mention.note_id != b.mention.note_id)
         for a, b in product(ours, theirs)
     ]
-    return bool(gaps) and all(gaps)
+    return bool(are_far) and all(are_far)
 
 
 def _is_plain(claim: Claim, point: int) -> bool:
@@ -91,10 +95,6 @@ def _is_plain(claim: Claim, point: int) -> bool:
     )
 
 
-def _share_a_note(one: Claim, other: Claim) -> bool:
-    return one.mention.note_id == other.mention.note_id
-
-
 def _tells_of_another(claim: Claim, later: Told, earlier: Told) -> bool:
     """Whether its note sees it afresh, when the earlier one is over or cannot have gone on."""
     episode, nature = earlier.draft.episode, earlier.thing.nature
@@ -106,6 +106,12 @@ def _tells_of_another(claim: Claim, later: Told, earlier: Told) -> bool:
     if nature not in (Nature.BOUT, Nature.DRUG):
         return _is_witness(claim) and any(map(_is_witness, earlier.claims))
     is_seen = _is_witness(claim) or is_seen_now(claim, nature)
+    if (
+        episode.ended
+        and _is_plain(claim, START)
+        and gap(episode.dates.ended, claim.dates.began) > PAUSE.days
+    ):
+        return True
     if episode.ended and is_seen:
         return later.day - episode.dates.ended.last > PAUSE
     silence = noted(claim) - max(map(noted, earlier.claims))

@@ -61,10 +61,14 @@ class Offers:
         return found
 
     def _sees_it_go_on(self, claim: Claim) -> bool:
-        """A note that also stops it may tell of the time before."""
-        stops = (it for it in self.claims if it.is_stop and not it.is_doubtful_stop)
-        is_seen = is_seen_now(claim, self.group[0].thing.nature) and not claim.disagrees
-        return is_seen and all(it.mention.note_id != claim.mention.note_id for it in stops)
+        """A list shows it only against a mere hold. A note that stops it may tell of before."""
+        stopping = {
+            it.mention.note_id for it in self.claims if it.is_stop and not it.is_doubtful_stop
+        }
+        is_seen = is_seen_now(claim, self.group[0].thing.nature) or (
+            claim.is_current and not stopping
+        )
+        return is_seen and not claim.disagrees and claim.mention.note_id not in stopping
 
     def _by_rules(self, point: int) -> Iterator[Offer]:
         for nth, draft in enumerate(self.group):

@@ -36,7 +36,7 @@ CONCEPTS = {
     "Pulmonary Embolism": ("problem", "PE", ""),
     "Tomography": ("test", "CT( head| chest)?", ""),
     "Pain": ("problem", "pain", ""),
-    None: ("problem", ".*(embolism|mass|pain|PE|cancer)", ""),
+    None: ("problem", ".*(embolism|mass|pain|PE|cancer|fall)", ""),
 }
 UNLINKED = {"surgery": "procedure", "HAR": "procedure", "bowel removal": "procedure"}
 UNLINKED |= {"cortisol": "test"} | dict.fromkeys(

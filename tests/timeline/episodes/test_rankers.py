@@ -64,12 +64,50 @@ def test_no_ranker_joins_what_two_notes_each_see_afresh(eager, one, other):
     assert len(episodes(one, other)) == 2
 
 
-def test_a_summary_that_is_a_year_out_joins_its_operation_and_shows_the_conflict():
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("[Pneumonia] in May 2012. | on=12-05-01", "[Pneumonia] in May 2019. | on=19-05-01"),
+        ("[Pneumonia] cleared. | stop=19-03-20", "[Pneumonia] in May 2019. | on=19-05-01"),
+        ("[Colectomy] on 3/4/18. | on=18-03-04", "On 3/4/19, a [colectomy]. | on=19-03-04"),
+        ("[Xeloda] stopped 3/4/18. | stop=18-03-04", "[Xeloda] ended 8/9/19 | stop=19-08-09"),
+    ],
+)
+def test_no_ranker_joins_what_is_plainly_dated_apart(eager, one, other):
+    assert len(episodes(f"20-01-10 {one}", f"21-01-10 {other}")) == 2
+
+
+def test_no_ranker_joins_the_repeats_that_one_note_tells_of(eager):
+    days = "23-01-02", "23-01-23"
+    assert len(episodes(*(f"23-02-10 After {it}, a [fall] | about={it}" for it in days))) == 2
+
+
+def test_a_summary_that_lends_an_operation_the_date_of_another_joins_it_and_shows_the_conflict():
     assert told(
         "23-03-14 Operation: [right hemicolectomy] | on=23-03-14",
         "23-03-21 s/p [R colectomy] | on=23-03-14",
-        "25-04-09 Surgical history: [colectomy] 3/14/2022 | on=22-03-14",
+        "25-04-09 PMH: cataract (removed 8/2/24), gout, s/p [colectomy], asthma | on=24-08-02",
     ) == ["right hemicolectomy 23-03-14..23-03-14!"]
+
+
+@pytest.mark.parametrize(
+    ("stop", "later"),
+    [
+        ("[Metformin] was stopped", "23-04-20 [Metformin] was resumed | on=23-04-12 now"),
+        ("[Metformin] was held", "23-07-10 Meds: [metformin] | now"),
+    ],
+)
+def test_no_ranker_ends_a_drug_before_it_is_seen_to_go_on(monkeypatch, stop, later):
+    monkeypatch.setattr(day_choice, "read_ranker", lambda _: linear(its_end=20))
+    first = "23-01-10 Started [metformin] | on=23-01-10 now"
+    assert told(first, f"23-04-10 {stop} | stop=23-04-03", later) == ["metformin 23-01-10.."]
+
+
+def test_a_drug_that_no_note_ends_takes_no_end_from_a_time_beside_it(monkeypatch):
+    monkeypatch.setattr(day_choice, "read_ranker", lambda _: linear(later_in_its=20))
+    lines = ["24-06-01 [Metformin] was started in 2018, and a statin on 5/4/24. | on=18-07-01"]
+    (row,) = with_a_time(lines, "5/4/24", "24-05-04")
+    assert not (row.ended or row.likely_end)
 
 
 def test_a_list_years_after_a_stop_disagrees_if_it_is_joined(eager):
