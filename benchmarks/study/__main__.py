@@ -4,6 +4,7 @@ python -m benchmarks.study [--model FOLDER] [--failures]
 """
 
 import argparse
+import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -35,7 +36,8 @@ def measure(parser: tdg_spark.Parser, folder: Path, show_failures: bool) -> None
     truth, verdicts = read_truth(folder), Counter[str]()
     by_type: defaultdict[str, list[bool]] = defaultdict(list)
     ruled_out: list[bool] = []
-    for patient, chart in read_charts(parser, folder).items():
+    charts, started = read_charts(parser, folder), time.process_time()
+    for patient, chart in charts.items():
         things = [it for it in truth if it.patient_id == patient]
         for thing, verdict, rows in judge(things, factual_rows(patient, chart)):
             verdicts[verdict] += 1
@@ -44,6 +46,7 @@ def measure(parser: tdg_spark.Parser, folder: Path, show_failures: bool) -> None
             if show_failures and verdict != RIGHT:
                 found = [f"{it.event.event} from {it.event.likely_date}" for it in rows]
                 print(f"  {patient} {thing.thing}: {verdict} {found}")
+    each = (time.process_time() - started) / sum(len(it.times) for it in charts.values())
     share = binomtest(right := verdicts.pop(RIGHT, 0), len(truth))
     low, high = share.proportion_ci(method="wilson")
     print(
@@ -54,6 +57,7 @@ def measure(parser: tdg_spark.Parser, folder: Path, show_failures: bool) -> None
     )
     print("  " + ", ".join(f"{name} {count}" for name, count in verdicts.most_common()))
     print(f"  bounds exclude the start in {sum(ruled_out)} of {len(ruled_out)} single rows")
+    print(f"  merging and scoring take {1000 * each:.0f} ms of CPU a note")
 
 
 def main() -> None:
