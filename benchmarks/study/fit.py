@@ -63,7 +63,7 @@ def choices(chart: Chart, truth: Sequence[Truth]) -> Iterator[tuple[str, Choice]
 
 def _meant(draft: Draft, truth: Sequence[Truth]) -> Truth | None:
     """The thing that most of its phrases name, and of two bouts the nearer."""
-    day = draft.likely_days[0] or draft.episode.dates.began.last
+    day = draft.day
     named = Counter(
         it for claim in draft.claims for it in truth if matches(it, claim.mention.phrase)
     )

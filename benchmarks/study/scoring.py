@@ -69,8 +69,8 @@ def judge(things: Sequence[Truth], rows: Sequence[Row]) -> Iterator[tuple[Truth,
     found: dict[Truth, list[Row]] = {thing: [] for thing in things}
     for row in rows:
         for pattern in dict.fromkeys(thing.pattern for thing in things):
-            if any(re.search(pattern, phrase, re.I) for phrase in row.phrases):
-                bouts = (thing for thing in things if thing.pattern == pattern)
+            bouts = [thing for thing in things if thing.pattern == pattern]
+            if any(matches(bouts[0], phrase) for phrase in row.phrases):
                 found[min(bouts, key=lambda it: _distance(it, row.event))].append(row)
     for thing, theirs in found.items():
         shared = any(it in others for it in theirs for key, others in found.items() if key != thing)

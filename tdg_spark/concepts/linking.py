@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import chain
 
 from tdg_spark.concepts.abbreviations import defined_abbreviations
@@ -46,7 +46,7 @@ class Linker:
         self, text: str, phrases: Sequence[tuple[int, int, str | None]]
     ) -> list[Concept | None]:
         """A concept for each start, end and type, with the help of the note around them."""
-        defined = defined_abbreviations(text)
+        defined, in_full = defined_abbreviations(text), cache(partial(in_the_sense_of, text))
         typed = [phrase for phrase in phrases if phrase[2] != OTHER_TYPE]
         starts = sorted([*(phrase[0] for phrase in typed), len(text)])
         ends = sorted([0, *(phrase[1] for phrase in typed)])
@@ -70,7 +70,7 @@ class Linker:
             if follows_a_prefix(text, start):
                 return None
             concept = self._link_as_defined(phrase := text[start:end], event_type, defined)
-            if concept or event_type != "procedure" or not (full := in_the_sense_of(text, phrase)):
+            if concept or event_type != "procedure" or not (full := in_full(phrase)):
                 return concept
             return self.link(full, event_type)
 

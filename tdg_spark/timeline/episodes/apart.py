@@ -8,8 +8,9 @@ from tdg_spark.text.times.vocabulary import MONTH_NAME
 from tdg_spark.timeline.episodes.claims import Claim
 from tdg_spark.timeline.episodes.courses import PAUSE, is_said_to_recur, is_seen_now
 from tdg_spark.timeline.episodes.date_windows import END, START, days
-from tdg_spark.timeline.episodes.features import around, gap, noted
+from tdg_spark.timeline.episodes.features import around
 from tdg_spark.timeline.episodes.natures import Nature, has, is_just, words_of
+from tdg_spark.timeline.episodes.occurrences import MISDATED_BY
 from tdg_spark.timeline.episodes.told import Told
 from tdg_spark.timeline.episodes.vaguer import Ancestors
 
@@ -20,7 +21,6 @@ _CONTRARIES = [
 _DATE = rf"(?:\d+[/-]\d|(?:19|20)\d\d\b|(?:\d\d? )?(?:{MONTH_NAME})\b)"
 _DATE_FOLLOWS = re.compile(rf"(?i)(?: (?!and |but |then |after )[a-z]+){{0,4}}?[ ,:(-]+{_DATE}")
 _DATE_LEADS = re.compile(rf"(?i){_DATE}[\d/ ]*[,:-]? (?:[a-z]+ ){{0,4}}$")
-_MISDATED_BY = 92
 _MONTH, _SILENCE, _YEAR = days(31), days(120), days(366)
 
 
@@ -64,7 +64,7 @@ def _may_mean(vaguer: Told, exact: Told, ancestors: Ancestors) -> bool:
         return is_alike or are_procedures or vaguer.abbreviates(exact)
     if vaguer.is_within(exact) and not vaguer.heads.isdisjoint(exact.heads):
         return True
-    is_above = ours.key in ancestors.get(theirs.key, ())
+    is_above = vaguer.is_above(exact, ancestors)
     return is_above and (ours.nature is not Nature.CHRONIC or vaguer.heads <= exact.heads)
 
 
@@ -73,12 +73,13 @@ def _are_dated_apart(one: Told, other: Told, point: int) -> bool:
     natures = {one.thing.nature, other.thing.nature}
     if natures & {Nature.CHRONIC, Nature.ONCE}:
         return False
-    slip = 0 if natures == {Nature.OCCURRENCE} else _MISDATED_BY
+    slip = 0 if natures == {Nature.OCCURRENCE} else MISDATED_BY.days
     if not slip and one.thing.key == other.thing.key and not one.notes.isdisjoint(other.notes):
         return True  # As with two doses of a vaccine, which one note gives different days.
     ours, theirs = ([it for it in each.claims if _is_plain(it, point)] for each in (one, other))
     are_far = [
-        abs(gap(a.dates[point], b.dates[point])) > slip * (a.mention.note_id != b.mention.note_id)
+        abs(a.dates[point].days_to(b.dates[point]))
+        > slip * (a.mention.note_id != b.mention.note_id)
         for a, b in product(ours, theirs)
     ]
     return bool(are_far) and all(are_far)
@@ -89,9 +90,9 @@ def _is_plain(claim: Claim, point: int) -> bool:
     before, after = around(claim)
     is_beside = bool(_DATE_FOLLOWS.match(after) or _DATE_LEADS.search(before))
     if point == START:
-        return _is_witness(claim) or (claim.is_stated and is_beside)
+        return claim.is_witness or (claim.is_stated and is_beside)
     return (
-        claim.is_stop and is_beside and not claim.original and claim.dates.ended.last < noted(claim)
+        claim.is_stop and is_beside and not claim.original and claim.dates.ended.last < claim.noted
     )
 
 
@@ -103,29 +104,26 @@ def _tells_of_another(claim: Claim, later: Told, earlier: Told) -> bool:
         return False
     if is_said_to_recur(claim) and since > _MONTH:
         return True
+    are_both_witnessed = claim.is_witness and any(it.is_witness for it in earlier.claims)
     if nature not in (Nature.BOUT, Nature.DRUG):
-        return _is_witness(claim) and any(map(_is_witness, earlier.claims))
-    is_seen = _is_witness(claim) or is_seen_now(claim, nature)
+        return are_both_witnessed
+    is_seen = claim.is_witness or is_seen_now(claim, nature)
     if (
         episode.ended
         and _is_plain(claim, START)
-        and gap(episode.dates.ended, claim.dates.began) > PAUSE.days
+        and episode.dates.ended.days_to(claim.dates.began) > PAUSE.days
     ):
         return True
     if episode.ended and is_seen:
         return later.day - episode.dates.ended.last > PAUSE
-    silence = noted(claim) - max(map(noted, earlier.claims))
+    silence = claim.noted - max(it.noted for it in earlier.claims)
     if nature is Nature.DRUG:
         is_taken = is_seen or claim.is_current or _is_recent_stop(claim)
         return claim.is_short_course and is_taken and silence > _YEAR + _SILENCE
     is_passing = has("passing", f"{claim.name} {earlier.thing.concept_name}")
-    if is_passing and _is_witness(claim) and any(map(_is_witness, earlier.claims)):
+    if is_passing and are_both_witnessed:
         return since > _MONTH
     return is_passing and (is_seen or _is_recent_stop(claim)) and silence > _SILENCE
-
-
-def _is_witness(claim: Claim) -> bool:
-    return claim.is_stated and claim.is_exact and claim.is_first_hand
 
 
 def _is_recent_stop(claim: Claim) -> bool:

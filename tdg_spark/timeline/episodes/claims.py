@@ -116,6 +116,16 @@ class Claim:
     def is_first_hand(self) -> bool:
         return self.is_soon_after(self.dates.began)
 
+    @property
+    def is_witness(self) -> bool:
+        """Whether a note of the time writes the day on which it began."""
+        return self.is_stated and self.is_exact and self.is_first_hand
+
+    @property
+    def noted(self) -> datetime.date:
+        """Its note's day. An undated note comes last."""
+        return self.mention.note_date or LAST_DAY
+
     def is_soon_after(self, window: Window) -> bool:
         day = self.mention.note_date
         return day is not None and day - window.first <= _FIRST_HAND

@@ -79,7 +79,7 @@ class _Host:
         self.is_passing = has("growth", vaguer.names[0]) and len(self._notes) == 1
         """Whether it is a cancer that one note names, and so yields to one that several do."""
         self._sentences = {(claim.mention.note_id, claim.sentence) for claim in thing.claims}
-        self._noted = sorted({claim.mention.note_date or LAST_DAY for claim in thing.claims})
+        self._noted = sorted({claim.noted for claim in thing.claims})
         self._starts = sorted({it.dates.began for it in thing.claims if it.mention.earliest})
 
     def doubt(self, claim: Claim) -> int | None:
@@ -118,7 +118,7 @@ class _Host:
         """Whether a note that is far from any that names this thing can still mean it."""
         is_operation = self.thing.nature in (Nature.ONCE, Nature.OPERATION)
         since = min([self._noted[0], *(it.first for it in self._starts[:1])])
-        is_too_early = since - (claim.mention.note_date or LAST_DAY) > _NEAR
+        is_too_early = since - claim.noted > _NEAR
         if is_too_early and (is_operation or self._is_finding):
             return False
         if self._lacks_only_a_place:
@@ -126,7 +126,7 @@ class _Host:
         if claim.is_current and self._is_finding:
             return False
         is_new = claim.is_first_hand and not claim.is_current and has("any cancer", claim.name)
-        day = claim.mention.note_date or LAST_DAY
+        day = claim.noted
         if is_new:
             return days(0) < self._noted[0] - day <= _YEAR
         if is_operation or self.thing.nature is Nature.CHRONIC:

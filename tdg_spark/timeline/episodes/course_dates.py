@@ -37,7 +37,7 @@ def _start(claims: list[Claim]) -> tuple[Window, list[Claim]]:
     """
     first_note = [it for it in claims if it.mention.note_id == claims[0].mention.note_id]
     seen = min(it.dates.began.last for it in first_note)
-    noted = max(first_note[0].mention.note_date or LAST_DAY, seen)
+    noted = max(first_note[0].noted, seen)
     implied = _implying_a_start(first_note)
     if stated := [it for it in claims if it.is_stated and it.dates.began.first <= noted]:
         began, starts = _stated_start(stated, noted)

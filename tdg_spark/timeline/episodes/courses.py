@@ -138,7 +138,7 @@ def _final_stop(course: _Course) -> Claim | None:
 
 def _trust_in_stop(claim: Claim) -> tuple[bool, bool, bool, bool, int, datetime.date]:
     """A dated stop of the thing itself wins: the last first-hand one, or else the first told."""
-    ended, told = claim.dates.ended, (claim.mention.note_date or LAST_DAY).toordinal()
+    ended, told = claim.dates.ended, claim.noted.toordinal()
     is_dated, is_first_hand = ended.last - ended.first <= days(31), claim.is_soon_after(ended)
     order = told if is_first_hand else -told
     return (

@@ -44,6 +44,10 @@ class Window(NamedTuple):
     def meets(self, other: "Window") -> bool:
         return self.first <= other.last and other.first <= self.last
 
+    def days_to(self, other: "Window") -> int:
+        """By how many the other is later, or 0 if they meet."""
+        return max((other.first - self.last).days, 0) + min((other.last - self.first).days, 0)
+
     def spanning(self, other: "Window") -> "Window":
         return Window(min(self.first, other.first), max(self.last, other.last))
 

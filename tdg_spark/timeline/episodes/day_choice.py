@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from tdg_spark.timeline.episodes import features
 from tdg_spark.timeline.episodes.claims import Claim
 from tdg_spark.timeline.episodes.date_windows import END, LAST_DAY, START, Window
-from tdg_spark.timeline.episodes.features import between, noted
+from tdg_spark.timeline.episodes.features import between
 from tdg_spark.timeline.episodes.landmarks import Landmarks
 from tdg_spark.timeline.episodes.offers import Offer, Offers
 from tdg_spark.timeline.episodes.ranker import Features, Option, days_apart, read_ranker
@@ -47,7 +47,7 @@ def options(offers: Offers, found: Sequence[Offer], start: Offer | None) -> list
     return [
         (
             *filter(None, (shared, of_day[it.day], it.features, it.of_claim)),
-            days_apart("before its note", between(it.day, noted(it.claim) if it.claim else None)),
+            days_apart("before its note", between(it.day, it.claim.noted if it.claim else None)),
             days_apart("offer's width", between(*it.window)),
         )
         for it in found
@@ -76,7 +76,7 @@ def _among_all(
     day: datetime.date, claims: Sequence[Claim], found: Sequence[Offer], point: int
 ) -> Features:
     notes = {it.claim.mention.note_id for it in found if it.claim and it.day == day}
-    current = [noted(it) for it in claims if it.is_current]
+    current = [it.noted for it in claims if it.is_current]
     return {
         "no day": day == LAST_DAY,
         "share allow it": sum(it.dates[point].holds(day) for it in claims) / len(claims),
@@ -86,6 +86,6 @@ def _among_all(
         "stated after": any(it.is_stated and it.dates.began.first > day for it in claims),
         "in the rules' bounds": found[0].window.holds(day),
         **days_apart("after the rules' day", between(found[0].day, day)),
-        **days_apart("after the first note", between(noted(claims[0]), day)),
-        **days_apart("after the last note", between(noted(claims[-1]), day)),
+        **days_apart("after the first note", between(claims[0].noted, day)),
+        **days_apart("after the last note", between(claims[-1].noted, day)),
     }

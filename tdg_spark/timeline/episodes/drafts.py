@@ -43,6 +43,11 @@ class Draft:
         """Whether it is of the kind that the rankers learnt from."""
         return self.thing.event_type in _STUDIED and self.has_happened
 
+    @property
+    def day(self) -> datetime.date:
+        """Its likely first day, or else the last on which it can have begun."""
+        return self.likely_days[0] or self.episode.dates.began.last
+
     @cached_property
     def likely_days(self) -> tuple[datetime.date | None, datetime.date | None]:
         """The first and last day, inside the bounds and in order. An open end has no day."""
@@ -86,7 +91,7 @@ def _best_guess(
         day, own = guess
         unbounded = own.bounds.count(None)
         return (
-            within.nearest(day) != day,
+            not within.holds(day),
             unbounded,
             0 if unbounded else (own.last - own.first).days,
         )

@@ -8,12 +8,12 @@ from functools import lru_cache
 
 from tdg_spark.text.sections import section_kind
 from tdg_spark.timeline.episodes.claims import Claim
-from tdg_spark.timeline.episodes.date_windows import FIRST_DAY, LAST_DAY, Window
+from tdg_spark.timeline.episodes.date_windows import FIRST_DAY, LAST_DAY
 from tdg_spark.timeline.episodes.drafts import Draft
 from tdg_spark.timeline.episodes.ranker import Features, days_apart, each_of
 
 _TOKEN = re.compile(r"[a-z]/[a-z]\b|[^\W\d_]+|\d[\d/.-]*|[,;:(#]")
-_NEAR_CHARS, _NEAR_WORDS, _STEM_CHARS = 60, 4, 6
+NEAR_CHARS, _NEAR_WORDS, _STEM_CHARS = 60, 4, 6
 _FIRST, _LAST = 12, 8
 """So many of an episode's claims are weighed from each end, which keeps the work linear."""
 
@@ -30,10 +30,6 @@ def sample(claims: Sequence[Claim]) -> Sequence[Claim]:
     return claims if len(claims) <= _FIRST + _LAST else [*claims[:_FIRST], *claims[-_LAST:]]
 
 
-def noted(claim: Claim) -> datetime.date:
-    return claim.mention.note_date or LAST_DAY
-
-
 def between(first: datetime.date | None, second: datetime.date | None) -> int | None:
     """The days from one to the other, if both are known."""
     if first and second and FIRST_DAY < first < LAST_DAY and FIRST_DAY < second < LAST_DAY:
@@ -41,16 +37,11 @@ def between(first: datetime.date | None, second: datetime.date | None) -> int | 
     return None
 
 
-def gap(one: Window, other: Window) -> int:
-    """The days by which the other is later, or 0 if they meet."""
-    return max((other.first - one.last).days, 0) + min((other.last - one.first).days, 0)
-
-
 def around(claim: Claim) -> tuple[str, str]:
     """Its sentence's text just before its phrase, and just after."""
     sentence, phrase = claim.mention.sentence, claim.mention.phrase
     at = max(sentence.find(phrase), 0)
-    return sentence[:at][-_NEAR_CHARS:], sentence[at + len(phrase) :][:_NEAR_CHARS]
+    return sentence[:at][-NEAR_CHARS:], sentence[at + len(phrase) :][:NEAR_CHARS]
 
 
 def of_words(claim: Claim) -> Features:
@@ -98,7 +89,7 @@ def of_draft(draft: Draft) -> Features:
         "notes": math.log(len({it.mention.note_id for it in claims})),
         "any stated": any(it.is_stated for it in claims),
         "any start": any(it.is_start for it in claims),
-        "any witness": any(it.is_stated and it.is_exact and it.is_first_hand for it in claims),
+        "any witness": any(it.is_witness for it in claims),
         "any current": any(it.is_current for it in claims),
         "all listed": all(it.is_in_a_list for it in claims),
         "short course": claims[0].is_short_course,

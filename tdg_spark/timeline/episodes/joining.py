@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from tdg_spark.timeline.episodes import features
 from tdg_spark.timeline.episodes.apart import are_apart, may_join
 from tdg_spark.timeline.episodes.drafts import Draft
-from tdg_spark.timeline.episodes.features import between, gap, noted
+from tdg_spark.timeline.episodes.features import between
 from tdg_spark.timeline.episodes.natures import has
 from tdg_spark.timeline.episodes.ranker import (
     Features,
@@ -93,10 +93,6 @@ def _keys(told: Told, ancestors: Ancestors) -> set[str]:
     return {key, *keys, *month, *above}
 
 
-def _is_above(one: Told, other: Told, ancestors: Ancestors) -> bool:
-    return one.thing.key in ancestors.get(other.thing.key, ())
-
-
 def _of_names(told: Told, host: Told, ancestors: Ancestors) -> Features:
     one, other = told.thing, host.thing
     return {
@@ -108,8 +104,8 @@ def _of_names(told: Told, host: Told, ancestors: Ancestors) -> Features:
         "same head": not told.heads.isdisjoint(host.heads),
         "head is in host": not told.heads.isdisjoint(host.words),
         "has host's head": not host.heads.isdisjoint(told.words),
-        "above": _is_above(told, host, ancestors),
-        "below": _is_above(host, told, ancestors),
+        "above": told.is_above(host, ancestors),
+        "below": host.is_above(told, ancestors),
         "within": told.is_within(host),
         "around": host.is_within(told),
         "share in host": max(len(it & host.words) / (len(it) or 1) for it in told.wordings),
@@ -124,8 +120,8 @@ def _of_names(told: Told, host: Told, ancestors: Ancestors) -> Features:
 
 def _of_days(told: Told, host: Told) -> Features:
     ours, theirs = told.draft.episode.dates, host.draft.episode.dates
-    first, apart = noted(told.claims[0]), between(host.day, told.day)
-    nearest = min((between(noted(it), first) or 0 for it in host.claims), key=abs)
+    first, apart = told.claims[0].noted, between(host.day, told.day)
+    nearest = min((between(it.noted, first) or 0 for it in host.claims), key=abs)
     said = {(it.mention.note_id, it.sentence) for it in host.claims}
     shared = [it for it in told.claims if (it.mention.note_id, it.sentence) in said]
     return (
@@ -136,7 +132,7 @@ def _of_days(told: Told, host: Told) -> Features:
             "in brackets": any(features.around(it)[0].endswith("(") for it in shared),
         }
         | days_apart("starts apart", apart)
-        | days_apart("bounds apart", gap(theirs.began, ours.began))
+        | days_apart("bounds apart", theirs.began.days_to(ours.began))
         | days_apart("after host's end", between(theirs.ended.last, told.day))
         | days_apart("after host held", between(theirs.ended.first, told.day))
         | days_apart("host after its end", between(ours.ended.last, host.day))

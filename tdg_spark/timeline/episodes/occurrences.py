@@ -10,7 +10,7 @@ from tdg_spark.timeline.episodes.natures import Nature
 
 _NEIGHBOURS = 16
 """A claim is tried against so many on either side of it, which keeps the work linear."""
-_MISDATED_BY = days(92)
+MISDATED_BY = days(92)
 """Two dates for one operation that are nearer than this are two accounts of it."""
 
 
@@ -98,9 +98,9 @@ def _is_retold(one: _Cluster, later: _Cluster) -> bool:
     """Not if one note gives both dates, or each has a note written before the other happened."""
     notes = [{it.mention.note_id for it in each.claims if it.is_stated} for each in (one, later)]
     began = later.assumed.began.first
-    told = min(it.mention.note_date or LAST_DAY for it in one.claims)
+    told = min(it.noted for it in one.claims)
     both_seen = told < began and any(it.is_stated and it.is_first_hand for it in later.claims)
-    is_near = began - one.assumed.began.last <= _MISDATED_BY
+    is_near = began - one.assumed.began.last <= MISDATED_BY
     both_seen &= began - one.assumed.began.last > days(2)
     return not notes[1] or (is_near and not both_seen and notes[0].isdisjoint(notes[1]))
 

@@ -10,11 +10,11 @@ from tdg_spark.timeline.episodes.claims import Claim
 from tdg_spark.timeline.episodes.courses import is_seen_now
 from tdg_spark.timeline.episodes.date_windows import END, LAST_DAY, START, Window
 from tdg_spark.timeline.episodes.drafts import Draft
-from tdg_spark.timeline.episodes.features import noted, sample, stems
+from tdg_spark.timeline.episodes.features import NEAR_CHARS, sample, stems
 from tdg_spark.timeline.episodes.ranker import Features, each_of, of
 from tdg_spark.timeline.episodes.record import Record, WrittenTime, place_in_sentence
 
-_NEAR_CHARS, _MOST_JOINING = 60, 12
+_MOST_JOINING = 12
 
 
 class Offer(NamedTuple):
@@ -45,30 +45,28 @@ class Offers:
         self._told += [self._with_claim(it, _of_plan(it)) for it in sample(group[0].plans)]
 
     def of_start(self) -> list[Offer]:
-        last = noted(self.claims[-1])
+        last = self.claims[-1].noted
         told = (it for each in self._told for it in each if not _is_only_an_end(it))
         return [*self._by_rules(START), *(it for it in told if it.day <= last)]
 
     def of_end(self, start: Offer) -> list[Offer]:
         """None is before a note saw the thing go on, and only what was current can have none."""
         ruled, *joined = self._by_rules(END)
-        seen = (it.dates.ended.first for it in self.claims if self._sees_it_go_on(it))
-        first = max([start.likely or start.window.first, *seen])
+        first = max([start.likely or start.window.first, *self._days_seen()])
         found = [ruled, *(it for each in (joined, *self._told) for it in each if it.day >= first)]
         if any(it.is_current for it in self.claims):
             held = max(it.episode.dates.ended.first for it in self.group)
             found.append(Offer(None, Window(held, LAST_DAY), None, {"no end": 1}))
         return found
 
-    def _sees_it_go_on(self, claim: Claim) -> bool:
+    def _days_seen(self) -> Iterator[datetime.date]:
         """A list shows it only against a mere hold. A note that stops it may tell of before."""
-        stopping = {
-            it.mention.note_id for it in self.claims if it.is_stop and not it.is_doubtful_stop
-        }
-        is_seen = is_seen_now(claim, self.group[0].thing.nature) or (
-            claim.is_current and not stopping
-        )
-        return is_seen and not claim.disagrees and claim.mention.note_id not in stopping
+        stops = (it for it in self.claims if it.is_stop and not it.is_doubtful_stop)
+        stopping, nature = {it.mention.note_id for it in stops}, self.group[0].thing.nature
+        for claim in self.claims:
+            is_seen = is_seen_now(claim, nature) or (claim.is_current and not stopping)
+            if is_seen and not claim.disagrees and claim.mention.note_id not in stopping:
+                yield claim.dates.ended.first
 
     def _by_rules(self, point: int) -> Iterator[Offer]:
         for nth, draft in enumerate(self.group):
@@ -102,7 +100,7 @@ def _of_landmarks(claim: Claim, record: Record) -> Iterator[Offer]:
     """As in "stopped on admission"."""
     texts = () if claim.original else features.around(claim)
     for way, text in zip(("before", "after"), texts, strict=False):
-        for kind, at, day in record.landmarks.named_in(text, noted(claim)):
+        for kind, at, day in record.landmarks.named_in(text, claim.noted):
             own, words = each_of("landmark", ("any", kind, way)), stems(text[:at])
             own |= each_of("before time", words[-4:]) | each_of("before landmark", words[-2:])
             yield Offer(day, Window(day, day), claim, own)
@@ -119,7 +117,7 @@ def _of_times(claim: Claim, record: Record) -> Iterator[Offer]:
         for passed, time in enumerate(record.times_beside(claim, step), 1):
             own = {f"time {step * passed}": 1} | _of_time(claim, time, record)
             middle = time.earliest + (time.latest - time.earliest) // 2
-            yield Offer(middle, Window(time.earliest, time.latest), claim, own)
+            yield Offer(middle, time.window, claim, own)
 
 
 def _of_time(claim: Claim, time: WrittenTime, record: Record) -> Features:
@@ -130,7 +128,7 @@ def _of_time(claim: Claim, time: WrittenTime, record: Record) -> Features:
     before, after = _text_around(time, claim if is_inside else next(iter(sharing), None))
     phrase = it.phrase or " "
     joining = before.rpartition(phrase)[2] if apart > 0 else after.partition(phrase)[0]
-    earlier = stems(before[-_NEAR_CHARS:])
+    earlier = stems(before[-NEAR_CHARS:])
     return {
         f"{'later' if apart > 0 else 'earlier'} in {'its' if is_inside else 'another'}": 1,
         "characters apart": math.log1p(abs(apart)) / 5,
@@ -138,7 +136,7 @@ def _of_time(claim: Claim, time: WrittenTime, record: Record) -> Features:
         "no mention passed": not passed,
         "its type passed": any(each.mention.event_type == it.event_type for each in passed),
         "beside its type": any(each.mention.event_type == it.event_type for each in others),
-        "it is its start": it.likely_date is not None and time.holds(it.likely_date),
+        "it is its start": it.likely_date is not None and time.window.holds(it.likely_date),
         "it is its end": it.end_latest == time.latest,
         "starts another": any(e.is_stated and e.mention.latest == time.latest for e in others),
         "ends another": any(
@@ -148,7 +146,7 @@ def _of_time(claim: Claim, time: WrittenTime, record: Record) -> Features:
         **each_of("time", stems(time.text)),
         **each_of("just before time", earlier[-1:] or ["nothing"]),
         **each_of("before time", earlier[-4:]),
-        **each_of("after time", stems(after[:_NEAR_CHARS])[:2]),
+        **each_of("after time", stems(after[:NEAR_CHARS])[:2]),
         **each_of("joined by", stems(joining)[:_MOST_JOINING] if is_inside else ()),
         **each_of("time is of", sorted({str(each.mention.event_type) for each in sharing})),
     }

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tdg_spark.timeline.episodes.claims import Claim
+from tdg_spark.timeline.episodes.date_windows import Window
 from tdg_spark.timeline.episodes.landmarks import Landmarks
 
 _REACH_CHARS, _TIMES, _CLAIMS = 400, 3, 6
@@ -21,8 +22,9 @@ class WrittenTime(NamedTuple):
     earliest: datetime.date
     latest: datetime.date
 
-    def holds(self, day: datetime.date) -> bool:
-        return self.earliest <= day <= self.latest
+    @property
+    def window(self) -> Window:
+        return Window(self.earliest, self.latest)
 
 
 Times = Mapping[str, Sequence[WrittenTime]]

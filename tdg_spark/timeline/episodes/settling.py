@@ -8,7 +8,6 @@ from tdg_spark.timeline.episodes.claims import Claim
 from tdg_spark.timeline.episodes.date_windows import END, LAST_DAY, START, Window
 from tdg_spark.timeline.episodes.day_choice import choose
 from tdg_spark.timeline.episodes.drafts import Draft
-from tdg_spark.timeline.episodes.features import noted
 from tdg_spark.timeline.episodes.natures import Nature
 from tdg_spark.timeline.episodes.offers import Offer, Offers
 from tdg_spark.timeline.episodes.record import Record
@@ -84,7 +83,7 @@ def _end_bounds(group: Sequence[Draft], end: Offer) -> Window:
     if ruled.last != LAST_DAY:
         return ruled if ruled.holds(end.day) else ruled.spanning(end.window)
     is_stated = end.claim is None or end.window == end.claim.dates.ended
-    by = noted(end.claim) if end.claim and not is_stated else ruled.first
+    by = end.claim.noted if end.claim and not is_stated else ruled.first
     return Window(min(ruled.first, end.day), max(end.window.last, ruled.first, by))
 
 

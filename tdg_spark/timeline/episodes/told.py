@@ -5,8 +5,9 @@ from functools import cached_property
 from tdg_spark.concepts.wording import name_key, sites
 from tdg_spark.timeline.episodes import features
 from tdg_spark.timeline.episodes.drafts import Draft
-from tdg_spark.timeline.episodes.features import between, noted, sample
+from tdg_spark.timeline.episodes.features import between, sample
 from tdg_spark.timeline.episodes.ranker import Features, days_apart, of
+from tdg_spark.timeline.episodes.vaguer import Ancestors
 
 _LEAST_CHARS = 3
 _SMALL = frozenset(name_key("left right bilateral l r of the in on to and with for").split())
@@ -24,11 +25,11 @@ class Told:
         self.wordings = [it for name in self.names if (it := _stems(name))] or [frozenset()]
         self.words = _stems(thing.concept_name).union(*self.wordings)
         self.notes = {it.mention.note_id for it in self.claims}
-        self.day = draft.likely_days[0] or draft.episode.dates.began.last
+        self.day = draft.day
 
     @cached_property
     def features(self) -> Features:
-        recalled = between(self.day, noted(self.claims[0]))
+        recalled = between(self.day, self.claims[0].noted)
         return features.of_draft(self.draft) | days_apart("recalled after", recalled)
 
     @cached_property
@@ -48,6 +49,9 @@ class Told:
     @cached_property
     def heads(self) -> frozenset[str]:
         return frozenset().union(*(_stems(name.rpartition(" ")[2]) for name in self.names))
+
+    def is_above(self, other: "Told", ancestors: Ancestors) -> bool:
+        return self.thing.key in ancestors.get(other.thing.key, ())
 
     def is_within(self, other: "Told") -> bool:
         """Whether the other has every word of one of its wordings."""
