@@ -31,8 +31,8 @@ from tdg_spark.timeline.rules import Rules
 from tdg_spark.timeline.story import Story
 
 _EPOCH: Point = "", "the day before the calendar's first"
-_SLACK = 3, 1
-"""The days by which a bound is widened, back and forward, where the evidence is not sure."""
+_SLACK = 3
+"""The days by which a bound is widened, where the evidence is not sure."""
 _RECENT = 30
 """In days. Steps that put a present illness further back than this are more often wrong."""
 _NEAR = 14
@@ -59,6 +59,8 @@ class Dating:
         if uses("stay"):
             frame.doubt_fields()
         origins = self._origins = Origins(graph, frame if uses("landmark") else None, contexts)
+        if uses("landmark"):
+            origins.doubt_objects()
         if uses("story"):
             origins.date_openings()
         beginnings = list(verbs.beginnings(graph))
@@ -66,11 +68,15 @@ class Dating:
         self.contradicted: set[tuple[str, labels.Slot]] = set()
         for span in graph.by_id.values():
             self._place(span)
-        timed = list(links.from_times(graph, origins.floating, uses("verb")))
+        timed: dict[bool, list[Evidence]] = {False: [], True: []}
+        for evidence in links.from_times(graph, origins.floating, uses("verb")):
+            timed[links.is_doubtful(graph, evidence, origins.anchored)].append(evidence)
+        sure, doubtful = timed.values()
         self._weigh(
+            origins.restated() if uses("landmark") else (),
             elapsed(graph, contexts, origins.floating) if uses("landmark") else (),
             links.from_ranges(graph) if uses("range") else (),
-            (it for it in timed if not links.is_doubtful(graph, it)),
+            sure,
             verbs.last_days(graph) if uses("verb") else (),
             [frame.presentation()],
             frame.landmarks() if uses("landmark") else (),
@@ -90,8 +96,9 @@ class Dating:
         self._sure = {point: self._network.bounds(point) for point in points}
         guessed = story.moments if uses("rough-day") else []
         self._weigh(
-            (it for it in timed if links.is_doubtful(graph, it)),
+            doubtful,
             story.steps() if uses("story") else (),
+            origins.reached() if uses("story") else (),
             origins.clocks(),
             near_presentation(guessed),
         )
@@ -106,10 +113,10 @@ class Dating:
         if last and last != ceiling and self._is_placed_far_back(point, last):
             return floor, ceiling, likely
         if first and first != floor:
-            first = to_date(max(first.toordinal() - _SLACK[0], floor.toordinal() if floor else 1))
+            first = to_date(max(first.toordinal() - _SLACK, floor.toordinal() if floor else 1))
         if last and last != ceiling:
             limit = (ceiling or datetime.date.max).toordinal()
-            last = to_date(min(last.toordinal() + _SLACK[1], limit))
+            last = to_date(min(last.toordinal() + _SLACK, limit))
         return first, last, likely
 
     def day(self, point: Point, likely: datetime.date | None) -> int | None:

@@ -49,6 +49,7 @@ _PUT_OFF = re.compile(
 _ON = re.compile(r"(?i) (?:[io]n |\()")
 _FOLLOWED = re.compile(r"(?i)\b(?:followed by|subsequently)\b")
 _WEEK, _MONTH = 7, 28
+_SURE, _SURE_IF_ANCHORED = 0.5, 0.6
 
 
 def from_times(graph: NoteGraph, distances: Container[str], by_verbs: bool) -> Iterator[Evidence]:
@@ -68,12 +69,19 @@ def from_times(graph: NoteGraph, distances: Container[str], by_verbs: bool) -> I
             yield Evidence(_gaps(last, _ENDS, event))
 
 
-def is_doubtful(graph: NoteGraph, evidence: Evidence) -> bool:
-    """Whether its edge is more likely wrong than right, and not to a date right beside it."""
-    edge = evidence.edge
-    if edge is None or _doubt(edge) <= 0.5:
+def is_doubtful(graph: NoteGraph, evidence: Evidence, anchored: Container[str]) -> bool:
+    """Whether its edge may well be wrong, and is not to a date right beside it.
+
+    An edge to an `anchored` time is only as sure as that time's edge to its own anchor.
+    """
+    if (edge := evidence.edge) is None:
         return False
-    return not _is_beside(graph, graph.by_id[edge.child_id], graph.by_id[str(edge.parent_id)])
+    event, time = graph.by_id[edge.child_id], graph.by_id[str(edge.parent_id)]
+    confidence, least = 1 - _doubt(edge), _SURE
+    if time.span_id in anchored:
+        further = graph.time_edges.get(time.span_id)
+        confidence, least = confidence * (1 - _doubt(further) if further else 1), _SURE_IF_ANCHORED
+    return confidence < least and not _is_beside(graph, event, time)
 
 
 def _is_beside(graph: NoteGraph, event: Span, time: Span) -> bool:

@@ -4,7 +4,8 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import islice
+from functools import cached_property
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from tdg_spark.core import labels
@@ -31,6 +32,7 @@ from tdg_spark.timeline.graph import (
     same_day,
     start,
     step,
+    tense,
     width,
 )
 
@@ -46,6 +48,9 @@ COUNTS_FROM = re.compile(
 _OPENING = re.compile(r"(?i)(?:\w+, )?(?:(?:after|at|on|within) )?(?:about |approximately |the )?")
 _CLAUSE_END = re.compile(r";|, (?:and|but|then) ")
 DAY_NUMBER = re.compile(r"(?i)(?<![a-z])d(?:ay)? ?#?\d|(?:st|nd|rd|th) day")
+_STILL = re.compile(r"(?i)\b(?:still|now)\b")
+_APPOSED = re.compile(r"(?i) ?[,(-]? ?(?:(?:on|at|about|around|exactly|approximately) )*")
+_BRACKET = re.compile(r"(?i) ?\((?:on )?|, (?:on|around) ")
 _LOOKED_BACK, _LAST_FEW = 60, 6
 _REACH, _STEM_CHARS = 60, 6
 _MOST_FLOATING = 300
@@ -66,7 +71,7 @@ class Floating(NamedTuple):
 
 
 class Origins:
-    """The note's relative times."""
+    """The note's relative times. `anchored` has those that count from their anchor in the graph."""
 
     def __init__(
         self, graph: NoteGraph, frame: Frame | None, contexts: Mapping[str, Context]
@@ -76,10 +81,15 @@ class Origins:
         for event in graph.events:
             if time := graph.time_of(event):
                 self._events[time.span_id].append(event)
-        found = (self._read(time, contexts[time.span_id]) for time in graph.times)
-        self.floating = {
-            each.time.span_id: each for each in islice(filter(None, found), _MOST_FLOATING)
-        }
+        self.anchored: set[str] = set()
+        read: dict[str, Floating] = {}
+        for time in (graph.by_id[it] for it in contexts):  # Each comes after its anchor.
+            parent = graph.time_of(time)
+            anchor = read.get(parent.span_id) if parent else None
+            if found := self._read(time, contexts[time.span_id], anchor):
+                read[time.span_id] = found
+        in_text = (read[it.span_id] for it in graph.times if it.span_id in read)
+        self.floating = {it.time.span_id: it for it in islice(in_text, _MOST_FLOATING)}
 
     def date_openings(self) -> None:
         """In "After 5 months of therapy, a scan was clear", the time is that of the main clause."""
@@ -99,6 +109,37 @@ class Origins:
                 if step(event) == latest:
                     graph.give_time(event, time, labels.CONTAINS)
                     self._events[time.span_id].append(event)
+
+    def restated(self) -> Iterator[Evidence]:
+        """In "on POD 3 (5/12)" and "on 4/8, 19 days after the vaccine", two times name one day."""
+        for time, date, _ in self._appositions:
+            yield Evidence([Gap(start(date), start(time), 0, 0, 0)])
+
+    def doubt_objects(self) -> None:
+        """Such a day is not that of the event which it is counted from."""
+        for time, date, event in self._appositions:
+            is_away = self.floating[time.span_id].distance.likely != 0
+            if event and is_away and self._graph.time_of(event) in (time, date):
+                self._graph.doubt_time(event)
+
+    @cached_property
+    def _appositions(self) -> list[tuple[Span, Span, Span | None]]:
+        """Each floating time beside a whole date, with the date and what the time counts from."""
+        graph, found = self._graph, []
+        for one, two in pairwise(graph.times):
+            time, date = (one, two) if one.span_id in self.floating else (two, one)
+            if time.span_id not in self.floating or date.span_id in self.floating:
+                continue
+            if not date.earliest or width(date) or date.value == "PRESENT_REF":
+                continue
+            event = object_of(graph, time, COUNTS_FROM)
+            is_past_object = event and time is one and event.bounds[1] <= two.bounds[0]
+            left = event.phrase_bounds[1] if event and is_past_object else one.bounds[1]
+            if (_BRACKET if is_past_object else _APPOSED).fullmatch(
+                graph.text, left, two.bounds[0]
+            ):
+                found.append((time, date, event))
+        return found
 
     def stated(self) -> Iterator[Evidence]:
         """Each lies at its distance from what it names, and from its anchor in the graph."""
@@ -128,20 +169,42 @@ class Origins:
         bare = (it.time for it in self.floating.values() if it.distance.origin == _CLOCK)
         return (same_day(NOW, start(time)) for time in bare if time.earliest)
 
-    def _read(self, time: Span, context: Context) -> Floating | None:
+    def reached(self) -> Iterator[Evidence]:
+        """In "two weeks later she is still sore", the story has reached the note's day."""
+        graph = self._graph
+        for time, distance, _ in reversed(self.floating.values()) if graph.date else ():
+            sentence = graph.sentence(time)
+            ends = sentence.start_char, sentence.end_char
+            tenses = set(map(tense, graph.events_in(*ends)))
+            is_present = labels.OVERLAP in tenses or _STILL.search(graph.text, *ends)
+            is_onward = distance.origin == ANCHOR and distance.likely > 0
+            if is_onward and is_present and tenses.isdisjoint((labels.BEFORE, labels.AFTER)):
+                yield same_day(NOW, start(time))
+
+    def _read(self, time: Span, context: Context, anchor: Floating | None) -> Floating | None:
+        """What counts from a floating `anchor` floats with it."""
         if time.attributes.get("class", "DATE") not in ("DATE", "TIME", "DURATION"):
             return None
         if self._frame and _ARRIVAL.fullmatch(time.text or ""):
             arrival = self._frame.point(ADMISSION, time) or PRESENTATION
             return Floating(time, Distance(0, 0, 0), arrival)
         distance = read_distance(time.text or "", context, is_length(time))
+        if distance is None and is_clock(time.text or ""):
+            if context.anchor is None:
+                return Floating(time, Distance(0, 0, 0, _CLOCK), None)
+            if anchor:
+                is_next = _hour(time) < _hour(anchor.time)
+                distance = Distance(0, is_next, is_next, ANCHOR)
+            self.anchored.add(time.span_id)
         if distance is None:
-            is_bare = context.anchor is None and is_clock(time.text or "")
-            return Floating(time, Distance(0, 0, 0, _CLOCK), None) if is_bare else None
+            return None
+        if distance.origin == ANCHOR:
+            self.anchored.add(time.span_id)
         named = self._named(time, distance)
         if context.future and not (named or time.earliest or self._graph.time_of(time)):
             named = self._graph.day_zero if distance.least > 0 else None
-        return Floating(time, distance, named) if named or time.earliest is None else None
+        floats = named or time.earliest is None or (anchor and distance.origin == ANCHOR)
+        return Floating(time, distance, named) if floats else None
 
     def _named(self, time: Span, distance: Distance) -> Point | None:
         graph, frame, (first, last) = self._graph, self._frame, time.bounds
@@ -194,6 +257,10 @@ def object_of(graph: NoteGraph, time: Span, preposition: re.Pattern[str]) -> Spa
         if cue and cue.start() <= last + 1:
             return event
     return None
+
+
+def _hour(time: Span) -> str:
+    return (time.value or "").partition("T")[2]
 
 
 def _stem(event: Span) -> str:

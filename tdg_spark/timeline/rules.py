@@ -14,7 +14,7 @@ import yaml
 
 from tdg_spark.core.errors import TdgError
 
-PIPELINE_VERSION = 8
+PIPELINE_VERSION = 9
 """Raise it whenever a change to the code changes what a given model makes of a note."""
 
 Meaning = Literal[

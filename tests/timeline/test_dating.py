@@ -13,10 +13,14 @@ ADMITTED = "[Admitted|B encounter s1 in:a] {3/2/24|DATE #a}."
 OPERATED = "A [colectomy|B procedure s1] was done."
 CASES = {
     "story": [
-        (f"{ADMITTED} She had [x|B problem s1].", "0228 0303"),
+        (f"{ADMITTED} She had [x|B problem s1].", "0228 0305"),
         (f"{ADMITTED} Then [x|B problem s2].", "0228 0515"),
         (f"{ADMITTED} {{Two days later|DATE #t @?}}, [x|B problem s2 in:t].", "0304 0304"),
         (f"{ADMITTED} After {{2 days|DURATION}} of that, [x|B test s2].", "0304 0304"),
+        (
+            "Had [x|B s1]. {Six days later|DATE #t @?} she is [sore|O problem s2 overlap:t].",
+            "0506 0512",
+        ),
         (f"{ADMITTED} After {{a week|DURATION #t}}, [x|B test s2 in:t].", "0306 0312"),
     ],
     "landmark": [
@@ -26,6 +30,12 @@ CASES = {
         ("DOB: {1/1/1990|DATE}\n[x|B in:t] at {age 33|DATE #t @?}.", "0101 0101"),
         (f"{ADMITTED} [x|BO medication from:t] since {{arrival|DATE #t}}.", "0302 0302"),
         ("She is {2 weeks out|DATE} from [x|B procedure s1].", "0428 0504"),
+        (
+            "On {3/5/24|DATE #a}, {3 days after|DATE @?} the [x|B s1 in:a], [fever|B s2].",
+            "0302 0302",
+        ),
+        ("[Fever|B s2] {3 days after|DATE @?} the [x|B s1] ({3/5/24|DATE}).", "0302 0302"),
+        (f"{OPERATED} [x|B s2 in:t] {{the next day|DATE #t @?}} ({{3/5/24|DATE}}).", "0305 0305"),
         ("{POD 3|DATE @?} s/p [x|B procedure s1].", "0512 0512"),
         ("It has been {3 days|DURATION} since her [x|B procedure s1].", "0512 0512"),
         ("On [x|BO medication s1], {day 4|DATE @?}.", "0512 0512"),
@@ -118,7 +128,7 @@ def test_starts_and_ends(predicted, marked, expected):
 
 
 @pytest.mark.parametrize(
-    ("sure", "expected"), [(0.6, "0302 0302 0302"), (0.4, "0228 0303 0302"), (0.2, "- 0515 -")]
+    ("sure", "expected"), [(0.6, "0302 0302 0302"), (0.4, "0228 0305 0302"), (0.2, "- 0515 -")]
 )
 def test_a_doubtful_edge_gives_wider_bounds_or_none(predicted, sure, expected):
     found = row(predicted("On {3/2/24|DATE #a} she had [x|B test in:a].", sure=sure))
@@ -129,8 +139,8 @@ def test_a_doubtful_edge_gives_wider_bounds_or_none(predicted, sure, expected):
     ("marked", "expected"),
     [
         ("Has [x|BO problem s1].", "- 0515 0302"),
-        ("Had [x|B problem s1].", "0228 0303 0302"),
-        ("Has [x|BO problem s1 ended].", "0228 0303 0302"),
+        ("Had [x|B problem s1].", "0228 0305 0302"),
+        ("Has [x|BO problem s1 ended].", "0228 0305 0302"),
     ],
 )
 def test_a_step_does_not_bound_a_present_illness_to_long_ago(predicted, marked, expected):
@@ -317,3 +327,17 @@ def test_any_predictions_give_rows_that_agree_with_themselves(predicted, marks, 
     check_rows(
         predicted(f"x {marked}", "date: 2024-05-15\n" * dated + "days: 1=-3 2=0 3=4").timeline
     )
+
+
+def test_what_counts_from_a_bare_time_of_day_is_not_fixed_to_the_notes_day(predicted):
+    marked = (
+        "[Injected|B s1 in:a] at {3 pm|TIME #a}. {That evening|TIME #b @a} she had [x|B s2 in:b]. "
+        "She was [seen|B s3 in:c] on {3/2/24|DATE #c}."
+    )
+    assert days(row(predicted(marked)).earliest, row(predicted(marked)).latest) == "- 0305"
+
+
+@pytest.mark.parametrize(("sure", "expected"), [(0.9, "0304 0304"), (0.7, "0301 0307")])
+def test_an_edge_to_a_relative_time_is_only_as_sure_as_its_anchor(predicted, sure, expected):
+    found = row(predicted(f"{ADMITTED} {{2 days later|DATE #t @a}}, [x|B in:t].", sure=sure))
+    assert days(found.earliest, found.latest) == expected

@@ -44,7 +44,7 @@ def test_a_guess_stays_between_the_days_around_it():
     assert [it.day for it in rows(marked)] == [0, 5, 5, 5]
 
 
-@pytest.mark.parametrize(("spread", "latest"), [(2, "2024-03-09"), (8, "2024-05-15")])
+@pytest.mark.parametrize(("spread", "latest"), [(2, "2024-03-11"), (8, "2024-05-15")])
 def test_only_a_narrow_guess_is_a_bound(spread, latest):
     found = rows(f"{ADMITTED} Then [repair|B s3 d4].", DATED, spread)[-1]
     assert (str(found.likely_date), str(found.latest)) == ("2024-03-06", latest)

@@ -10,25 +10,27 @@ from collections.abc import Sequence
 
 from tdg_spark.core import labels
 from tdg_spark.core.records import Edge, Note, Span
-from tdg_spark.text.times.amounts import expand_shorthand, read_frequency, spell_in_digits
+from tdg_spark.text.times.amounts import Amount, expand_shorthand, read_frequency, spell_in_digits
 from tdg_spark.text.times.clock import split_clock
 from tdg_spark.text.times.compounds import read_date
 from tdg_spark.text.times.filler import is_filler
 from tdg_spark.text.times.numbers import CARDINAL
 from tdg_spark.text.times.periods import Context, Period
-from tdg_spark.text.times.relative_dates import duration
-from tdg_spark.text.times.vocabulary import AGO, UNIT
+from tdg_spark.text.times.relative_dates import duration, offset
+from tdg_spark.text.times.vocabulary import AGO, PART_OF_DAY, UNIT
 
 _LONGEST = 120
 """Characters. A longer span is no single time."""
 _COUNT = rf"(?:\d{{1,3}}|an?|{CARDINAL})"
 _CONTEXT_CHARS = 40
+_DAWN = "05:00"
 _SPACES = re.compile("  +")
 _FOLLOW_UP = re.compile(
     r"\b(?:rtc|rto|f/?u|follow[- ]?up|return|re-?check|review|repeat)(?:[ :]+|\b[^.;]* in )$"
 )
 _TENSE = re.compile(
-    r"\b(?:(?P<past>was|were|had|since|underwent)|will|due|scheduled|booked|planned|next)\b[^.;\n]*$"
+    r"\b(?:(?P<past>was|were|had|since|underwent)|will|due|scheduled|booked|planned"
+    rf"|next(?! (?:day|{PART_OF_DAY})))\b[^.;\n]*$"
 )
 _BIRTH_FIELD = re.compile(r"\b(?:d\.?o\.?b|birth(?: ?date)?)(?: \([dmy/-]+\))?\W*$")
 _AGO, _WITHIN = re.compile(f" {AGO}"), re.compile(r"\b(?:with)?in $")
@@ -54,7 +56,7 @@ def normalise(text: str, timex_class: str, context: Context) -> Period:
         rest, clock = split_clock(words, timex_class == "TIME" or context.before.endswith(" at "))
         date = read_date(rest, context)
         if clock and (date or is_filler(rest)):
-            return _with_clock(date, clock, context)
+            return _with_clock(_after_midnight(date, rest, clock), clock, context)
         return date or Period()
     except (ValueError, OverflowError):  # 31 June, or 9999 years ago
         return Period()
@@ -144,6 +146,13 @@ def _is_offset(words: str, context: Context) -> bool:
         return True
     before = context.before
     return bool(context.future and (_WITHIN.search(before) or _FOLLOW_UP.search(before)))
+
+
+def _after_midnight(date: Period | None, words: str, clock: str) -> Period | None:
+    """The small hours of a day's night, as in "last night at 2 am", are on the next day."""
+    if date and date.first and "night" in words.split()[-1:] and clock < _DAWN:
+        return offset(date, Amount(1, 1, "day"), 1)
+    return date
 
 
 def _with_clock(date: Period | None, clock: str, context: Context) -> Period:

@@ -17,6 +17,7 @@ def judged(marked):
         *("Call {555-2020}.", "Pulses {2/2}.", "Apgars {7/8/10}", "MRN {11-30-62}"),
         *("Cycle {3/6} given", "cycle #{3/6}", "Had {3/6} cycles", "Day {3/7} of cefazolin"),
         *("Fraction {12/25}", "Infusion {2/3} of iron", "Dose {2/3} today", "On {D5} LR"),
+        *("Lymph nodes positive {3/38}.", "Adenocarcinoma, pT3N1 ({2/41})"),
         *("Discussed with {April}.", "His wife {May} drove", "Dr. {August}", "{June} Okafor, RN"),
         *("{April}, her niece, visited", "{June} says he fell", "Nurse {Summer} called"),
         *("He {may} walk", "{May} resume work", "O2 {sat} 91%", "had a {fall}", "Per {MAR}"),
@@ -39,6 +40,7 @@ def test_no_date(marked):
             "Second dose {3/9}",
         ),
         *("Seen in {June}, the nurse said.", "Due by {April}.", "Smaller compared with {June}."),
+        *("Axillary nodes removed {3/12}.", "Appendectomy {6/58}."),
         *("Fell last {fall}", "worse in the {spring}", "CT {May} showed a mass", "on {sat}"),
     ],
 )

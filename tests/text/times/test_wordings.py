@@ -238,3 +238,17 @@ def test_no_input_raises(pieces, gap, kind, note_date, anchor, future):
     is_figure(text, 0, len(text))
     edges = [edge for time in plain_times(text, 0, len(text)) for edge in time[:2]]
     assert edges == sorted(edges)
+
+
+@pytest.mark.parametrize(
+    ("words", "value"),
+    [
+        ("last night at 2 am", "2024-05-15T02:00"),
+        ("last night at 11 pm", "2024-05-14T23:00"),
+        ("midnight on Friday night", "2024-05-11T00:00"),
+        ("2 am on Friday", "2024-05-10T02:00"),
+        ("7pm on Friday, 3-15", "2024-03-15T19:00"),
+    ],
+)
+def test_a_time_of_day_falls_on_its_own_date(words, value):
+    assert normalise(words, "TIME", Context(WEDNESDAY, future=False)).value == value
