@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import pytest
 
+from tdg_spark.lake.parse import changes
 from tdg_spark.lake.store.tables import Table
 from tests.quick_spark.settings import QUICK, as_variable
 
@@ -88,6 +89,26 @@ def test_a_kill_after_every_commit(tdg, source, tables, rows, killed_after_a_com
     assert len(tables(clean)["parsed/notes"]) == 5 and tables(lake) == tables(clean)
     statuses = Counter(row["status"] for row in rows(lake, "parsed/runs"))
     assert statuses == {"killed": len(killed) - 1, "succeeded": 3}
+
+
+def test_a_kill_after_every_merge(
+    tdg, source, tables, killed_after_a_commit, monkeypatch, tmp_path
+):
+    """Too many amended notes to name in a predicate are merged."""
+    monkeypatch.setattr(changes, "FEW", 0)
+    lake, clean, killed = tmp_path / "lake", tmp_path / "clean", []
+    notes = {name: BEFORE[name] for name in ("kept", "amended", "misfiled")}
+    tdg("parse", *source(tmp_path / "before.jsonl", notes), "--lake", lake)
+    run = "parse", *source(tmp_path / "after.jsonl", {name: AFTER[name] for name in notes})
+    while "patient_timeline" not in killed:
+        killed.append(killed_after_a_commit(lake, *run, spared={"concepts", "edges", "timeline"}))
+        assert killed[-1] and len(killed) < 6
+    logs = lake.glob("parsed/notes/_delta_log/*.json")
+    assert killed[0] == "notes" and any('"operation":"MERGE"' in it.read_text() for it in logs)
+
+    tdg(*run, "--lake", lake)
+    tdg(*run, "--lake", clean)
+    assert tables(lake) == tables(clean)
 
 
 def test_a_second_run_waits_and_takes_over_from_a_killed_backfill(
