@@ -5,7 +5,7 @@ shape:
   encoder_revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   window_tokens: 160
   node_size: 192
-  cues: [position, paragraphs, connectives]
+  cues: [position, paragraphs, connectives, punctuation, repeats]
   int8: true
   # It softens the confidences of edges. docs/performance.md has their calibration.
   temperature: 1.3

@@ -5,6 +5,7 @@ Stored models rest on their order and meaning, so add new cues and leave these a
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
@@ -24,13 +25,18 @@ _CONNECTIVES = (
     ("when", "while", "as", "during"),
     ("that", "which", "who"),
 )
-_CONNECTIVE_OF = {word: number for number, kind in enumerate(_CONNECTIVES) for word in kind}
-_STEM_CHARS, _MOST_BETWEEN = 5, 3
+_PUNCTUATION = ((";",), ("(", "["), (")", "]"))
+_JOINERS = (*_CONNECTIVES, *_PUNCTUATION)
+_JOINER_OF = {word: number for number, kind in enumerate(_JOINERS) for word in kind}
+_LINE_END = re.compile(r"\r\n?|\n")
+_STEM_CHARS, _MOST_BETWEEN, _NOWHERE = 5, 3, 10**6
 COLUMNS: dict[Cue, tuple[int, int]] = {
     "position": (7, 0),
     "paragraphs": (2, 1),
     "quotations": (1, 1),
     "connectives": (0, 1 + len(_CONNECTIVES)),
+    "punctuation": (1, 1 + len(_PUNCTUATION)),
+    "repeats": (2, 2),
 }
 """How many numbers each cue gives for a mention, and for a pair."""
 
@@ -57,6 +63,8 @@ class Cues:
                 self._around(self._paragraph, self.kinds == 0)[0],
             ],
             "quotations": lambda: [np.sign(self._quotation)],
+            "punctuation": lambda: [self._around(self._line, self.kinds == 0)[0]],
+            "repeats": lambda: [np.arange(len(it)) - it for it in self._repeats],
         }
         return [column for cue in self._chosen if cue in makers for column in makers[cue]()]
 
@@ -65,7 +73,15 @@ class Cues:
         makers: dict[Cue, Callable[[], list[Ints]]] = {
             "paragraphs": lambda: [self._paragraph[parents] - self._paragraph[child]],
             "quotations": lambda: [self._shared_quotation(child, parents)],
-            "connectives": lambda: self._connectives(child, parents),
+            "connectives": lambda: [
+                (self.stems[parents] == self.stems[child]).astype(np.int64),
+                *self._between(child, parents, slice(len(_CONNECTIVES))),
+            ],
+            "punctuation": lambda: [
+                self._line[parents] - self._line[child],
+                *self._between(child, parents, slice(len(_CONNECTIVES), None)),
+            ],
+            "repeats": lambda: [parents - it[child] for it in self._repeats],
         }
         return [column for cue in self._chosen if cue in makers for column in makers[cue]()]
 
@@ -91,14 +107,31 @@ class Cues:
         ours, theirs = self._quotation[child], self._quotation[parents]
         return np.sign(theirs) + 2 * np.sign(ours) + ((ours == theirs) & (ours > 0))
 
-    def _connectives(self, child: Ints, parents: Ints) -> list[Ints]:
-        """Whether the two words start alike, and what joins them if they share a sentence."""
-        stems, seen = self._vocabulary
+    def _between(self, child: Ints, parents: Ints, joiners: slice) -> Ints:
+        """[joiners, n, k]: how many of each lie between two mentions that share a sentence."""
+        seen = self._vocabulary[1][joiners]
         rows, columns = np.nonzero(self.sentence[parents] == self.sentence[child])
         counts = abs(seen[:, parents[rows, columns]] - seen[:, child[rows, 0]])
-        between = np.full((len(_CONNECTIVES), *parents.shape), -1)
+        between = np.full((len(seen), *parents.shape), -1)
         between[:, rows, columns] = np.minimum(counts, _MOST_BETWEEN)
-        return [(stems[parents] == stems[child]).astype(np.int64), *between]
+        return between
+
+    @cached_property
+    def _repeats(self) -> tuple[Ints, Ints]:
+        """Of the other mentions with each one's stem, the first, and the last one before it."""
+        first, previous = np.full((2, len(self.stems)), -_NOWHERE)
+        uses: dict[int, list[int]] = defaultdict(list)
+        for at, stem in enumerate(self.stems.tolist()):
+            uses[stem].append(at)
+        for places in (it for it in uses.values() if len(it) > 1):
+            first[places], first[places[0]] = places[0], places[1]
+            previous[places[1:]] = places[:-1]
+        return first, previous
+
+    @cached_property
+    def _line(self) -> Ints:
+        ends = [it.start() for it in _LINE_END.finditer(self._words.text)]
+        return np.searchsorted(ends, self._words.start[self.first])
 
     @cached_property
     def _paragraph(self) -> Ints:
@@ -113,12 +146,12 @@ class Cues:
 
     @cached_property
     def _vocabulary(self) -> tuple[Ints, Ints]:
-        """Each mention's first letters as a number, and [connectives, mentions] counts to it."""
+        """Each mention's first letters as a number, and [joiners, mentions] counts to it."""
         words = self._words
         bounds = zip(words.start.tolist(), words.end.tolist(), strict=True)
         spelt = [words.text[start:end].lower() for start, end in bounds]
-        kinds = np.array([_CONNECTIVE_OF.get(word, -1) for word in spelt])
-        found = kinds == np.arange(len(_CONNECTIVES))[:, None]
+        kinds = np.array([_JOINER_OF.get(word, -1) for word in spelt])
+        found = kinds == np.arange(len(_JOINERS))[:, None]
         letters = [spelt[at][:_STEM_CHARS] for at in self.first.tolist()]
         numbers = {stem: number for number, stem in enumerate(letters)}
         stems = np.array([numbers[stem] for stem in letters])

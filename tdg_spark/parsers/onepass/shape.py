@@ -6,7 +6,7 @@ Parsing needs no pydantic, so these are dataclasses. A recipe checks a shape by 
 from dataclasses import dataclass, field
 from typing import Literal
 
-Cue = Literal["position", "paragraphs", "quotations", "connectives"]
+Cue = Literal["position", "paragraphs", "quotations", "connectives", "punctuation", "repeats"]
 _POSITIVE, _NOT_NEGATIVE = {"gt": 0}, {"ge": 0}
 _CANDIDATES = ("times_before", "times_after", "events_before", "events_after")
 

@@ -46,6 +46,21 @@ def test_cues_of_pairs(cues):
     assert (conjunctions, afters) == ([1, 0, -1], [0, 1, -1])
 
 
+def test_cues_of_punctuation_and_repeats(reader, marked):
+    document = marked("[Ileus] ([tube] {3/2}); [pain].\n[Fever].\n[Ileus] is better.")
+    words, _, mentions = given_mentions(document, reader)
+    cues = Cues(words, mentions, ["punctuation", "repeats"])
+    in_line, from_first, from_previous = np.clip(cues.of_mentions(), -9, 9).tolist()
+    assert in_line == [0, 1, 2, 2, 0, 0]
+    assert (from_first, from_previous) == ([-5, 9, 9, 9, 9, 5], [9, 9, 9, 9, 9, 5])
+    to_the_date = np.clip(cues.of_pairs(np.array([[1], [3], [5]]), np.full((3, 1), 2)), -9, 9)
+    assert to_the_date[..., 0].T.tolist() == [
+        [0, 0, 0, 0, 9, 9],
+        [0, 1, 0, 1, 9, 9],
+        [-2, -1, -1, -1, 2, 2],
+    ]
+
+
 def test_an_articles_paragraphs_come_from_its_header(reader):
     article = (
         'filename:<doc id="1"><paragraph:1_3>:SNT_LIST\nMay 1 , 2010\nA .\nB .\nC .\n'
