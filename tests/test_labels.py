@@ -7,10 +7,13 @@ from pathlib import Path
 import pytest
 
 from labels.codes import faults
+from labels.corpus import invented_notes
+from labels.glossary import glossary_notes
 from labels.maccrobat import read_report
 from labels.overlay import overlay
 from labels.sources import BadLabels, read_texts
 from labels.standoff import pack, unpack
+from tdg_spark.formats.corpora.markup import read_markup
 
 FOLDER = Path(__file__).parents[1] / "labels"
 TEXTS = {("vaers", "1"): "Zoë 🙂 had\r\n shortness of breath on 4/2."}
@@ -42,6 +45,26 @@ def test_every_note_fits_its_text_and_comes_back(corpora):
     texts = read_texts(corpora)
     for record in records("train") + records("dev") + records("facts") + records("held_out"):
         assert pack(unpack(record, texts), texts) == [record]
+
+
+def test_the_invented_notes_give_every_event_a_step():
+    notes = [read_markup("note", it) for it in invented_notes()]
+    assert len({it.text for it in notes}) == len(notes) > 500
+    events = (span for it in notes for span in it.spans if span.kind == "EVENT")
+    assert all("step" in it.attributes for it in events)
+
+
+def test_the_glossary_types_each_name_once():
+    notes = [read_markup("note", it) for it in glossary_notes()]
+    found = [
+        (it.text[slice(*span.phrase_bounds)], span.text, span.attributes["event_type"])
+        for it in notes
+        for span in it.spans[1:]
+    ]
+    assert len({name for name, _, _ in found}) == len(found)
+    assert {("Xeloda", "Xeloda", "medication"), ("pain on urination", "pain", "problem")} <= {
+        *found
+    }
 
 
 def test_the_measured_case_reports_are_not_trained_on(corpora):
