@@ -11,7 +11,7 @@ from tdg_spark.core.bounds import Gap
 from tdg_spark.core.records import DOCTIME_ID, Edge, Note, Sentence, Span
 from tdg_spark.text.sections import section_kind
 
-FLOORS = {"near": 0.25, "far": 0.5, "event": 0.35}
+FLOORS = {"near": 0.15, "far": 0.5, "event": 0.35}
 """The confidence that an event's edge needs to carry dates: to a time in its own sentence or
 the last one named, to any other time, and to an event."""
 BEGINS = labels.INVERSE[labels.BEGINS_ON]

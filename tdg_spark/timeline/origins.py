@@ -119,8 +119,10 @@ class Origins:
         """Such a day is not that of the event which it is counted from."""
         for time, date, event in self._appositions:
             is_away = self.floating[time.span_id].distance.likely != 0
-            if event and is_away and self._graph.time_of(event) in (time, date):
+            own = self._graph.time_of(event) if event else None
+            if event and own and is_away and own in (time, date):
                 self._graph.doubt_time(event)
+                self._events[own.span_id].remove(event)
 
     @cached_property
     def _appositions(self) -> list[tuple[Span, Span, Span | None]]:

@@ -128,7 +128,7 @@ def test_starts_and_ends(predicted, marked, expected):
 
 
 @pytest.mark.parametrize(
-    ("sure", "expected"), [(0.6, "0302 0302 0302"), (0.4, "0228 0305 0302"), (0.2, "- 0515 -")]
+    ("sure", "expected"), [(0.6, "0302 0302 0302"), (0.4, "0228 0305 0302"), (0.1, "- 0515 -")]
 )
 def test_a_doubtful_edge_gives_wider_bounds_or_none(predicted, sure, expected):
     found = row(predicted("On {3/2/24|DATE #a} she had [x|B test in:a].", sure=sure))
@@ -314,7 +314,7 @@ PARTS = (
     ["s0", "s1", "s2", "s3"],
     ["in", "from", "until", "for", "before", "after"],
     TIMES,
-    [". ", " after ", "\n"],
+    [". ", " after ", "\n", ", {3/5/24|DATE}, {a day|DATE @?} after ", " ({3/5/24|DATE}) "],
 )
 
 
@@ -327,6 +327,11 @@ def test_any_predictions_give_rows_that_agree_with_themselves(predicted, marks, 
     check_rows(
         predicted(f"x {marked}", "date: 2024-05-15\n" * dated + "days: 1=-3 2=0 3=4").timeline
     )
+
+
+def test_an_event_does_not_lie_in_the_time_that_counts_from_it(predicted):
+    found = row(predicted("On {3/5/24|DATE}, {3 days after|DATE #t @?} the [x|B s1 in:t]."))
+    assert found.earliest is None
 
 
 def test_what_counts_from_a_bare_time_of_day_is_not_fixed_to_the_notes_day(predicted):

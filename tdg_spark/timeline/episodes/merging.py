@@ -16,7 +16,7 @@ from tdg_spark.timeline.episodes.record import Record, Times
 from tdg_spark.timeline.episodes.settling import settle
 from tdg_spark.timeline.episodes.vaguer import Ancestors
 
-MERGE_VERSION = 6
+MERGE_VERSION = 7
 """Raise it whenever a change to the code or the rankers changes what is made of given mentions."""
 
 
