@@ -50,7 +50,8 @@ _CLAUSE_END = re.compile(r";|, (?:and|but|then) ")
 DAY_NUMBER = re.compile(r"(?i)(?<![a-z])d(?:ay)? ?#?\d|(?:st|nd|rd|th) day")
 _STILL = re.compile(r"(?i)\b(?:still|now)\b")
 _APPOSED = re.compile(r"(?i) ?[,(-]? ?(?:(?:on|at|about|around|exactly|approximately) )*")
-_BRACKET = re.compile(r"(?i) ?\((?:on )?|, (?:on|around) ")
+_CLOSED = re.compile(r" ?(?:[,.;:)]|$)")
+"""What shows that a time opens no clause, as it does in "Admitted 5/1, POD 3 had an ileus"."""
 _LOOKED_BACK, _LAST_FEW = 60, 6
 _REACH, _STEM_CHARS = 60, 6
 _MOST_FLOATING = 300
@@ -135,11 +136,8 @@ class Origins:
             if not date.earliest or width(date) or date.value == "PRESENT_REF":
                 continue
             event = object_of(graph, time, COUNTS_FROM)
-            is_past_object = event and time is one and event.bounds[1] <= two.bounds[0]
-            left = event.phrase_bounds[1] if event and is_past_object else one.bounds[1]
-            if (_BRACKET if is_past_object else _APPOSED).fullmatch(
-                graph.text, left, two.bounds[0]
-            ):
+            is_closed = time is one or event or _CLOSED.match(graph.text, time.bounds[1])
+            if is_closed and _APPOSED.fullmatch(graph.text, one.bounds[1], two.bounds[0]):
                 found.append((time, date, event))
         return found
 

@@ -34,7 +34,6 @@ CASES = {
             "On {3/5/24|DATE #a}, {3 days after|DATE @?} the [x|B s1 in:a], [fever|B s2].",
             "0302 0302",
         ),
-        ("[Fever|B s2] {3 days after|DATE @?} the [x|B s1] ({3/5/24|DATE}).", "0302 0302"),
         (f"{OPERATED} [x|B s2 in:t] {{the next day|DATE #t @?}} ({{3/5/24|DATE}}).", "0305 0305"),
         ("{POD 3|DATE @?} s/p [x|B procedure s1].", "0512 0512"),
         ("It has been {3 days|DURATION} since her [x|B procedure s1].", "0512 0512"),
@@ -332,6 +331,16 @@ def test_any_predictions_give_rows_that_agree_with_themselves(predicted, marks, 
 def test_an_event_does_not_lie_in_the_time_that_counts_from_it(predicted):
     found = row(predicted("On {3/5/24|DATE}, {3 days after|DATE #t @?} the [x|B s1 in:t]."))
     assert found.earliest is None
+
+
+def test_a_date_in_brackets_stays_with_the_event_before_it(predicted):
+    found = row(predicted("[Fever|B] {3 days after|DATE @?} [x|B s1 in:a] ({3/5/24|DATE #a})."))
+    assert days(found.earliest, found.latest) == "0305 0305"
+
+
+def test_a_time_that_opens_a_clause_does_not_restate_the_date_before_it(predicted):
+    marked = "[Repair|B s1 in:a] {3/2/24|DATE #a}, {POD 3|DATE #t @?} had [x|B s2 in:t]."
+    assert days(row(predicted(marked)).earliest) == "0305"
 
 
 def test_what_counts_from_a_bare_time_of_day_is_not_fixed_to_the_notes_day(predicted):

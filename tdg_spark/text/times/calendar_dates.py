@@ -16,7 +16,6 @@ from tdg_spark.text.times.vocabulary import PART_OF_DAY, WEEKDAY
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _WEEKDAY = re.compile(rf"\b{WEEKDAY}\b")
-_DASHED_AFTER_WEEKDAY = re.compile(rf"{WEEKDAY}, \d\d?-\d\d")
 _NAMED_WEEK = re.compile(r"\b(last|this|next) week\b")
 _YEARS_AHEAD = 10
 """A two-digit year is the latest one that is at most this far past the note."""
@@ -27,8 +26,6 @@ def calendar_date(text: str, context: Context) -> Period | None:
     text = with_month(text, context)
     if context.before.endswith("**"):  # Only de-identification's marks make "9-12" a date.
         text = f"**{text}"
-    elif _DASHED_AFTER_WEEKDAY.fullmatch(text):
-        text = text.replace("-", "/")
     elif context.before.endswith("on the ") and re.fullmatch(r"\d\d?[snrt][tdh]", text):
         text = f"the {text}"
     fields = read_fields(text, context.day_first)

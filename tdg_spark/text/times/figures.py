@@ -70,8 +70,9 @@ _SCALES = {
     "4": _any_of(r"reflex(?:es)?|dtrs?|pulses?"),
     "2": _any_of(r"pulses"),
 }
-_NODES, _LONGEST_MONTH = _any_of(r"nodes?|nodal|lns?|y?p?t[0-4][a-d]? ?n[0-3][a-c]?"), 31
-"""Beside these words, "3/38" is a count of lymph nodes and not March 1938."""
+_NODES_BEFORE = re.compile(r"(?i)(?:\b(?:nodes?|lns?)(?: positive| involved)?|\dn[0-3])[ :(]+$")
+_NODES_TAKEN = range(32, 61)
+"""After those words, "3/38" is a count of lymph nodes and not March 1938."""
 
 
 def is_figure(text: str, start: int, end: int) -> bool:
@@ -142,7 +143,9 @@ def _is_score(text: str, before: str, end: int, out_of: str) -> bool:
     counted = _COUNTED_AFTER.match(text, end)
     if counted and counted.lastgroup in (None, f"of{out_of}"):
         return True
-    scale = _SCALES.get(out_of) or (_NODES if int(out_of) > _LONGEST_MONTH else None)
+    if int(out_of) in _NODES_TAKEN and _NODES_BEFORE.search(before):
+        return True
+    scale = _SCALES.get(out_of)
     return bool(scale and scale.search(_PHRASE_START.sub("", before)))
 
 

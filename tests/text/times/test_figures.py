@@ -40,7 +40,7 @@ def test_no_date(marked):
             "Second dose {3/9}",
         ),
         *("Seen in {June}, the nurse said.", "Due by {April}.", "Smaller compared with {June}."),
-        *("Axillary nodes removed {3/12}.", "Appendectomy {6/58}."),
+        *("Axillary nodes removed {3/12}.", "Sentinel node biopsy {6/58}.", "T2N1 {3/99}"),
         *("Fell last {fall}", "worse in the {spring}", "CT {May} showed a mass", "on {sat}"),
     ],
 )

@@ -247,7 +247,6 @@ def test_no_input_raises(pieces, gap, kind, note_date, anchor, future):
         ("last night at 11 pm", "2024-05-14T23:00"),
         ("midnight on Friday night", "2024-05-11T00:00"),
         ("2 am on Friday", "2024-05-10T02:00"),
-        ("7pm on Friday, 3-15", "2024-03-15T19:00"),
     ],
 )
 def test_a_time_of_day_falls_on_its_own_date(words, value):
