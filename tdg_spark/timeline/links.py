@@ -191,7 +191,7 @@ def _length_of(graph: NoteGraph, event: Span, distances: Container[str]) -> Span
         return before
     time, edge = graph.time_of(event), graph.time_edges.get(event.span_id)
     length = graph.by_id.get(event.attributes.get(labels.DURATION, ""))
-    if length and is_reopened(event):
+    if length and (is_reopened(event) or _is_of_something_else(graph, event, length)):
         return None
     if length and is_length(length):
         is_its_own = length.span_id not in distances or graph.text.startswith(
@@ -204,6 +204,12 @@ def _length_of(graph: NoteGraph, event: Span, distances: Container[str]) -> Span
         return None
     throughout = time.earliest is None or graph.text.endswith("for ", 0, time.start_char)
     return time if throughout and tense(event) == labels.BEFORE_OVERLAP else None
+
+
+def _is_of_something_else(graph: NoteGraph, event: Span, length: Span) -> bool:
+    """In "lost his wife of 32 years", the losing did not last so long."""
+    is_verb = event_type(event) == labels.OTHER_TYPE
+    return is_verb and graph.text.endswith(" of ", event.bounds[1] + 1, length.start_char)
 
 
 def _measured_to(graph: NoteGraph, event: Span) -> Point:

@@ -343,6 +343,13 @@ def test_a_time_that_opens_a_clause_does_not_restate_the_date_before_it(predicte
     assert days(row(predicted(marked)).earliest) == "0305"
 
 
+def test_a_verb_does_not_take_the_length_of_its_object(predicted):
+    assert row(predicted("He [x|B for:d] his wife of {32 years|DURATION #d}.")).likely_date is None
+    assert (
+        row(predicted("He has [x|BO for:d] for {32 years|DURATION #d}.")).likely_date.year == 1992
+    )
+
+
 def test_what_counts_from_a_bare_time_of_day_is_not_fixed_to_the_notes_day(predicted):
     marked = (
         "[Injected|B s1 in:a] at {3 pm|TIME #a}. {That evening|TIME #b @a} she had [x|B s2 in:b]. "

@@ -59,8 +59,7 @@ class GraphDecoder:
     def _edges(self, slots: Slots, joint: Floats, by_node: Sequence[Span | None]) -> Iterator[Edge]:
         """Choose the likeliest parents and labels that form no cycle.
 
-        An edge from DocTime takes the child's DocTimeRel, where that is predicted. In a story,
-        which time it is matters more than the label, so a time competes with all its labels.
+        An edge from DocTime takes the child's DocTimeRel, where that is predicted.
         """
         label_picks = joint.argmax(axis=2)
         best = np.take_along_axis(joint, label_picks[..., None], axis=2)[..., 0]
@@ -70,10 +69,7 @@ class GraphDecoder:
         certainty = np.log(self._certainty)[slots.children - FIRST_MENTION]
         related = np.array([bool(relation) for relation in relations])
         best[related, DOCTIME_NODE] = (on_doctime + certainty)[related]
-        ranks = best.copy()
-        if self._inventory.story and slots.slot == "timex":
-            ranks[:, FIRST_MENTION:] = np.logaddexp.reduce(joint[:, FIRST_MENTION:], axis=2)
-        picks = _choose_parents(slots, ranks)
+        picks = _choose_parents(slots, best)
         chosen = np.arange(len(picks)), picks
         columns = slots.parents[chosen], label_picks[chosen], np.exp(best[chosen])
         for child, relation, pick, node, label, probability in zip(
