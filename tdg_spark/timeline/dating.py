@@ -68,10 +68,11 @@ class Dating:
         self.contradicted: set[tuple[str, labels.Slot]] = set()
         for span in graph.by_id.values():
             self._place(span)
-        timed: dict[bool, list[Evidence]] = {False: [], True: []}
+        sure: list[Evidence] = []
+        doubtful: list[Evidence] = []
         for evidence in links.from_times(graph, origins.floating, uses("verb")):
-            timed[links.is_doubtful(graph, evidence, origins.anchored)].append(evidence)
-        sure, doubtful = timed.values()
+            is_doubtful = links.is_doubtful(graph, evidence, origins.anchored)
+            (doubtful if is_doubtful else sure).append(evidence)
         self._weigh(
             origins.restated() if uses("landmark") else (),
             elapsed(graph, contexts, origins.floating) if uses("landmark") else (),

@@ -13,7 +13,7 @@ import numpy as np
 
 from tdg_spark.parsers.onepass.shape import Cue
 from tdg_spark.parsers.onepass.tags import Mention
-from tdg_spark.parsers.onepass.windows import Ints, Words
+from tdg_spark.parsers.onepass.windows import LINE_END, Ints, Words
 
 _QUOTATION = re.compile(r"``[^`]{0,1000}?''|“[^“”]{0,1000}”|\"[^\"]{0,1000}\"")
 _CONNECTIVES = (
@@ -28,7 +28,6 @@ _CONNECTIVES = (
 _PUNCTUATION = ((";",), ("(", "["), (")", "]"))
 _JOINERS = (*_CONNECTIVES, *_PUNCTUATION)
 _JOINER_OF = {word: number for number, kind in enumerate(_JOINERS) for word in kind}
-_LINE_END = re.compile(r"\r\n?|\n")
 _STEM_CHARS, _MOST_BETWEEN, _NOWHERE = 5, 3, 10**6
 COLUMNS: dict[Cue, tuple[int, int]] = {
     "position": (7, 0),
@@ -130,7 +129,7 @@ class Cues:
 
     @cached_property
     def _line(self) -> Ints:
-        ends = [it.start() for it in _LINE_END.finditer(self._words.text)]
+        ends = [it.start() for it in LINE_END.finditer(self._words.text)]
         return np.searchsorted(ends, self._words.start[self.first])
 
     @cached_property

@@ -23,7 +23,7 @@ Array: TypeAlias = Any
 """A numpy array or a torch tensor."""
 
 _WORD = re.compile(r"[xX](?=\d)|(?:[^\W_]|[\u0300-\u036f]){1,32}|\S")
-_LINE_END = re.compile(r"\r\n?|\n")
+LINE_END = re.compile(r"\r\n?|\n")
 _MAX_WORD_TOKENS = 24
 """A word of more pieces, which is never a real one, is read by its first and last."""
 
@@ -144,14 +144,14 @@ def _gaps(text: str, start: Ints, end: Ints, sentence_start: Ints) -> Ints:
     gaps = np.where(start > previous, _SPACED, _GLUED)
     opening = start == sentence_start
     gaps[opening] = [
-        _NEW_SENTENCE if low and not _LINE_END.search(text, low, high) else _NEW_LINE
+        _NEW_SENTENCE if low and not LINE_END.search(text, low, high) else _NEW_LINE
         for low, high in zip(previous[opening].tolist(), start[opening].tolist(), strict=True)
     ]
     return gaps
 
 
 def _after_blank_line(text: str, sentences: Sequence[Sentence]) -> NDArray[np.bool_]:
-    gaps = (_LINE_END.findall(text, a.end_char, b.start_char) for a, b in pairwise(sentences))
+    gaps = (LINE_END.findall(text, a.end_char, b.start_char) for a, b in pairwise(sentences))
     return np.array([True, *(len(ends) > 1 for ends in gaps)])[: len(sentences)]
 
 
